@@ -1,0 +1,1 @@
+"""The graphs, their agents and tools. The only user of LangGraph."""

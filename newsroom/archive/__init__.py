@@ -1,0 +1,1 @@
+"""What is kept in SQLite: editions, runs, memory and the page cache."""

@@ -1,0 +1,1 @@
+"""From articles to stories and passages, and the check of sentences against them."""

@@ -1,0 +1,1 @@
+"""Search, fetch and extract: from an address or a query to articles."""

@@ -1,0 +1,103 @@
+"""The time and tokens that one run may spend, and the way to stop it from outside."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from newsroom.errors import LimitError, StoppedError
+from newsroom.records import Usage
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.1
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Run on a daemon thread: a pool would hold the process open for work that nobody awaits."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Allowance:
+    """Shared by every thread of a run. All long waits go through it, so that all can be cut short."""
+
+    def __init__(self, *, seconds: float = float("inf"), tokens: int | None = None) -> None:
+        self._started = time.monotonic()
+        self._seconds = seconds
+        self._tokens = tokens
+        self._stopped = threading.Event()
+        self._ledger = threading.Condition()
+        self._calls = self._tokens_in = self._tokens_out = self._reserved = 0
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        return self._seconds - self.elapsed
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self._calls, self._tokens_in, self._tokens_out, round(self.elapsed, 2))
+
+    @property
+    def stopped(self) -> bool:
+        return self._stopped.is_set()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def check(self) -> None:
+        if self.stopped:
+            raise StoppedError("Stopped.")
+        if self.seconds_left <= 0:
+            raise LimitError(f"The deadline of {self._seconds:g} s passed.", hint="Raise --deadline.")
+
+    def wait(self, future: Future[T]) -> T:
+        while not wait([future], timeout=max(0.0, min(POLL_SECONDS, self.seconds_left))).done:
+            self.check()
+        return future.result()
+
+    def sleep(self, seconds: float) -> None:
+        self._stopped.wait(max(0.0, min(seconds, self.seconds_left)))
+        self.check()
+
+    @contextmanager
+    def reserve(self, tokens: int) -> Iterator[None]:
+        """Hold the most that a call can cost, so that calls side by side cannot overspend together."""
+        with self._ledger:
+            while self._tokens is not None:
+                left = self._tokens - self._tokens_in - self._tokens_out
+                if tokens > left:
+                    raise LimitError(
+                        f"The budget of {self._tokens:,} tokens ran out.", hint="Raise --max-tokens."
+                    )
+                if tokens <= left - self._reserved:
+                    break
+                self._ledger.wait(POLL_SECONDS)
+                self.check()
+            self._reserved += tokens
+        try:
+            yield
+        finally:
+            with self._ledger:
+                self._reserved -= tokens
+                self._ledger.notify_all()
+
+    def spend(self, tokens_in: int, tokens_out: int) -> None:
+        with self._ledger:
+            self._calls += 1
+            self._tokens_in += tokens_in
+            self._tokens_out += tokens_out

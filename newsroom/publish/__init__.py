@@ -1,0 +1,1 @@
+"""Formats, files and delivery."""

@@ -1,0 +1,281 @@
+"""Frozen data, in the order that a run makes it: leads, articles, dossiers, stories, an edition.
+
+The archive stores `Edition`, `Told` and what they hold by field name. A new field needs a default;
+any other change needs a migration.
+"""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal, TypeAlias
+
+Verdict: TypeAlias = Literal["supported", "unsupported", "no_mismatch"]
+Layer: TypeAlias = Literal["rules", "model", "local"]
+Format: TypeAlias = Literal["md", "json", "html", "text"]
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    at: datetime
+    """Aware, in the publisher's own zone where known. Midnight UTC when only the day is known."""
+    exact: bool = True
+
+    @property
+    def day(self) -> date:
+        return self.at.date()
+
+    @property
+    def latest(self) -> datetime:
+        return self.at if self.exact else self.at + timedelta(days=1, microseconds=-1)
+
+    def isoformat(self) -> str:
+        return self.at.isoformat() if self.exact else self.day.isoformat()
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The period that a run covers. `end` is the run's "now"."""
+
+    start: datetime | None
+    end: datetime
+    chosen: bool = False
+    """The user set it, so it binds even the files and pages that they named."""
+
+    def too_old(self, published: Published) -> bool:
+        return self.start is not None and published.latest < self.start
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """What an article must be about. An empty subject takes everything."""
+
+    subject: str = ""
+    require: tuple[str, ...] = ()
+    """Every one of these terms must appear."""
+    exclude: tuple[str, ...] = ()
+    allow_outlets: tuple[str, ...] = ()
+    """Outlet names or domains."""
+    block_outlets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    window: Window
+    region: str = ""
+    limit: int = 20
+    news: bool = True
+    """False searches the general web."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """An address worth reading, with whatever the search result or feed entry said of it."""
+
+    url: str
+    title: str = ""
+    snippet: str = ""
+    outlet: str = ""
+    published: Published | None = None
+    content: str = ""
+    """The entry's own text, where a feed carries it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    url: str
+    title: str
+    outlet: str
+    published: Published | None = None
+    credit: str = ""
+    """The agency or outlet whose copy this is, when it is a reprint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    source: Source
+    text: str
+    """One paragraph to a line, without the headline."""
+    language: str = ""
+    byline: str = ""
+    canonical: str = ""
+    links: tuple[str, ...] = ()
+    named: bool = False
+    """The user named this page or file, or its folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    url: str
+    reason: str
+    kind: Literal["unreadable", "off_topic", "out_of_window", "unwanted"] = "unreadable"
+    named: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Haul:
+    articles: tuple[Article, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    leads: tuple[Lead, ...] = ()
+    """Feed entries whose pages have not been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A source's own words: one sentence, or a few that need each other."""
+
+    source: Source
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """The edition that last told a story."""
+
+    edition: str
+    at: datetime
+    headline: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """Everything read about one event, before anything is written."""
+
+    articles: tuple[Article, ...]
+    """Best first, one for each independent piece of reporting."""
+    reprints: tuple[Article, ...] = ()
+    outlets: int = 1
+    """How many independent outlets carry it."""
+    score: float = 0.0
+    section: str = ""
+    follows: Earlier | None = None
+    known: tuple[str, ...] = ()
+    """In an update, the sentences that bring nothing new and must not run."""
+
+    @property
+    def headline(self) -> str:
+        return self.articles[0].source.title
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    """What a briefing remembers of one story."""
+
+    earlier: Earlier
+    urls: tuple[str, ...]
+    titles: tuple[str, ...]
+    facts: tuple[str, ...]
+    """Sentences of the coverage at the time, to tell a development from a retelling."""
+    ran: bool = True
+    """False if it was passed over for space."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    citations: tuple[Passage, ...] = ()
+    verdict: Verdict = "no_mismatch"
+    reason: str = ""
+    excerpt: bool = False
+    """The text is the cited source's own, and is printed as a quotation with its outlet and date."""
+    opens_paragraph: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    label: str
+    value: float
+    citation: Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    unit: str
+    points: tuple[Point, ...]
+    kind: Literal["bar", "line"] = "bar"
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    headline: str
+    sentences: tuple[Sentence, ...]
+    sources: tuple[Source, ...] = ()
+    """Every source that carries the story, cited or not."""
+    outlets: int = 1
+    section: str = ""
+    follows: Earlier | None = None
+    chart: Chart | None = None
+
+    @property
+    def excerpts(self) -> bool:
+        return bool(self.sentences) and all(sentence.excerpt for sentence in self.sentences)
+
+
+@dataclass(frozen=True, slots=True)
+class Ad:
+    text: str
+    sponsored: bool = False
+    """False for an ad that promotes the edition itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    layers: tuple[Layer, ...] = ("rules",)
+    mended: int = 0
+    cut: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    model_calls: int = 0
+    tokens_in: int = 0
+    tokens_out: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Edition:
+    id: str
+    topic: str
+    headline: str
+    window: Window
+    stories: tuple[Story, ...]
+    kind: Literal["edition", "briefing", "feature", "answer", "wire"] = "edition"
+    status: Literal["complete", "partial", "draft"] = "complete"
+    writer: str = "builtin"
+    language: str = "en"
+    style: str = "wire"
+    ads: tuple[Ad, ...] = ()
+    gaps: tuple[str, ...] = ()
+    """What is missing from this edition and why, a sentence each."""
+    checks: CheckReport = CheckReport()
+    usage: Usage = Usage()
+    pages_read: int = 0
+    labels: tuple[tuple[str, str], ...] = ()
+    """Fixed labels as a model translated them, for a language that has none built in."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Story by story, cited sources first. A source's number is its place here, from 1."""
+        by_url: dict[str, Source] = {}
+        for story in self.stories:
+            passages = [passage for sentence in story.sentences for passage in sentence.citations]
+            passages += [point.citation for point in story.chart.points] if story.chart else []
+            for source in (*(passage.source for passage in passages), *story.sources):
+                by_url.setdefault(source.url, source)
+        return tuple(by_url.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """Sentences with their verdicts, reasons and evidence."""
+
+    sentences: tuple[Sentence, ...]
+    layers: tuple[Layer, ...] = ("rules",)
+    trusted: bool = True
+    """False when the judge passed its control sentence or gave no verdicts, and no layer stood in."""
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return all(sentence.verdict != "unsupported" for sentence in self.sentences)

@@ -1,0 +1,40 @@
+"""Makes outside text safe to keep: no terminal escapes, no hidden reordering, no secrets."""
+
+import re
+from collections.abc import Iterable
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
+# Controls, bidirectional overrides, invisible tag characters, lone surrogates and what XML forbids.
+# Joiners stay: Persian and emoji need them.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
+    "\U000e0000-\U000e007f]"
+)
+_URL_PASSWORD = re.compile(r"(?<=://)[^/\s@]+@")
+
+
+def printable(text: str) -> str:
+    """The text with its lines and tabs, less everything that could command a terminal."""
+    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", "\n".join(text.splitlines())))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def shorten(text: str, limit: int) -> str:
+    line = one_line(text)
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def redact(text: str, secrets: Iterable[str] = ()) -> str:
+    """The text without the given secrets, or any password written into an address."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        # Local servers take stand-in keys such as "x", which would blank ordinary words.
+        if len(secret) >= 8:
+            text = text.replace(secret, "***")
+    return _URL_PASSWORD.sub("***@", text)

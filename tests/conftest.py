@@ -1,0 +1,59 @@
+"""Every test gets an empty home, no keys, and no network beyond loopback."""
+
+import ipaddress
+import os
+import socket
+
+import pytest
+from ddgs.http_client import HttpClient
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+OUR_PREFIXES = ("NEWSROOM_", "OPENAI_", "ANTHROPIC_", "TAVILY_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
+
+
+def is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(OUR_PREFIXES) or name.upper().endswith("_PROXY") or name == "HF_TOKEN":
+            monkeypatch.delenv(name)
+    home = tmp_path / "home"
+    (home / "work").mkdir(parents=True)
+    monkeypatch.setenv("HOME", str(home))
+    for name, folder in {"CONFIG": "config", "DATA": "data", "CACHE": "cache"}.items():
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / folder))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.chdir(home / "work")
+    return home
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    connect, resolve = socket.socket.connect, socket.getaddrinfo
+
+    def guarded_connect(self, address):
+        if self.family != socket.AF_UNIX and not is_loopback(address[0]):
+            raise OSError(f"Tests may not connect to {address[0]}.")
+        return connect(self, address)
+
+    def guarded_resolve(host, *args, **kwargs):
+        if host and not is_loopback(host):
+            raise socket.gaierror(socket.EAI_NONAME, f"Tests may not look up {host}.")
+        return resolve(host, *args, **kwargs)
+
+    def refuse(*args, **kwargs):
+        raise OSError("Tests may not use the real client of ddgs.")
+
+    monkeypatch.setattr(socket.socket, "connect", guarded_connect)
+    monkeypatch.setattr(socket, "getaddrinfo", guarded_resolve)
+    # Its client is native code, which the socket guard cannot see.
+    monkeypatch.setattr(HttpClient, "request", refuse)
