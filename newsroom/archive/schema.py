@@ -1,0 +1,71 @@
+"""The archive's tables, as numbered steps. A released step never changes: add another."""
+
+# One tuple of statements for each format version. Times are seconds since 1970.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY,
+            at REAL NOT NULL,
+            briefing TEXT NOT NULL,
+            status TEXT NOT NULL,
+            error TEXT NOT NULL DEFAULT '',
+            published INTEGER NOT NULL DEFAULT 0,
+            options BLOB NOT NULL
+        )""",
+        "CREATE INDEX runs_unpublished ON runs (at) WHERE NOT published",
+        "CREATE INDEX runs_unfinished ON runs (at) WHERE status != 'finished'",
+        """CREATE TABLE traces (
+            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            events BLOB NOT NULL
+        )""",
+        "CREATE INDEX traces_by_run ON traces (run)",
+        """CREATE TABLE editions (
+            number INTEGER PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            at REAL NOT NULL,
+            briefing TEXT NOT NULL COLLATE NOCASE,
+            kind TEXT NOT NULL,
+            status TEXT NOT NULL,
+            topic TEXT NOT NULL,
+            headline TEXT NOT NULL,
+            stories INTEGER NOT NULL,
+            body BLOB NOT NULL
+        )""",
+        "CREATE INDEX editions_by_time ON editions (at)",
+        "CREATE INDEX editions_by_briefing ON editions (briefing, at)",
+        "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'porter unicode61 remove_diacritics 2')",
+        """CREATE TRIGGER unindex AFTER DELETE ON editions BEGIN
+            DELETE FROM search WHERE rowid = old.number;
+        END""",
+        """CREATE TABLE briefings (
+            number INTEGER PRIMARY KEY,
+            name TEXT NOT NULL COLLATE NOCASE,
+            config TEXT NOT NULL,
+            began REAL,
+            run TEXT NOT NULL DEFAULT '',
+            run_terms TEXT NOT NULL DEFAULT '',
+            notice TEXT NOT NULL DEFAULT '',
+            notice_at REAL NOT NULL DEFAULT 0,
+            UNIQUE (name, config)
+        )""",
+        # Memory outlives an edition that the user deletes, so that deleting does not bring old news back.
+        """CREATE TABLE memory (
+            number INTEGER PRIMARY KEY,
+            briefing INTEGER NOT NULL REFERENCES briefings ON DELETE CASCADE,
+            edition TEXT NOT NULL,
+            seen REAL NOT NULL,
+            told BLOB NOT NULL
+        )""",
+        "CREATE INDEX memory_by_briefing ON memory (briefing, edition)",
+        "CREATE INDEX memory_by_age ON memory (seen)",
+        """CREATE TABLE deliveries (
+            briefing INTEGER NOT NULL REFERENCES briefings ON DELETE CASCADE,
+            edition TEXT NOT NULL,
+            at REAL NOT NULL,
+            destination TEXT NOT NULL,
+            parts_sent INTEGER NOT NULL DEFAULT 0,
+            done INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (briefing, edition, destination)
+        ) WITHOUT ROWID""",
+    ),
+)
