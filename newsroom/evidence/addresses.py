@@ -1,0 +1,87 @@
+"""Tells when two addresses are one page, and when two pages are one outlet's."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
+
+from newsroom.evidence.words import words
+from newsroom.records import Lead, Source
+
+_TRACKING = re.compile(
+    r"(?:utm|mc|ns|at|pk|mtm|hsa|guce)_\w+|\w*clid|[gw]braid|_ga|_gl|_hs\w+|igshid|mkt_tok|guccounter"
+    r"|cmp|cmpid|ocid|ncid|icid|intcmp|ito|smid|smtyp|taid|xtor|ftag|mod|ref|ref_src|referrer|src|source"
+    r"|partner|share|rss|_?amp|amp_js_v|usqp|outputtype",
+    re.IGNORECASE,
+)
+_AMP_CACHE = re.compile(r"^https?://(?:[\w-]+\.cdn\.ampproject\.org/[cv]|www\.google\.com/amp)/(?:s/)?")
+_AMP_PATH = re.compile(r"/amp(?:html)?(?=/|$)|[._-]amp(?=\.html?$|$)|/(?:index|amp)\.html?$")
+_EDITION_HOST = re.compile(r"^(?:www\d?|amp|m|mobile)\.(?=.+\.)")
+_UNDER_A_COUNTRY = frozenset({"co", "com", "org", "net", "gov", "ac", "or", "ne", "go", "edu"})
+# Each name under these is a different publisher.
+_PLATFORMS = frozenset({"substack", "medium", "wordpress", "blogspot", "github", "ghost", "example"})
+
+
+def page_key(url: str) -> str:
+    """The same for every address of one page: without scheme, tracking parameters or AMP."""
+    parts = _split(_AMP_CACHE.sub("https://", url))
+    if not parts.netloc:
+        return url
+    host = _EDITION_HOST.sub("", parts.netloc.lower()).removesuffix(":443").removesuffix(":80")
+    path = _AMP_PATH.sub("", unquote(parts.path).rstrip("/"))
+    asked = parse_qsl(parts.query, keep_blank_values=True)
+    query = urlencode(sorted(pair for pair in asked if not _TRACKING.fullmatch(pair[0])))
+    route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
+    return host + path + (f"?{query}" if query else "") + route
+
+
+def path_of(url: str) -> str:
+    """The path of a web address, or "" for a file, whose folders say nothing about it."""
+    parts = _split(url)
+    return parts.path.lower() if parts.netloc else ""
+
+
+def site_name(url: str) -> str:
+    """Such as "bbc" for news.bbc.co.uk and bbc.com. A numeric host stays whole; a file has none."""
+    parts = _split(_AMP_CACHE.sub("https://", url))
+    host = _EDITION_HOST.sub("", parts.hostname or "")
+    *labels, ending = host.split(".")
+    if not labels or ending.isdigit():
+        return parts.netloc
+    if len(labels) > 1 and len(ending) == 2 and labels[-1] in _UNDER_A_COUNTRY:
+        labels.pop()
+    return labels[-2] if len(labels) > 1 and labels[-1] in _PLATFORMS else labels[-1]
+
+
+def name_key(outlet: str) -> str:
+    """The same for "The Guardian" and "theguardian.com"."""
+    outlet = outlet.strip()
+    if "." in outlet and " " not in outlet:
+        outlet = site_name(f"//{outlet}")
+    return "".join(words(outlet)).removeprefix("the")
+
+
+def outlet_key(page: Source | Lead) -> str:
+    """Who published it: by the name it gives, else by its site. Files that name nobody share one key."""
+    return name_key(page.outlet) or name_key(site_name(page.url))
+
+
+def is_from(page: Source | Lead, outlets: Iterable[str]) -> bool:
+    """Whether it is from one of these outlets, each a name or a domain, which covers its subdomains."""
+    hosts = [_split(_AMP_CACHE.sub("https://", page.url)).hostname or "", page.outlet.strip().lower()]
+    names = {name_key(page.outlet), name_key(site_name(page.url))} - {""}
+    for outlet in (outlet.strip() for outlet in outlets):
+        if "." in outlet and " " not in outlet:
+            domain = _split(outlet if "//" in outlet else f"//{outlet}").hostname or outlet
+            domain = domain.lstrip("*.").removeprefix("www.")
+            if any(f".{host}".endswith(f".{domain}") for host in hosts):
+                return True
+        elif name_key(outlet) in names:
+            return True
+    return False
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError:
+        return SplitResult("", "", url, "", "")

@@ -1,0 +1,63 @@
+"""What makes an article, and a story, worth the top of the page."""
+
+import re
+from datetime import timedelta
+
+from newsroom.evidence.addresses import path_of
+from newsroom.records import Article, Published, Window
+
+OPINION = 0.45
+ROUNDUP = 0.55
+EXPLAINER = 0.7
+
+_OPINION_PATH = re.compile(r"/(?:opinions?|op-?eds?|commentisfree|commentary|column(?:ist)?s?|editorials?)/")
+_OPINION_TITLE = re.compile(
+    r"(?:^|[|–—-] )(?:opinion|op-ed|editorial|comment|commentary|column|letters?|review)(?: ?[:|–—-]|$)"
+    r"|\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our)\b",
+    re.IGNORECASE,
+)
+_ROUNDUP_PATH = re.compile(r"/(?:live|live-?(?:blog|news|updates)|videos?|podcasts?|gallery)/")
+_ROUNDUP_TITLE = re.compile(
+    r"\blive(?: (?:updates?|blog|news|results|coverage|stream)|:)|\bas it happened|^the latest\b|^watch\b"
+    r"|\b(?:morning|evening|daily) (?:briefing|report)|\b(?:newsletter|podcast|transcript|round-?up)\b",
+    re.IGNORECASE,
+)
+_EXPLAINER_TITLE = re.compile(
+    r"(?:^|[:.?] )(?:why|how|what|here's|analysis|explainer|fact.check)\b|\?|\b(?:takeaways|explained|you|your)\b"
+    r"|\b(?:to know|winners and losers)\b",
+    re.IGNORECASE,
+)
+_QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”|(?<!\w)[\'‘][^\n]{1,200}?[\'’](?!\w)')
+_OWN_VOICE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b")
+_ATTRIBUTION = re.compile(r"\b(?:said|says|told|announced|according to|reported)\b")
+
+
+def newsiness(url: str, title: str) -> float:
+    """1 for straight news; less for what its address or headline shows to be something else."""
+    path, title = path_of(url), _QUOTATION.sub("", title.replace("’", "'"))
+    if _OPINION_PATH.search(path) or _OPINION_TITLE.search(title):
+        return OPINION
+    if _ROUNDUP_PATH.search(path) or _ROUNDUP_TITLE.search(title):
+        return ROUNDUP
+    return EXPLAINER if _EXPLAINER_TITLE.search(title) else 1.0
+
+
+def straightness(article: Article) -> float:
+    """As `newsiness`, hearing the text too: reporters attribute, columnists speak for themselves."""
+    opening = article.text[:3_000]
+    own_voice = len(_OWN_VOICE.findall(_QUOTATION.sub("", opening)))
+    attributions = len(_ATTRIBUTION.findall(opening))
+    by_voice = 1.0
+    if own_voice >= 3 and own_voice > 2 * attributions:
+        by_voice = OPINION
+    elif not attributions and opening.count(" the ") >= 15:
+        by_voice = EXPLAINER
+    return min(by_voice, newsiness(article.source.url, article.source.title))
+
+
+def freshness(published: Published | None, window: Window) -> float:
+    """1 for this moment, a half for two days ago."""
+    if published is None:
+        return 0.5
+    middle = published.at + (published.latest - published.at) / 2
+    return 1 / (1 + max(0.0, (window.end - middle) / timedelta(days=2)))

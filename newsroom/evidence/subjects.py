@@ -1,0 +1,187 @@
+"""Measures how far a text is about a subject."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from newsroom.evidence.vocabulary import EVERYDAY
+from newsroom.evidence.words import is_unspaced, stem, terms, tokens
+
+LEAD_TERMS = 40
+READ_CHARACTERS = 20_000
+
+# Words about the order, not about the news.
+_FILLER = frozenset(
+    terms("""
+    news latest recent today yesterday week weekly daily morning headlines story stories top update
+    summarise summarize summary digest roundup briefing edition newsletter articles files pages folder
+    sources feeds happened happening going everything anything developments coverage please
+    """)
+)
+# An article on the subject may well do without these.
+_VAGUE = frozenset(
+    terms("""
+    new current report world global local crisis situation tensions outbreak pandemic industry sector
+    policy issue impact effect progress plans events affairs relations trends outlook future race saga
+    """)
+)
+# Sections of a newspaper: an article seldom names its own.
+_SECTIONS = frozenset(
+    terms("""
+    technology tech business politics sport science health entertainment finance culture economy
+    environment transport travel education arts energy space international national community research
+    """)
+)
+_SAME = (
+    ("AI", "artificial intelligence"),
+    ("EU", "European Union", "European Commission", "European Parliament"),
+    ("US", "USA", "United States", "America", "American"),
+    ("UK", "United Kingdom", "Britain", "British"),
+    ("UN", "United Nations"),
+    ("Fed", "Federal Reserve"),
+    ("EV", "EVs", "electric vehicle", "electric car"),
+    ("coronavirus", "covid", "covid19"),
+    ("crypto", "cryptocurrency"),
+    ("climate change", "global warming", "climate crisis"),
+    ("stock market", "stocks", "Wall Street", "equities"),
+    ("regulation", "regulatory", "rules", "legislation"),
+    ("economy", "economic"),
+    ("China", "Chinese"),
+    ("France", "French"),
+    ("Germany", "German"),
+    ("Spain", "Spanish"),
+)
+_ALTERNATIVES = re.compile(r"[;、]|,\s|\s(?:or|OR)\s")
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """One word of a subject, or one phrase that has other names."""
+
+    spellings: tuple[str, ...]
+    """Each is stems joined by spaces."""
+    initials: str = ""
+    vague: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    score: float
+    """From 0, no mention, to 1, plainly the subject."""
+    partial: float
+    """The same, overlooking everyday words of the subject that the text lacks."""
+
+
+class Text:
+    """A headline and a body, ready to be searched for stems and phrases."""
+
+    def __init__(self, title: str, body: str) -> None:
+        self.raw = f"{title}\n{body[:READ_CHARACTERS]}"
+        stems = terms(body[:READ_CHARACTERS])
+        self.length = len(stems)
+        self.title, self.lead, self.body = map(_joined, (terms(title), stems[:LEAD_TERMS], stems))
+
+    def mentions(self, term: str) -> bool:
+        """Whether the word or phrase appears, in any case or inflection."""
+        if is_unspaced(term) or not (stems := terms(term)):
+            edge = "" if is_unspaced(term) else r"\b"
+            return re.search(edge + re.escape(term.strip()) + edge, self.raw, re.IGNORECASE) is not None
+        return _joined(stems) in self.title or _joined(stems) in self.body
+
+
+class Subject:
+    def __init__(self, text: str) -> None:
+        self._alternatives = [parts for piece in _ALTERNATIVES.split(text) if (parts := _parts(piece))]
+
+    @property
+    def takes_everything(self) -> bool:
+        return not self._alternatives
+
+    @property
+    def is_section(self) -> bool:
+        return all(p.vague or p.spellings[0] in _SECTIONS for parts in self._alternatives for p in parts)
+
+    def fit(self, text: Text) -> Fit:
+        fits = [_fit(parts, text) for parts in self._alternatives] or [Fit(1.0, 1.0)]
+        return Fit(max(fit.score for fit in fits), max(fit.partial for fit in fits))
+
+    def share_mentioned(self, text: Text) -> float:
+        """For a headline and a snippet, which are too short to hold every word."""
+        return max(
+            (sum(_prominence(p, text) > 0 for p in parts) / len(parts) for parts in self._alternatives),
+            default=1.0,
+        )
+
+
+def _parts(subject: str) -> list[_Part]:
+    typed = tokens(subject)
+    initials = {stem(token): token for token in typed if token.isupper() and 2 <= len(token) <= 5}
+    # Typed in lower case, "who" and "us" are still names when nothing else is asked for.
+    stems = [s for s in terms(subject) or terms(subject.upper()) if s not in _FILLER]
+    parts: list[_Part] = []
+    while stems:
+        size = 2 if " ".join(stems[:2]) in _synonyms() else 1
+        phrase, stems = " ".join(stems[:size]), stems[size:]
+        others = [other for other in _synonyms().get(phrase, ()) if other != phrase]
+        if len(phrase) > 3 and phrase.isalpha() and phrase.isascii() and phrase not in EVERYDAY:
+            others += {stem(phrase + ending) for ending in ("ian", "n", "i", "ese")} - {phrase}
+        parts.append(_Part((phrase, *others), "" if others else initials.get(phrase, ""), phrase in _VAGUE))
+    return [] if all(part.vague for part in parts) and len(parts) < len(typed) else parts
+
+
+def _fit(parts: list[_Part], text: Text) -> Fit:
+    needed = [part for part in parts if not part.vague] or parts
+    found = {part: _prominence(part, text) for part in needed}
+    for first, second in pairwise(needed):
+        # After one "Bernie Sanders", every "Sanders" is him.
+        if found[second] > found[first] > 0 and _is_name(first, second, text):
+            found[first] = found[second]
+    present = [value for value in found.values() if value]
+    missing = [part for part, value in found.items() if not value]
+    if not present or not all(map(_is_ordinary, missing)):
+        return Fit(0.0, 0.0)
+    present.sort(reverse=True)
+    # In a long subject, the faintest word may be one that writers put another way.
+    weakest = present[-1] if len(present) < 3 else (present[-1] + present[-2]) / 2
+    score = (weakest + sum(present) / len(present)) / 2
+    complete = len(missing) <= len(found) // 3
+    return Fit(score * (1 - 0.15 * len(missing)) if complete else 0.0, score)
+
+
+def _is_ordinary(part: _Part) -> bool:
+    word = part.spellings[0]
+    return word in EVERYDAY or word in _SECTIONS or word in _synonyms()["regul"]
+
+
+def _is_name(first: _Part, second: _Part, text: Text) -> bool:
+    if _joined([first.spellings[0], second.spellings[0]]) not in text.title + text.body:
+        return False
+    pair = (first.spellings[0], second.spellings[0])
+    written = pairwise(tokens(text.raw.partition("\n")[2]))
+    return any(not a.islower() and not b.islower() and (stem(a), stem(b)) == pair for a, b in written)
+
+
+def _prominence(part: _Part, text: Text) -> float:
+    spellings = [_joined([spelling]) for spelling in part.spellings]
+    if part.initials.isalpha() and part.initials.isascii():
+        name = r"\b" + r"[a-z]+ (?:(?:of|and|for|the) )*".join(part.initials) + r"[a-z]+"
+        spellings += {_joined(terms(match)) for match in re.findall(name, text.raw)}
+    if is_unspaced(part.spellings[0]):
+        spellings = [part.spellings[0]]
+    count = sum(map(text.body.count, spellings))
+    in_title = any(spelling in text.title for spelling in spellings)
+    in_lead = any(spelling in text.lead for spelling in spellings)
+    throughout = min(1.0, count / max(3.0, min(12.0, text.length / 50)))
+    return min(1.0, 0.55 * in_title + 0.3 * in_lead + 0.65 * throughout)
+
+
+def _joined(stems: list[str]) -> str:
+    """Each stem between spaces of its own, so that a search for one matches no part of another."""
+    return " " + "  ".join(" ".join(stems).split()) + " "
+
+
+@lru_cache(maxsize=1)
+def _synonyms() -> dict[str, list[str]]:
+    families = [[" ".join(terms(name)) for name in family] for family in _SAME]
+    return {name: list(dict.fromkeys(family)) for family in families for name in family}
