@@ -29,8 +29,8 @@ def scrubbed(record: T, secrets: Iterable[str] = ()) -> T:
     return msgspec.convert(_scrub_all(msgspec.to_builtins(record), tuple(secrets)), type(record))
 
 
-def pack(record: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(_scrub_all(msgspec.to_builtins(record), ())))
+def pack(record: object, secrets: Iterable[str] = ()) -> bytes:
+    return zlib.compress(msgspec.json.encode(_scrub_all(msgspec.to_builtins(record), tuple(secrets))))
 
 
 def unpack(packed: bytes, kind: type[T]) -> T:

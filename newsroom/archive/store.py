@@ -48,15 +48,18 @@ class Summary:
 
 
 class Archive:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, secrets: Sequence[str] = ()) -> None:
+        """The given secrets, and the passwords and tokens in addresses, are blanked in all that is stored."""
         self.database = Database(folder / FILE_NAME)
+        self.secrets = secrets
 
     def start_run(self, run_id: str, order: Order, *, at: datetime, briefing: str = "") -> None:
         with self.database.writing() as db:
             db.execute(
                 """INSERT INTO runs (id, at, briefing, status, options) VALUES (?, ?, ?, 'running', ?)
-                   ON CONFLICT (id) DO UPDATE SET status = 'running', error = '', options = excluded.options""",
-                (run_id, at.timestamp(), briefing, pack(order)),
+                   ON CONFLICT (id) DO UPDATE
+                   SET status = 'running', error = '', options = excluded.options""",
+                (run_id, at.timestamp(), briefing, pack(order, self.secrets)),
             )
             db.execute(
                 "DELETE FROM runs WHERE NOT published AND at < ? AND id != ?",
@@ -72,8 +75,14 @@ class Archive:
         error: str = "",
     ) -> None:
         with self.database.writing() as db:
-            db.execute("UPDATE runs SET status = ?, error = ? WHERE id = ?", (status, scrub(error), run_id))
-            db.execute("INSERT INTO traces SELECT id, ? FROM runs WHERE id = ?", (pack(list(events)), run_id))
+            db.execute(
+                "UPDATE runs SET status = ?, error = ? WHERE id = ?",
+                (status, scrub(error, self.secrets), run_id),
+            )
+            db.execute(
+                "INSERT INTO traces SELECT id, ? FROM runs WHERE id = ?",
+                (pack(list(events), self.secrets), run_id),
+            )
 
     def run(self, run_id: str) -> RunRecord:
         with self.database.reading() as db:
@@ -86,7 +95,26 @@ class Archive:
 
     def save(self, edition: Edition, *, briefing: str = "") -> None:
         with self.database.writing() as db:
-            insert_edition(db, edition, briefing)
+            self.insert(db, edition, briefing)
+
+    def insert(self, db: sqlite3.Connection, edition: Edition, briefing: str) -> None:
+        """Save within the caller's transaction."""
+        edition = scrubbed(edition, self.secrets)
+        db.execute("DELETE FROM editions WHERE id = ?", (edition.id,))
+        number = db.execute(
+            """INSERT INTO editions (id, at, briefing, kind, status, topic, headline, stories, body)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (
+                *(edition.id, edition.window.end.timestamp(), briefing, edition.kind, edition.status),
+                *(edition.topic, edition.headline, len(edition.stories), pack(edition)),
+            ),
+        ).lastrowid
+        texts = [briefing, edition.topic, edition.headline]
+        for story in edition.stories:
+            texts += [story.headline, *(sentence.text for sentence in story.sentences)]
+        texts += [f"{source.outlet} {source.title}" for source in edition.sources]
+        db.execute("INSERT INTO search (rowid, words) VALUES (?, ?)", (number, _spaced("\n".join(texts))))
+        db.execute("UPDATE runs SET published = 1 WHERE id = ?", (edition.id,))
 
     def edition(self, edition_id: str) -> Edition:
         with self.database.reading() as db:
@@ -129,25 +157,6 @@ class Archive:
             # Until it is merged, the index still holds the deleted words.
             db.execute("INSERT INTO search (search) VALUES ('optimize')")
         return full_ids
-
-
-def insert_edition(db: sqlite3.Connection, edition: Edition, briefing: str) -> None:
-    edition = scrubbed(edition)
-    db.execute("DELETE FROM editions WHERE id = ?", (edition.id,))
-    number = db.execute(
-        """INSERT INTO editions (id, at, briefing, kind, status, topic, headline, stories, body)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        (
-            *(edition.id, edition.window.end.timestamp(), briefing, edition.kind, edition.status),
-            *(edition.topic, edition.headline, len(edition.stories), pack(edition)),
-        ),
-    ).lastrowid
-    texts = [briefing, edition.topic, edition.headline]
-    for story in edition.stories:
-        texts += [story.headline, *(sentence.text for sentence in story.sentences)]
-    texts += [f"{source.outlet} {source.title}" for source in edition.sources]
-    db.execute("INSERT INTO search (rowid, words) VALUES (?, ?)", (number, _spaced("\n".join(texts))))
-    db.execute("UPDATE runs SET published = 1 WHERE id = ?", (edition.id,))
 
 
 def _spaced(text: str) -> str:
