@@ -1,0 +1,109 @@
+"""Tells reporting from what surrounds it on a page: plugs, captions, credits, posts and opinion."""
+
+import re
+
+from newsroom.evidence.sentences import outside_quotations, word_set
+from newsroom.evidence.words import tokens
+from newsroom.records import Article
+
+_DATELINE = re.compile(
+    r"""(?:
+        (?:[A-Z][\w.'’ ,/-]{0,45})?\((?:[A-Z]|dpa|ots)[\w .&/'’-]{1,30}\)\ ?(?:[-–—:]{1,2}\ ?|(?=[A-Z“"]))
+      | [A-ZÀ-Ý][A-ZÀ-Ý.'’ /-]{2,30}(?:,\ [A-Z][\w. ]{1,20}){0,2}\ ?(?:[–—―]|--|-\ |:\ )\ ?
+      | [A-Z][\w.]{2,15}(?:[ /,]{1,2}[A-Z][\w.]{1,15}){0,2}\ (?:[–—―]|--?)\ (?=[A-Z“"])
+      | [^\s，。]{0,12}[【（(\[][^】）)\]]{2,30}[】）)\]]\ ?(?=[^\x00-\u052f])(?<![）)]\ )
+      | [^\s，。]{2,20}日[电電訊讯]\ ?(?:[（(][^）)]{2,30}[）)])?\ ?
+      | [-•*▪►]\ 
+    )""",
+    re.VERBOSE,
+)
+# Searched in lower case. Each names the page or its makers, not the news.
+_FURNITURE = re.compile(
+    r"""\b(?:
+        click\ here | tap\ here | sign\ up\ (?:for\ (?:our|the)|here|to|now|today) | subscribe\b | your\ inbox
+      | (?:our|free|daily|morning|weekly)\ newsletter | all\ rights\ reserved | privacy\ policy
+      | terms\ of\ (?:use|service)\ and | (?:uses?|accept)\ cookies | enable\ javascript | your\ browser
+      | this\ (?:story|article|report|post|piece|page|content|video|column|site|website|transcript)\b
+      | contributed\ (?:to\ this|reporting) | (?:reporting|editing|written|photo|photograph|image)\ by\b
+      | (?:earlier|previous|original)\ version\ of | editor['’]s\ note | file\ photo | getty\ images
+      | (?:is|are)\ (?:pictured|seen\ (?:here|in\ this)) | photo\ shows | (?:views|opinions)\ expressed
+      | (?:requests?|reached|reached\ out|contacted)\b[^.]{0,50}\ for\ comment | immediately\ (?:respond|return)
+      | follow\ (?:him|her|us|\w+\ \w+)\ on | affiliate\ (?:link|commission) | promo\ code | may\ earn\ a
+      | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b
+      | (?:video|chart|table|graphic|clip|map)\ (?:above|below) | sharing\ options | story\ continues
+      | lesen\ sie | abonnieren\b | lire\ aussi | abonnez | suscríbete | lee\ también | leggi\ anche
+    )""",
+    re.VERBOSE,
+)
+_SIGNS = re.compile(
+    r"https?://|www\.|\.com/|[@©|►▶→<>{}]|\]\(|\*\*|#[^\W\d]|[\U0001f300-\U0001faff]"
+    r"|\((?:AP|AFP|Photo|Image|Credit|Foto|[Ll]eft|[Rr]ight|[LRC]\)(?<=, \(.\)))\b|, (?:left|right|center),"
+    r"|/ ?(?:AP|AFP|Reuters|REUTERS|Getty|EPA|dpa)\b|\b(?:REUTERS|FILE)\b"
+    r"|版权所有|责任编辑|点击|扫码|無断転載|会員登録|有料会員|関連記事|무단 ?전재"
+)
+_LABEL = re.compile(
+    r"(?:(?:[\w'’]+ ){0,2}[\w'’]+ ?:|By [A-Z]\w+ [A-Z]\w+\b(?!['’])|Copyright\b|[(\[_#]"
+    r"|(?:Read|Watch|Listen|See|Get|Join|Follow|Share|Download|Visit|Send|Check|Here|Let|Imagine|Consider)\b)"
+)
+# A present-tense scene with a full date is how agencies caption a picture.
+_CAPTION_DATE = re.compile(r"(?:day|[a-z]),? (?:on )?[A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? in [A-Z])")
+_PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by)\b")
+_FIRST_PERSON = word_set("""
+    I I'm I've I'd I'll me my My we We we're We're we've We've we'll We'll our Our us let's
+    you You your Your you're You're you've You've you'll You'll
+""")
+_JUDGEMENT = word_set("""
+    should ought perhaps maybe obviously frankly surely sadly unfortunately thankfully absurd ridiculous
+    outrageous disgraceful shameful pathetic stupid insane crazy hilarious ludicrous bizarre stunning shocking
+    folks guess hell apparently supposedly really pretty just course
+""")
+_SPEECH = word_set("""
+    said says say saying told tells telling according added adding wrote writes writing tweeted asked announced
+    warned argued called calling stated declared explained noted replied responded testified described
+    reported ruled insisted claimed acknowledged urged accused
+""")
+_OPINION_PAGE = re.compile(
+    r"/(?:opinions?|op-eds?|columns?|columnists|editorials?|commentisfree|meinung)/"
+    r"|^(?:opinion|op-ed|editorial|column|comment|commentary) ?[:|]|[|–—-] opinion\b",
+    re.IGNORECASE,
+)
+
+
+def dateline_length(paragraph: str) -> int:
+    """How much of the paragraph is "LONDON (Reuters) - " or a list's bullet."""
+    dateline = _DATELINE.match(paragraph)
+    return dateline.end() if dateline else 0
+
+
+def is_boilerplate(sentence: str) -> bool:
+    capitals = sum(map(str.isupper, sentence))
+    return bool(
+        capitals > 0.4 * len(sentence)
+        or _LABEL.match(sentence)
+        or _SIGNS.search(sentence)
+        or _FURNITURE.search(outside_quotations(sentence).lower())
+        or (_CAPTION_DATE.search(sentence) and not _PAST.search(sentence) and "ed " not in sentence)
+    )
+
+
+def is_personal(sentence: str) -> bool:
+    """The writer speaks as "I" or "we", addresses the reader, asks or exclaims."""
+    own = outside_quotations(sentence)
+    own = own.replace("World War I", "")
+    return (
+        not _FIRST_PERSON.isdisjoint(tokens(own)) or any(mark in own for mark in "?？") or own.endswith("!")
+    )
+
+
+def passes_judgement(sentence: str) -> bool:
+    """The writer, not someone named, says what is good, bad or due."""
+    own = tokens(outside_quotations(sentence))
+    return not _JUDGEMENT.isdisjoint(own) and _SPEECH.isdisjoint(own)
+
+
+def is_attributed(sentence: str) -> bool:
+    return not _SPEECH.isdisjoint(tokens(outside_quotations(sentence)))
+
+
+def is_labelled_opinion(article: Article) -> bool:
+    return any(map(_OPINION_PAGE.search, (article.source.url, article.source.title)))

@@ -1,0 +1,149 @@
+"""Finds where two sources give different figures for the same thing. In doubt, it finds nothing."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from newsroom.evidence.candidates import Candidate, candidates_of, passage_of
+from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
+from newsroom.evidence.words import is_unspaced, stem, terms, tokens
+from newsroom.records import Article, Dossier, Passage
+
+# Figures further down an article are mostly background, about other times and places.
+DEEPEST = 12
+# Further apart than this, two figures are a part and a whole rather than two counts of one thing.
+WIDEST_RATIO = 3
+_NEIGHBOURS = 3
+_MOST_ALIKE = 40
+
+_HAS_FIGURE = re.compile(
+    r"\d|\b(?:[Tt](?:wo|hree|en|welve)|[Ff](?:our|ive)|[Ss](?:ix|even)|[Ee](?:ight|leven)|[Nn]ine)\b|teen\b|ty\b"
+)
+_CLAUSE_END = re.compile(r"[,;:](?!\d)|[—–()，、；]| (?:and|but|while|after|including|from|compared|or) ")
+_PERIOD = re.compile(
+    r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
+    r"|September|October|November|December|(?:19|20)\d\d|(?:last|this|next|a|per) (?:day|week|month|year))\b"
+)
+_NOT_A_TOTAL = re.compile(r"\b(?:another|other|additional|further|first|last|next|top|aged?|of the) $", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    candidate: Candidate
+    figure: Figure
+    measured: str
+    """The term after the figure, such as "ship"."""
+    near: frozenset[str]
+    """The terms beside it, in its own clause."""
+    names: frozenset[str]
+    periods: frozenset[str]
+
+
+def conflicts(dossier: Dossier) -> list[tuple[Passage, Passage]]:
+    candidates = [candidate for sentences in candidates_of(dossier) for candidate in sentences]
+    return [
+        (passage_of(one.with_antecedents(3) or [one]), passage_of(other.with_antecedents(3) or [other]))
+        for one, other in differing(candidates)
+    ]
+
+
+def differing(candidates: Sequence[Candidate]) -> list[tuple[Candidate, Candidate]]:
+    """One pair for each thing in dispute, the most prominent first."""
+    if len({candidate.article.source.url for candidate in candidates}) < 2:
+        return []
+    alike: defaultdict[tuple[str, str], list[_Claim]] = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda one: one.place):
+        if candidate.place < DEEPEST and _HAS_FIGURE.search(candidate.text):
+            for claim in _claims(candidate):
+                unit = claim.figure.unit
+                alike[unit, "" if unit else claim.measured].append(claim)
+    pairs: list[tuple[Candidate, Candidate]] = []
+    for claims in alike.values():
+        settled: list[_Claim] = []
+        for one, other in combinations(claims[:_MOST_ALIKE], 2):
+            if _conflict(one, other, claims) and not any(_same_thing(one, known) for known in settled):
+                settled += [one, other]
+                pairs.append((one.candidate, other.candidate))
+    return sorted(dict.fromkeys(pairs), key=lambda pair: pair[0].place + pair[1].place)
+
+
+def _claims(candidate: Candidate) -> Iterator[_Claim]:
+    text = candidate.text
+    for figure in figures(text):
+        before = _CLAUSE_END.split(text[: figure.start])[-1]
+        after = _CLAUSE_END.split(text[figure.end :], maxsplit=1)[0]
+        if not _is_a_quantity(figure, text) or _NOT_A_TOTAL.search(before[-12:]):
+            continue
+        following = terms(after)
+        measured = after[:1] if is_unspaced(after[:1]) else stem(figure.noun)
+        if figure.unit or measured:
+            near = frozenset(terms(before)[-_NEIGHBOURS:] + following[:_NEIGHBOURS])
+            clause = f"{before} {after}"
+            names = [word for word in tokens(_PERIOD.sub("", clause))[1:] if word[0].isupper()]
+            periods = frozenset(_PERIOD.findall(text))
+            yield _Claim(candidate, figure, measured, near, frozenset(map(stem, names)), periods)
+
+
+def _is_a_quantity(figure: Figure, text: str) -> bool:
+    """Not a date, a rank, a score, a name such as "Falcon 9", or one end of a range."""
+    if figure.ordinal or figure.unit == CLOCK or figure.value <= 0 or (figure.spelled and figure.value == 1):
+        return False
+    before, after = text[max(0, figure.start - 14) : figure.start], text[figure.end : figure.end + 8]
+    if re.search(r"(?:-|\d (?:to|in|of) )$", before) or re.match(r"[-–]\w|[年月日]| (?:to|in|of) \d", after):
+        return False
+    is_year = 1900 <= figure.value <= 2100 and "," not in text[figure.start : figure.end]
+    return bool(figure.unit) or not (is_year or re.search(r" [A-Z][\w.]* $", before))
+
+
+def _conflict(one: _Claim, other: _Claim, claims: Sequence[_Claim]) -> bool:
+    return (
+        _independent(one.candidate.article, other.candidate.article)
+        and not _compatible(one.figure, other.figure)
+        and _same_thing(one, other)
+        # An article that has both figures knows them for two things, or for one that has changed.
+        and not any(
+            claim.candidate.article is mine.candidate.article and same_value(claim.figure, theirs.figure)
+            for mine, theirs in ((one, other), (other, one))
+            for claim in claims
+        )
+        and one.candidate.is_evidence
+        and other.candidate.is_evidence
+    )
+
+
+def _independent(one: Article, other: Article) -> bool:
+    """Reports days apart give a running count as it stood, and do not disagree."""
+    first, second = one.source.published, other.source.published
+    days_apart = abs((first.day - second.day).days) if first and second else 0
+    return one is not other and days_apart <= 1 and one.source.outlet != other.source.outlet
+
+
+def _compatible(one: Figure, other: Figure) -> bool:
+    """Both can be true: one is the other rounded, or "more than 20" stands beside 23."""
+    low, high = sorted((one, other), key=lambda figure: figure.value)
+    gap = high.value - low.value
+    if same_value(low, high) or high.value > WIDEST_RATIO * low.value:
+        return True
+    # "At least 12 dead" against "at least 15 dead" is a difference that a reader wants to know of.
+    if (low.hedge == "over" or high.hedge == "under") and low.hedge != high.hedge:
+        return gap <= 0.3 * high.value
+    coarse = max(low, high, key=lambda figure: figure.step)
+    if coarse.hedge and coarse.step > 1:
+        return gap <= min(coarse.step, 0.15 * high.value)
+    rounded = gap <= coarse.step / 2 or math.isclose(gap, coarse.step / 2)
+    return low.step != high.step and rounded and gap <= 0.1 * high.value
+
+
+def _same_thing(one: _Claim, other: _Claim) -> bool:
+    if (one.names - other.candidate.terms and other.names - one.candidate.terms) or (
+        one.periods and other.periods and one.periods.isdisjoint(other.periods)
+    ):
+        return False
+    shared = one.near & other.near
+    sentences = one.candidate.terms, other.candidate.terms
+    return len(shared) >= max(2, 0.6 * min(len(one.near), len(other.near))) and len(
+        sentences[0] & sentences[1]
+    ) >= 0.3 * min(map(len, sentences))

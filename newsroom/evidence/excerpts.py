@@ -1,0 +1,180 @@
+"""The builtin writer: a story made of the sources' own sentences, in an order that reads as one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from newsroom.evidence.boilerplate import passes_judgement
+from newsroom.evidence.candidates import Candidate, passage_of
+from newsroom.evidence.conflicts import differing
+from newsroom.evidence.headlines import choose_headline
+from newsroom.evidence.references import opening_terms, vague_terms
+from newsroom.evidence.retrieval import answers
+from newsroom.evidence.salience import Salience, overlap, repeats
+from newsroom.evidence.words import terms
+from newsroom.records import Article, Dossier, Focus, Sentence, Story
+from newsroom.text import one_line
+
+MOST_FROM_AN_ARTICLE = 4
+PARAGRAPH_WORDS = 55
+# A sentence worth less than this share of the lead would be padding.
+WORTH_PRINTING = 0.17
+_SHORTLIST = 60
+
+
+def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
+    sources = tuple(article.source for article in (*dossier.articles, *dossier.reprints))
+    return Story(headline, tuple(sentences), sources, dossier.outlets, dossier.section, dossier.follows)
+
+
+def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence[str] = ()) -> Story | None:
+    """None if nothing is fit to print. `avoid` holds the sentences that the edition already has."""
+    salience = Salience(dossier, focus)
+    copy = _Copy(words, avoid)
+    lead = next((one for one in salience.leads() if copy.has_room([one]) and copy.is_new(one)), None)
+    if lead is None:
+        return None
+    copy.add([lead])
+    copy.told.update(terms(focus.subject))
+    _Body(copy, salience).write()
+    sentences = copy.sentences()
+    return story_of(dossier, choose_headline(dossier.articles, sentences), sentences)
+
+
+def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) -> Story | None:
+    """The passages that best answer the question, or None if none bears on it."""
+    copy = _Copy(words, ())
+    for run in answers(question, articles):
+        if copy.has_room(run) and all(one.is_printable and copy.is_new(one) for one in run):
+            copy.add(run)
+        if len(copy.lines) >= MOST_FROM_AN_ARTICLE:
+            break
+    if not copy.lines:
+        return None
+    sources = tuple(dict.fromkeys(line.article.source for line in copy.lines))
+    outlets = len({source.credit or source.outlet for source in sources})
+    return Story(one_line(question), copy.sentences(), sources, outlets)
+
+
+class _Copy:
+    """The story so far."""
+
+    def __init__(self, words: int, avoid: Sequence[str]) -> None:
+        self.lines: list[Candidate] = []
+        self.told: set[str] = set()
+        self.words_left = words
+        self.taken: Counter[str] = Counter()
+        self._said = [frozenset(terms(sentence)) for sentence in avoid]
+
+    def has_room(self, run: Sequence[Candidate]) -> bool:
+        wanted = Counter(one.article.source.url for one in run)
+        return sum(one.words for one in run) <= self.words_left and all(
+            self.taken[url] + count <= MOST_FROM_AN_ARTICLE for url, count in wanted.items()
+        )
+
+    def is_new(self, candidate: Candidate) -> bool:
+        return not any(repeats(candidate.terms, said) for said in self._said)
+
+    def add(self, run: Sequence[Candidate]) -> None:
+        for candidate in run:
+            self.lines.append(candidate)
+            self.told |= candidate.terms
+            self.words_left -= candidate.words
+            self.taken[candidate.article.source.url] += 1
+            self._said.append(candidate.terms)
+
+    def sentences(self) -> tuple[Sentence, ...]:
+        """A paragraph has one source, and the lead stands alone."""
+        sentences = []
+        length = 0
+        for place, line in enumerate(self.lines):
+            runs_on = place > 0 and line.article is self.lines[place - 1].article
+            joins = runs_on and (line.leans or (place > 1 and length + line.words <= PARAGRAPH_WORDS))
+            length = line.words + (length if joins else 0)
+            citation = passage_of([line])
+            sentences.append(
+                Sentence(line.text, (citation,), "supported", excerpt=True, opens_paragraph=not joins)
+            )
+        return tuple(sentences)
+
+
+class _Body:
+    """Follows the lead with whatever adds most and can be understood at that point, again and again."""
+
+    def __init__(self, copy: _Copy, salience: Salience) -> None:
+        self._copy = copy
+        self._salience = salience
+        self._allowed = set(salience.candidates)
+        self._rivals: dict[Candidate, Candidate] = {}
+        for one, other in differing(salience.candidates):
+            self._rivals.setdefault(one, other)
+            self._rivals.setdefault(other, one)
+
+    def write(self) -> None:
+        copy, lead = self._copy, self._copy.lines[0]
+        copy.add(self._other_side(lead, []))
+        floor = WORTH_PRINTING * self._salience.worth(lead)
+        waiting = list(dict.fromkeys([*self._salience.ranked()[:_SHORTLIST], *self._rivals]))
+        while waiting := [one for one in waiting if one.words <= copy.words_left and copy.is_new(one)]:
+            offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
+            run = next(filter(None, (self._run_for(one) for value, one in offers if value >= floor)), None)
+            if run is None:
+                return
+            copy.add(run)
+
+    def _value(self, candidate: Candidate) -> float:
+        copy, last = self._copy, self._copy.lines[-1]
+        value = self._salience.worth(candidate, copy.told) * self._salience.quality(candidate)
+        if candidate.previous is last:
+            value *= 1.35
+        elif any(line.article is candidate.article and line.place > candidate.place for line in copy.lines):
+            value *= 0.8
+        if candidate.leans and candidate.previous is not last:
+            value *= 0.7
+        if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
+            value *= 1 if candidate.previous is last else 0.6
+        value *= 2 if candidate in self._rivals else 1
+        return value * 0.9 ** copy.taken[candidate.article.source.url]
+
+    def _run_for(self, candidate: Candidate) -> list[Candidate]:
+        """The sentence with whatever must run beside it, or [] if it cannot run next."""
+        follows_on = candidate.previous is self._copy.lines[-1]
+        run = [candidate] if follows_on else candidate.with_antecedents(2)
+        if not run or not self._reads_on(run) or not all(map(self._adds_something, run)):
+            return []
+        for one in tuple(run):
+            if (rival := self._rivals.get(one)) and rival not in self._copy.lines:
+                # One of two differing figures alone would pass for agreed.
+                if not (other_side := self._other_side(one, run)):
+                    return []
+                run += other_side
+        return run if self._copy.has_room(run) else []
+
+    def _other_side(self, candidate: Candidate, run: list[Candidate]) -> list[Candidate]:
+        rival = self._rivals.get(candidate)
+        side = rival.with_antecedents(2) if rival else []
+        fits = all(one.is_printable and one not in self._copy.lines for one in side)
+        return side if fits and self._copy.has_room([*run, *side]) else []
+
+    def _reads_on(self, run: list[Candidate]) -> bool:
+        told, last = set(self._copy.told), self._copy.lines[-1]
+        for one in run:
+            if one not in self._allowed or not one.is_printable or passes_judgement(one.text):
+                return False
+            assumed = set(terms(" ".join(one.surnames)))
+            if one.previous is not last:
+                assumed |= vague_terms(one.text)
+            if not assumed <= told:
+                return False
+            told |= one.terms
+            last = one
+        return True
+
+    def _adds_something(self, candidate: Candidate) -> bool:
+        copy, lead = self._copy, self._copy.lines[0]
+        if candidate in self._rivals:
+            return copy.is_new(candidate)
+        # Another outlet's opening tells the same news, even when it shares few of the words.
+        opening = candidate.place < 2 and candidate.article is not lead.article
+        if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.25):
+            return False
+        return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)

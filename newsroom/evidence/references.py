@@ -1,0 +1,142 @@
+"""Finds what a sentence takes for granted: the sentence before it, or a name given earlier."""
+
+import re
+
+from newsroom.evidence.sentences import outside_quotations, quotations, word_set
+from newsroom.evidence.words import STOP_WORDS, terms, tokens, word_count
+
+_CONNECTIVES = word_set("""
+    but and or so yet still however instead also then meanwhile nevertheless nonetheless moreover furthermore
+    additionally besides likewise similarly otherwise thus therefore indeed plus later earlier afterward
+    afterwards again even now next finally first second third separately elsewhere regardless rather
+    ultimately that that's this these those such both neither either another other others it it's its there's
+    here which because not nor
+    aber doch auch dabei damit daher deshalb dann danach zudem außerdem dies diese dieser dieses er sie und
+    denn dennoch allerdings demnach dort mais elle ils elles cela ce cette ces celui celle pourtant cependant
+    ainsi pero además él ella ellos esto este esta eso ese esa asimismo ma questo questa inoltre ele ela mas
+    isso hij zij ze dat maar ook daarom men han hun det он она они это но однако также
+""")
+_CONNECTIVE_PHRASE = re.compile(
+    r"(?:In (?:addition|response|turn|fact|contrast|other words|all|short|total|return|comparison),"
+    r"|As a result,|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
+    r"|On the other hand|Since then|After all|Of course|To be sure|Asked\b|When asked|At one point"
+    r"|(?:\w+ ){1,3}(?:later|earlier),|One of th(?:em|ose|ese)|Among th(?:em|ose|ese)|Sin embargo"
+    r"|他|她|它|这|這|此|该|該|其|但|而|因此|同时|同時|另外|不过|然而|对此|彼|その|この|それ|これ|しかし|また|一方"
+    r"|ただ|さらに|そして|그는|그녀|그러나|하지만|이는|이에|또한)"
+)
+_PRONOUNS = word_set("he she him his her he's she's he'd she'd he'll she'll")
+_PLURAL_PRONOUNS = word_set("they them their they're they've they'll")
+_PERSONS = word_set("""
+    man woman boy girl mother father president judge officer teenager senator governor mayor minister driver
+    worker student suspect gunman doctor nurse chief leader official child person
+""")
+_POINTER = re.compile(
+    r"\b(?:[Tt]hese|[Tt]hose(?! who| with| in | of | that)|such(?! as)|the (?:latter|former,|same|two\b)"
+    r"|this(?! (?:week|year|month|morning|afternoon|evening|spring|summer|fall|autumn|winter|season|past))"
+    r"|(?:of|in|on|to|for|with|at|about|after|from|by|since|during) that|however|though,|meanwhile"
+    r"|(?:do|did|done|doing) so)\b"
+)
+# "The move" means nothing to a reader who has not been told of one.
+_VAGUE = re.compile(
+    r"(?:^T|^\w+ t|(?:said|to|in) t|, t)he (?:(?:new|latest|same) )?(?P<noun>move|decision|announcement|comment"
+    r"|remark|statement|incident|change|step|action|development|news|episode|finding|result|figure|number"
+    r"|measure|issue|case|letter|report|source|official|person|people|spokes\w+|pair|group|compan(?:y|ie)"
+    r"|agency|poll|survey|study|memo|document|filing|order|plan|proposal|effort|idea|question|problem|exchange"
+    r"|meeting|interview|speech|post|tweet|video|bill|deal|ruling|suit|lawsuit|aide|judge|senator|event"
+    r")s?\b(?! (?:of|to|by|that|from)\b)"
+)
+_DEFINITE_OPENING = re.compile(r"The ((?:[a-z][\w-]* ){1,2})")
+_NAME = re.compile(r"[A-ZÀ-Ý][\w-]*(?:['’][A-Z]\w+)?(?:\.? (?:(?:van|von|de|bin|al) )?[A-ZÀ-Ý][\w-]*)*")
+_HONORIFICS = word_set("Mr Mrs Ms Miss Dr Mx")
+_NOT_SURNAMES = word_set("""
+    Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July August
+    September October November December Jan Feb Aug Sept Oct Nov Dec Democrats Republicans Democrat Republican
+    Democratic Americans American Congress Senate House President State News Christmas Day Inc Corp Jr
+""")
+
+
+def leans_back(sentence: str) -> bool:
+    """It cannot be understood without the sentence before it."""
+    every = tokens(sentence)
+    if not every or _CONNECTIVE_PHRASE.match(sentence):
+        return True
+    own_text = outside_quotations(sentence)
+    quoted = quotations(sentence)
+    if quoted and word_count(own_text) < 2:
+        return True
+    if every[0].lower() in _CONNECTIVES and not _opens_by_itself(every):
+        return True
+    return bool(
+        _POINTER.search(own_text[:90])
+        or _has_loose_pronoun(every[:8])
+        or _has_loose_pronoun(tokens(own_text))
+    )
+
+
+def vague_terms(sentence: str) -> set[str]:
+    """Terms of "the move" or "the official said", which the story must already have used."""
+    return {term for found in _VAGUE.finditer(sentence) for term in terms(found["noun"])}
+
+
+def opening_terms(sentence: str) -> set[str]:
+    """Terms of an opening such as "The old bridge", which reads best once the story has used one."""
+    opening = _DEFINITE_OPENING.match(sentence)
+    return set(terms(opening[1])) if opening else set()
+
+
+def bare_surnames(sentence: str, before: str) -> set[str]:
+    """Names that stand alone in the sentence, and that the text before it gave in full."""
+    bare: set[str] = set()
+    full: set[str] = set()
+    for name in _NAME.finditer(sentence):
+        parts = [part for part in name[0].replace(".", "").split() if _is_name_part(part)]
+        if len(parts) > 1:
+            full.update(parts)
+        elif parts and not parts[0].isupper() and not sentence.endswith(("the ", "in "), 0, name.start()):
+            bare.add(parts[0])
+    return {surname for surname in bare - full if _given_in_full(surname, before)}
+
+
+def _is_name_part(word: str) -> bool:
+    return word not in _HONORIFICS and word not in _NOT_SURNAMES and word.lower() not in STOP_WORDS
+
+
+def _given_in_full(surname: str, text: str) -> bool:
+    at = text.find(surname)
+    if at < 2 or text[at - 1] != " ":
+        return False
+    first_name = text[max(0, at - 30) : at].split()[-1:]
+    return any(
+        word[0].isupper()
+        and word[-1] not in ",:;"
+        and not word.endswith(("'s", "’s"))
+        and _is_name_part(word)
+        for word in first_name
+    )
+
+
+def _opens_by_itself(every: list[str]) -> bool:
+    """As "This week", "First Lady" and "Even though" do."""
+    second = every[1] if len(every) > 1 else ""
+    if every[0] in ("First", "Second", "Third", "Both"):
+        return second[:1].isupper()
+    return second in ("week", "year", "month", "though", "week's", "year's") or every[:2] == [
+        "Earlier",
+        "this",
+    ]
+
+
+def _has_loose_pronoun(sequence: list[str]) -> bool:
+    """A pronoun comes before anyone whom it could mean."""
+    someone = several = False
+    for place, token in enumerate(sequence):
+        word = token.lower()
+        if (word in _PRONOUNS and not someone) or (word in _PLURAL_PRONOUNS and not (several or place > 5)):
+            return True
+        # The capital of an opening word proves nothing if a phrase such as "Speaking later," follows.
+        named = (
+            token[0].isupper() and _is_name_part(token) and (place > 0 or not word.endswith(("ing", "ed")))
+        )
+        someone = someone or named or word in _PERSONS
+        several = several or (word.endswith("s") and word not in STOP_WORDS) or word == "people"
+    return False
