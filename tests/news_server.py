@@ -167,7 +167,7 @@ class NewsServer:
         return self.items[-1].url
 
     def route(self, path, handler):
-        """Answer a path, or a whole address, with a Reply, a body, or a function of the Request giving one."""
+        """Answer a path or a whole address with a Reply, a body, or a function from Request to either."""
         self._routes[path] = handler
         return self.url + path if path.startswith("/") else path
 

@@ -1,0 +1,38 @@
+"""What counts as a web address, and which site one belongs to."""
+
+from urllib.parse import urljoin, urlsplit
+
+from newsroom.text import printable
+
+MAX_ADDRESS_CHARACTERS = 4_000
+
+
+def web_address(link: str, base: str = "") -> str:
+    """The link made absolute, or "" unless it is http(s): a link never leads to a local file."""
+    try:
+        url = urljoin(base, printable(link).strip()).replace(" ", "%20")
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return url if usable and len(url) <= MAX_ADDRESS_CHARACTERS else ""
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def without_password(url: str) -> str:
+    login, at, _ = url.partition("://")[2].partition("/")[0].rpartition("@")
+    return url.replace(login + at, "", 1) if at else url
+
+
+def site_of(url: str) -> str:
+    """The host, with its port if that is unusual. A move from http to https stays on the site."""
+    parts = urlsplit(url)
+    return f"{parts.hostname}" if parts.port in (None, 80, 443) else f"{parts.hostname}:{parts.port}"
+
+
+def host_name(url: str) -> str:
+    """The name of an outlet that gives no other."""
+    return (urlsplit(url).hostname or "").removeprefix("www.")

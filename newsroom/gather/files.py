@@ -1,0 +1,140 @@
+"""What the user typed as a source, and the local files that it stands for.
+
+Run as a module, this reads a share of a large folder for its parent: extraction holds the GIL, and
+`multiprocessing` would either fork a threaded process or run the caller's script again.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import msgspec
+
+from newsroom.gather.addresses import web_address
+from newsroom.gather.documents import MAX_BYTES, TOO_LARGE, Document, Unreadable
+from newsroom.limits import in_background
+
+MAX_FILES = 20_000
+FILES_PER_PROCESS = 60
+MAX_PROCESSES = 8
+SUFFIXES = {".html", ".htm", ".xhtml", ".txt", ".text", ".md", ".markdown"}
+SUFFIXES |= {".rss", ".atom", ".rdf", ".xml", ".json", ".opml"}
+# These are opened only to be reported: a reader would miss them, unlike a saved page's images.
+SUFFIXES |= {".pdf", ".doc", ".docx", ".odt", ".rtf"}
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
+_LOCAL_HOST = re.compile(r"(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?", re.I)
+_DOMAIN = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?")
+
+
+def locate(typed: str) -> str | list[Path] | Unreadable:
+    """The web address that was meant, or the files."""
+    text = typed if os.path.lexists(typed) else typed.strip().strip("\"'<>")
+    if text.lower().startswith("file:"):
+        text = url2pathname(re.sub(r"(?i)^file:(?://(?:localhost)?)?", "", text))
+    elif _SCHEME.match(text):
+        return web_address(re.sub("^feed:", "https:", text)) or Unreadable("not an http or https address")
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for an unknown user)
+    if text and os.path.lexists(path):
+        try:
+            return _folder(path) if path.is_dir() else [path]
+        except OSError as error:
+            return _unopened(error)
+    host = text.partition("/")[0]
+    if _LOCAL_HOST.fullmatch(host):
+        return web_address(f"http://{text}") or Unreadable("not a web address")
+    if _DOMAIN.fullmatch(host) and Path(host).suffix.lower() not in SUFFIXES and not os.path.lexists(host):
+        return web_address(f"https://{text}") or Unreadable("not a web address")
+    return Unreadable("no such file or folder")
+
+
+def file_url(path: Path) -> str:
+    return Path(os.path.abspath(path)).as_uri()  # noqa: PTH100 (resolve() would rename a linked file)
+
+
+def file_name(url: str) -> str:
+    return os.fsencode(Path(url2pathname(urlsplit(url).path)).name).decode(errors="replace")
+
+
+def _folder(folder: Path) -> list[Path] | Unreadable:
+    next(folder.iterdir(), None)  # os.walk would take a forbidden folder for an empty one
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        # Browsers save a page's frames and scripts in NAME_files.
+        saved = {f"{Path(name).stem}_files" for name in names}
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
+        files += filter(_is_source, (Path(parent, name) for name in sorted(names)))
+        if len(files) > MAX_FILES:
+            return Unreadable(f"a folder of more than {MAX_FILES:,} files")
+    return files or Unreadable("a folder with no HTML, text, Markdown or feed files")
+
+
+def _is_source(path: Path) -> bool:
+    hidden = path.name.startswith(".") or path.stem.lower() == "readme"
+    return path.suffix.lower() in SUFFIXES and not hidden and path.is_file()
+
+
+def _unopened(error: OSError) -> Unreadable:
+    return Unreadable((error.strerror or "cannot be opened").lower())
+
+
+def read_file(path: Path) -> Document:
+    from newsroom.gather.parse import parse
+
+    try:
+        with path.open("rb") as file:
+            body = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        return _unopened(error)
+    return parse(body, file_url(path)) if len(body) <= MAX_BYTES else Unreadable(TOO_LARGE)
+
+
+def read_files(paths: Sequence[Path]) -> list[Future[Document]]:
+    """A future for each file. Cancelling them stops the reading."""
+    futures: list[Future[Document]] = [Future() for _ in paths]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    shares = max(1, min(cores, MAX_PROCESSES, len(paths) // FILES_PER_PROCESS))
+
+    def read_share(share: int) -> None:
+        ours = paths[share::shares]
+        with closing(_read_elsewhere(ours if shares > 1 else ())) as elsewhere:
+            for path, future in zip(ours, futures[share::shares], strict=True):
+                if not future.set_running_or_notify_cancel():
+                    return
+                try:
+                    future.set_result(next(elsewhere, None) or read_file(path))
+                except Exception as error:
+                    future.set_exception(error)
+
+    for share in range(shares):
+        in_background(partial(read_share, share))
+    return futures
+
+
+def _read_elsewhere(paths: Sequence[Path]) -> Generator[Document, None, None]:
+    """Ends early if the process cannot start or dies, which leaves the rest to the caller."""
+    if not paths:
+        return
+    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    with (
+        suppress(OSError, msgspec.DecodeError),
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process,
+    ):
+        assert process.stdin and process.stdout
+        with process.stdin:
+            process.stdin.write(json.dumps(list(map(str, paths))).encode())
+        yield from map(msgspec.json.Decoder(Document).decode, process.stdout)
+
+
+if __name__ == "__main__":
+    for name in json.load(sys.stdin):
+        sys.stdout.buffer.write(msgspec.json.encode(read_file(Path(name))) + b"\n")
+        sys.stdout.buffer.flush()

@@ -1,0 +1,286 @@
+"""One run's access to search, the web and the user's files."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from importlib import import_module
+from math import ceil
+from typing import TypeVar
+
+from newsroom.errors import LimitError, SearchError
+from newsroom.events import Emit, Event, Kind
+from newsroom.gather.addresses import host_name, site_of, web_address, without_fragment, without_password
+from newsroom.gather.dates import credible
+from newsroom.gather.documents import Document, Feed, FeedList, Page, Unreadable
+from newsroom.gather.files import file_name, file_url, locate, read_files
+from newsroom.gather.patience import Patience
+from newsroom.gather.transport import is_public
+from newsroom.gather.web import Fetch, Web
+from newsroom.limits import POLL_SECONDS, Allowance, in_background
+from newsroom.ports import NewsSearch
+from newsroom.records import Article, Haul, Lead, Query, Skipped, Source
+from newsroom.text import counted, one_line
+
+Outcome = TypeVar("Outcome", Article, Skipped)
+
+SPARE_SHARE = 1 / 3
+"""Reserves that are fetched from the start, as one sent for after a failure arrives a whole round late."""
+READ_SECONDS = 30.0
+INDEX_PAGE = "an index page, not an article"
+PAST_DEADLINE = "not read before the deadline"
+
+
+@dataclass
+class _Attempt:
+    lead: Lead
+    asked: float
+    fetch: Fetch | None
+    outcome: Article | Skipped | None = None
+
+
+class Gatherer:
+    def __init__(
+        self, web: Web, search: NewsSearch | None, allowance: Allowance, emit: Emit, *, now: datetime
+    ) -> None:
+        self._web = web
+        self._search = search
+        self._allowance = allowance
+        self._emit = emit
+        self._now = now
+        self._lock = threading.Lock()
+        self._known: dict[str, Lead] = {}
+        """The addresses that `scrape` may open."""
+        self._named: dict[str, Article] = {}
+        self._private_sites: set[str] = set()
+        self._fetches: list[Fetch] = []
+        self._files: list[Future[Document]] = []
+
+    def search(self, query: Query) -> tuple[Lead, ...]:
+        if (service := self._search) is None:
+            raise SearchError("Search is off for this run.", hint="Turn it on with --search.")
+        found = self._allowance.wait(in_background(lambda: service.find(query)))
+        # Whatever a service says of a page, only the page itself counts as read.
+        leads = self._admit(replace(lead, content="") for lead in found if web_address(lead.url))
+        self._report("search", f"{query.text}: {counted(len(leads), 'result')}")
+        return leads
+
+    def sources(self, typed: Sequence[str]) -> Haul:
+        articles: list[Article] = []
+        skipped: list[Skipped] = []
+        leads: list[Lead] = []
+        feeds: dict[str, Future[Document]] = {}
+
+        def take(url: str, document: Document) -> None:
+            if isinstance(document, Feed):
+                leads.extend(self._admit(document.entries))
+                self._report("page", f"{url}: {counted(len(document.entries), 'entry', 'entries')}")
+            elif isinstance(document, Page) and not document.index:
+                article = self._named[url] = self._article(document.article, Lead(url), named=True)
+                articles.append(self._announce(article))
+            else:
+                reason = (
+                    document.reason if isinstance(document, Unreadable) else f"{INDEX_PAGE}, with no feed"
+                )
+                skipped.append(self._announce(Skipped(url, reason, named=True)))
+
+        for url, document in self._open(typed):
+            if not (linked := _linked_feeds(document)):
+                take(url, document)
+            feeds |= {feed: self._fetch(feed, latest=True).document for feed in linked if feed not in feeds}
+        for url, future in feeds.items():
+            document = self._await(future)
+            listed = document if isinstance(document, Feed | Unreadable) else Unreadable("no longer a feed")
+            take(without_password(url), listed)
+        return Haul(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
+
+    def read(self, leads: Sequence[Lead], *, want: int) -> Haul:
+        reserves = iter({lead.url: lead for lead in leads}.values())
+        attempts: list[_Attempt] = []
+        ends = time.monotonic() + READ_SECONDS
+        unfinished = "too slow to answer"
+        try:
+            while time.monotonic() < ends and (awaited := self._advance(attempts, reserves, want)):
+                wait(awaited, POLL_SECONDS / 2, FIRST_COMPLETED)
+        except LimitError:
+            unfinished = PAST_DEADLINE
+        finally:
+            self._release(attempt.fetch for attempt in attempts)
+        articles: list[Article] = []
+        skipped: list[Skipped] = []
+        for attempt in attempts:
+            if len(articles) == want:
+                break
+            outcome = attempt.outcome or self._outcome(attempt.lead, Unreadable(unfinished))
+            articles.append(outcome) if isinstance(outcome, Article) else skipped.append(outcome)
+        return Haul(tuple(articles), tuple(skipped))
+
+    def scrape(self, url: str) -> Article | Skipped:
+        url = url.strip()
+        if article := self._named.get(url):
+            return article
+        if not (lead := self._known.get(url) or self._known.get(without_fragment(url))):
+            reason = "not an address from the user, a search, a feed or a page already read"
+            return self._announce(Skipped(one_line(url), reason, "unwanted"))
+        haul = self.read([lead], want=1)
+        return haul.articles[0] if haul.articles else next(iter(haul.skipped), Skipped(url, PAST_DEADLINE))
+
+    def allow(self, urls: Iterable[str]) -> None:
+        for url in filter(web_address, urls):
+            self._known.setdefault(url, Lead(url))
+
+    def close(self) -> None:
+        self._release(list(self._fetches))
+        for future in self._files:
+            future.cancel()
+
+    def preview(self, typed: Sequence[str]) -> Iterator[Article | Skipped]:
+        for url, document in self._open(typed):
+            match document:
+                case Unreadable(reason):
+                    yield Skipped(url, reason, named=True)
+                case Feed(()):
+                    yield Skipped(url, "a feed with no entries", named=True)
+                case Feed(listed) | FeedList(listed):
+                    yield from (self._as_listed(lead, lead.content or lead.snippet) for lead in listed)
+                case Page(article):
+                    lines = [*(f"Feed: {feed}" for feed in _linked_feeds(document)), article.text]
+                    yield self._article(
+                        replace(article, text="\n".join(lines).strip()), Lead(url), named=True
+                    )
+
+    def _advance(
+        self, attempts: list[_Attempt], reserves: Iterator[Lead], want: int
+    ) -> list[Future[Document]]:
+        """Take in what has arrived, send for reserves, and give what is still worth waiting for."""
+        for attempt in attempts:
+            if not attempt.outcome and attempt.fetch and attempt.fetch.document.done():
+                attempt.outcome = self._outcome(attempt.lead, attempt.fetch.document.result())
+        self._allowance.check()
+        now = time.monotonic()
+        articles = sum(isinstance(attempt.outcome, Article) for attempt in attempts)
+        fetches = [attempt.fetch for attempt in attempts if attempt.fetch]
+        patience = Patience(fetches, now=now, articles=articles, want=want)
+        coming = sum(not a.outcome and not patience.late(a.fetch, a.asked) for a in attempts if a.fetch)
+        spares = ceil(want * SPARE_SHARE)
+        while articles < want and articles + coming < want + spares and (lead := next(reserves, None)):
+            if web_address(lead.url):
+                attempts.append(_Attempt(lead, now, self._fetch(lead.url)))
+                coming += 1
+            else:
+                attempts.append(
+                    _Attempt(lead, now, None, self._outcome(lead, Unreadable("not a web address")))
+                )
+                articles += isinstance(attempts[-1].outcome, Article)
+        awaited: list[Future[Document]] = []
+        places = want
+        for attempt in attempts:
+            if isinstance(attempt.outcome, Article):
+                places -= 1
+            elif places > 0 and attempt.fetch and not attempt.outcome:
+                if not patience.overdue(attempt.fetch, attempt.asked):
+                    awaited.append(attempt.fetch.document)
+        return awaited
+
+    def _open(self, typed: Sequence[str]) -> Iterator[tuple[str, Document]]:
+        """Everything that the user named, read side by side and given in order."""
+        located = {text: locate(text) for text in typed}
+        paths = {
+            file_url(path): path for found in located.values() if isinstance(found, list) for path in found
+        }
+        files = dict(zip(paths, read_files(list(paths.values())), strict=True))
+        self._files += files.values()
+        opened: dict[str, Future[Document] | Unreadable] = {}
+        for text, found in located.items():
+            if isinstance(found, list):
+                opened |= {url: files[url] for url in map(file_url, found)}
+            elif isinstance(found, str):
+                opened[without_password(found)] = in_background(partial(self._fetch_typed, found))
+            else:
+                opened[one_line(without_password(text))] = found
+        for url, pending in opened.items():
+            yield url, pending if isinstance(pending, Unreadable) else self._await(pending)
+
+    def _fetch_typed(self, url: str) -> Document:
+        """A private site that the user named is theirs, so its own links and redirects may stay on it."""
+        if not self._web.allow_private and not is_public(url):
+            self._private_sites.add(site_of(url))
+        return self._fetch(url, latest=True).document.result()
+
+    def _fetch(self, url: str, *, latest: bool = False) -> Fetch:
+        fetch = self._web.fetch(url, private=site_of(url) in self._private_sites, latest=latest)
+        with self._lock:
+            if not self._fetches:
+                # The readers load while the first pages are on their way.
+                in_background(lambda: import_module("newsroom.gather.parse"))
+            self._fetches.append(fetch)
+        return fetch
+
+    def _release(self, fetches: Iterable[Fetch | None]) -> None:
+        with self._lock:
+            for fetch in fetches:
+                if fetch and fetch in self._fetches:
+                    self._fetches.remove(fetch)
+                    self._web.release(fetch)
+
+    def _await(self, future: Future[Document]) -> Document:
+        try:
+            if not future.done():
+                self._allowance.check()
+            return self._allowance.wait(future)
+        except LimitError:
+            future.cancel() if future in self._files else None
+            return Unreadable(PAST_DEADLINE)
+
+    def _admit(self, leads: Iterable[Lead]) -> tuple[Lead, ...]:
+        admitted = tuple(replace(lead, published=credible(lead.published, self._now)) for lead in leads)
+        self._known.update((lead.url, lead) for lead in admitted)
+        return admitted
+
+    def _outcome(self, lead: Lead, document: Document) -> Article | Skipped:
+        if isinstance(document, Page) and not (document.index or document.thin):
+            return self._announce(self._article(document.article, lead))
+        if lead.content:
+            return self._announce(self._as_listed(lead, lead.content))
+        if isinstance(document, Page):
+            reason = INDEX_PAGE if document.index else "too little text to be an article"
+        else:
+            reason = document.reason if isinstance(document, Unreadable) else "a feed, not an article"
+        return self._announce(Skipped(without_password(lead.url), reason))
+
+    def _as_listed(self, lead: Lead, text: str) -> Article:
+        source = Source(without_password(lead.url), lead.title, lead.outlet)
+        return self._article(Article(source, text), lead)
+
+    def _article(self, article: Article, lead: Lead, *, named: bool = False) -> Article:
+        """The page's own word first, then the lead's."""
+        source = article.source
+        host = host_name(source.url)
+        own_name = source.outlet if source.outlet.removeprefix("www.") != host else ""
+        source = replace(
+            source,
+            outlet=own_name or lead.outlet or host or one_line(file_name(source.url)),
+            published=credible(source.published, self._now) or credible(lead.published, self._now),
+        )
+        self.allow([source.url, *article.links])
+        return replace(article, source=source, named=named)
+
+    def _announce(self, outcome: Outcome) -> Outcome:
+        if isinstance(outcome, Article):
+            self._report("page", f"{outcome.source.outlet}: {outcome.source.title}")
+        else:
+            self._report("skip", f"{outcome.url}: {outcome.reason}")
+        return outcome
+
+    def _report(self, kind: Kind, text: str) -> None:
+        self._emit(Event(kind, "correspondent", text))
+
+
+def _linked_feeds(document: Document) -> list[str]:
+    """A home page offers one feed in several formats, or its sections' after its own: the first will do."""
+    if isinstance(document, FeedList):
+        return [feed.url for feed in document.feeds]
+    return list(document.feeds[:1]) if isinstance(document, Page) and document.index else []

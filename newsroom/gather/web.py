@@ -1,0 +1,207 @@
+"""The web as every run of a process sees it: each address fetched politely, and once."""
+
+import threading
+import time
+from collections import OrderedDict, defaultdict
+from concurrent.futures import Future
+from contextlib import suppress
+from hashlib import sha256
+from typing import Literal
+
+import msgspec
+from requests.cookies import RequestsCookieJar
+
+from newsroom.gather.addresses import site_of, web_address, without_fragment, without_password
+from newsroom.gather.documents import TOO_LARGE, Document, Page, Unreadable
+from newsroom.gather.manners import Pace, Robots
+from newsroom.gather.transport import PRIVATE, FetchError, Reply, Transport
+from newsroom.limits import POLL_SECONDS, in_background
+from newsroom.ports import Cache
+from newsroom.settings import Settings
+
+PAGE_SECONDS = 15.0
+MAX_REDIRECTS = 8
+CONNECTIONS = 64
+PARSERS = 4
+SHARED_SECONDS = 600
+SHARED_PAGES = 10_000
+FRESH_SECONDS = 900
+REVALIDATED_SECONDS = 14 * 86_400
+CACHE_FORMAT = 1
+VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+class _Cached(msgspec.Struct):
+    url: str
+    """After redirects."""
+    conditions: dict[str, str]
+    document: Document
+    at: float
+
+
+class _AbandonedError(Exception):
+    """Nobody waits for the fetch any more."""
+
+
+class Fetch:
+    """One address on its way, shared by the runs that want it."""
+
+    def __init__(self, url: str, private_site: str) -> None:
+        self.url = url
+        self.private_site = private_site
+        self.document: Future[Document] = Future()
+        self.asked = self.since = time.monotonic()
+        self.stage: Literal["queued", "sent", "arrived"] = "sent"
+        """It has been so `since` then. A site's crawl delay can put that moment in the future."""
+        self.seconds: float | None = None
+        """How long the site took, queueing aside. None if it never answered, or was never asked."""
+        self.waiting = 0
+
+    def enter(self, stage: Literal["queued", "sent", "arrived"], at: float | None = None) -> None:
+        self.since, self.stage = at or time.monotonic(), stage
+
+
+class Web:
+    """Thread-safe. Fetches run on daemon threads of their own, so no run's exit or failure ends one."""
+
+    def __init__(self, settings: Settings, cache: Cache | None = None) -> None:
+        self.allow_private = settings.allow_private
+        self._cache = cache
+        self._transport = Transport(settings)
+        self._robots = Robots(self._transport, cache, shared_seconds=SHARED_SECONDS)
+        self._connections = threading.Semaphore(CONNECTIONS)
+        self._parsers = threading.Semaphore(PARSERS)
+        self._lock = threading.Lock()
+        self._paces: defaultdict[str, Pace] = defaultdict(Pace)
+        self._fetches: OrderedDict[tuple[str, str], Fetch] = OrderedDict()
+
+    def fetch(self, url: str, *, private: bool = False, latest: bool = False) -> Fetch:
+        """Start or join the fetch of a web address; `release` it afterwards.
+
+        `private` lets this one site be a private address. `latest` asks the site even if the cache is fresh.
+        """
+        key = (without_fragment(url), site_of(url) if private and not self.allow_private else "")
+        with self._lock:
+            self._forget_old()
+            if not (fetch := self._fetches.get(key)):
+                fetch = self._fetches[key] = Fetch(*key)
+                fetch.document = in_background(lambda: self._obtain(fetch, latest))
+            fetch.waiting += 1
+        return fetch
+
+    def release(self, fetch: Fetch) -> None:
+        """A request not yet sent is dropped with its last waiter. One that is out is kept for the next."""
+        with self._lock:
+            fetch.waiting -= 1
+
+    def _forget_old(self) -> None:
+        expired = time.monotonic() - SHARED_SECONDS
+        while self._fetches and (
+            len(self._fetches) > SHARED_PAGES or next(iter(self._fetches.values())).asked < expired
+        ):
+            self._fetches.popitem(last=False)
+
+    def _obtain(self, fetch: Fetch, latest: bool) -> Document:
+        # What was read with the guard down is never served to a run that has it up.
+        identity = f"{self.allow_private} {fetch.private_site} {fetch.url}"
+        key = f"page {CACHE_FORMAT} {sha256(identity.encode(errors='replace')).hexdigest()}"
+        cached = self._recall(key)
+        if cached and not latest and isinstance(cached.document, Page):
+            if 0 <= time.time() - cached.at < FRESH_SECONDS:
+                return cached.document
+        try:
+            url, reply = self._follow(fetch, cached)
+        except FetchError as error:
+            return Unreadable(str(error))
+        except _AbandonedError:
+            return Unreadable("no longer needed")
+        fetch.enter("arrived")
+        if cached and reply.status == 304:
+            document, conditions = cached.document, cached.conditions
+        else:
+            document = self._parse(url, reply)
+            conditions = {
+                ask: reply.headers[name] for name, ask in VALIDATORS.items() if name in reply.headers
+            }
+        if self._cache and not isinstance(document, Unreadable):
+            entry = msgspec.json.encode(_Cached(url, conditions, document, time.time()))
+            self._cache.put(key, entry, seconds=REVALIDATED_SECONDS if conditions else FRESH_SECONDS)
+        return document
+
+    def _recall(self, key: str) -> _Cached | None:
+        if self._cache and (entry := self._cache.get(key)):
+            with suppress(msgspec.DecodeError, UnicodeError):
+                return msgspec.json.decode(entry, type=_Cached)
+        return None
+
+    def _follow(self, fetch: Fetch, cached: _Cached | None) -> tuple[str, Reply]:
+        """The last address and its reply. Every hop passes the guard and its own site's robots.txt."""
+        url, cookies, spent = fetch.url, RequestsCookieJar(), 0.0
+        for hop in range(MAX_REDIRECTS + 1):
+            conditions = cached.conditions if cached and cached.url == without_password(url) else {}
+            try:
+                reply, seconds = self._visit(fetch, url, conditions, cookies, PAGE_SECONDS - spent)
+            except FetchError as error:
+                if hop and str(error) == PRIVATE:
+                    raise FetchError(f"redirects to {PRIVATE}") from error
+                raise
+            spent += seconds
+            if not reply.location:
+                fetch.seconds = spent
+                return without_password(url), reply
+            if not (url := without_fragment(web_address(reply.location, url))):
+                raise FetchError("redirects to something other than a web address")
+        raise FetchError("too many redirects")
+
+    def _visit(
+        self, fetch: Fetch, url: str, conditions: dict[str, str], cookies: RequestsCookieJar, seconds: float
+    ) -> tuple[Reply, float]:
+        """The reply, and how long the site kept us waiting for it."""
+
+        def may_be_private(address: str) -> bool:
+            return self.allow_private or site_of(address) == fetch.private_site
+
+        began = time.monotonic()
+        crawl_delay = self._robots.admit(url, may_be_private)
+        spent = time.monotonic() - began
+        with self._lock:
+            pace = self._paces[site_of(url)]
+        fetch.enter("queued")
+        with pace.turn(crawl_delay, lambda: fetch.waiting > 0) as start:
+            fetch.enter("sent", start)
+            while (early := start - time.monotonic()) > 0:
+                self._drop_if_unwanted(fetch)
+                time.sleep(min(early, POLL_SECONDS))
+            fetch.enter("queued")
+            with self._connections:
+                self._drop_if_unwanted(fetch)
+                began = time.monotonic() - spent
+                fetch.enter("sent", began)
+                reply = self._transport.send(
+                    url,
+                    seconds=max(0.1, seconds - spent),
+                    private=may_be_private(url),
+                    headers=conditions,
+                    cookies=cookies,
+                )
+            if reply.status in (429, 503):
+                pace.back_off(reply.retry_after)
+        return reply, time.monotonic() - began
+
+    def _drop_if_unwanted(self, fetch: Fetch) -> None:
+        key = (fetch.url, fetch.private_site)
+        with self._lock:
+            if fetch.waiting <= 0:
+                if self._fetches.get(key) is fetch:
+                    del self._fetches[key]
+                raise _AbandonedError
+
+    def _parse(self, url: str, reply: Reply) -> Document:
+        if not 200 <= reply.status < 300:
+            return Unreadable(reply.status_line)
+        if not reply.whole:
+            return Unreadable(TOO_LARGE)
+        from newsroom.gather.parse import parse
+
+        with self._parsers:
+            return parse(reply.body, url, media_type=reply.media_type, charset=reply.charset)
