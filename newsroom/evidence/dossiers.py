@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log2
+from math import log2, sqrt
 
 from newsroom.evidence.addresses import site_name
 from newsroom.evidence.grouping import group
+from newsroom.evidence.likeness import Vector, mean, product, profile, same_event_threshold, weigh
 from newsroom.evidence.ranking import freshness, straightness
 from newsroom.evidence.reprints import Report, fold, voice
 from newsroom.evidence.subjects import Subject, Text
 from newsroom.records import Article, Dossier, Focus, Window
 
-SAME_OUTLET_DISCOUNT = 0.8
+SAME_OUTLET_DISCOUNT = 0.75
+ECHO_DISCOUNT = 0.4
+FRONT_PAGE = 8
+FULL_CHARACTERS = 1_000
 
 
 def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[Dossier]:
@@ -22,9 +26,15 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
     """
     subject = Subject(focus.subject)
     reports = fold(articles)
-    events = [[reports[n] for n in members] for members in group([report.article for report in reports])]
-    dossiers = [_dossier(event, subject, window) for event in events]
-    return _varied([dossier for dossier in dossiers if _may_lead(dossier.articles[0])])
+    vectors = weigh([profile(report.article.source.title, report.article.text) for report in reports])
+    stories: list[tuple[Dossier, Vector]] = []
+    for event in group(vectors, [report.article.source.published for report in reports]):
+        centre = mean([vectors[place] for place in event])
+        typical = {reports[place]: product(vectors[place], centre) for place in event}
+        dossier = _dossier(typical, subject, window)
+        if _may_lead(dossier.articles[0]):
+            stories.append((dossier, centre))
+    return _varied(stories)
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:
@@ -61,7 +71,7 @@ def _dossier(event: list[Report], subject: Subject, window: Window) -> Dossier:
     reprints = tuple(reprint for report in event for reprint in report.reprints)
     outlets = independent_outlets(articles)
     reach = 1 + log2(outlets) + 0.1 * log2(1 + len(articles) - outlets + len(reprints))
-    return Dossier(articles, reprints, outlets, round(reach * merits[event[0]], 4))
+    return Dossier(articles, reprints, outlets, reach * max(merits.values()))
 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
@@ -75,14 +85,18 @@ def _may_lead(article: Article) -> bool:
     return article.named or article.source.published is not None
 
 
-def _varied(dossiers: list[Dossier]) -> list[Dossier]:
-    """Each story that an outlet has to itself counts for less than its last."""
+def _varied(stories: list[tuple[Dossier, Vector]]) -> list[Dossier]:
+    """A story counts for less if it echoes a better one, or if its only outlet already has a better one."""
+    stories.sort(key=lambda story: -story[0].score)
     led: Counter[str] = Counter()
     varied = []
-    for dossier in sorted(dossiers, key=lambda dossier: -dossier.score):
+    for place, (dossier, centre) in enumerate(stories):
+        better = stories[: min(place, FRONT_PAGE)]
+        echo = max((product(centre, other) for _, other in better), default=0.0)
+        score = dossier.score * (1 - ECHO_DISCOUNT * min(1.0, echo / same_event_threshold(len(stories))) ** 2)
+        outlet = voice(dossier.articles[0])
         if dossier.outlets == 1:
-            outlet = voice(dossier.articles[0])
-            dossier = replace(dossier, score=dossier.score * SAME_OUTLET_DISCOUNT ** min(led[outlet], 5))
+            score *= SAME_OUTLET_DISCOUNT ** min(led[outlet], 5)
             led[outlet] += 1
-        varied.append(dossier)
+        varied.append(replace(dossier, score=score))
     return sorted(varied, key=lambda dossier: -dossier.score)

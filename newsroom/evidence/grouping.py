@@ -1,26 +1,63 @@
-"""Groups texts by the event that they report."""
+"""Groups articles by the event that they report: average linkage over their likeness."""
 
-from collections import Counter
+import heapq
 from collections.abc import Sequence
-from math import log, sqrt
+from dataclasses import dataclass
 
-from newsroom.evidence.words import terms
-from newsroom.records import Article
+from newsroom.evidence.likeness import Vector, likely_pairs, product, same_event_threshold
+from newsroom.records import Published
+
+# Reports of one event appear within a day or so; beyond that, they must be more alike.
+SAME_DAYS = 1.25
+DISCOUNT_PER_DAY = 0.1
+LEAST_DISCOUNT = 0.7
 
 
-def group(articles: Sequence[Article]) -> list[list[int]]:
-    counts = [Counter(terms(f"{a.source.title} " * 3 + a.text[:3000])) for a in articles]
-    spread = Counter(term for count in counts for term in count)
-    groups: list[list[int]] = []
-    vectors = []
-    for place, count in enumerate(counts):
-        vector = {t: (1 + log(n)) * (1 + log(len(counts) / spread[t])) for t, n in count.items()}
-        length = sqrt(sum(w * w for w in vector.values())) or 1
-        vectors.append(vector := {t: w / length for t, w in vector.items()})
-        for members in groups:
-            if sum(w * vectors[members[0]].get(t, 0) for t, w in vector.items()) > 0.22:
-                members.append(place)
-                break
-        else:
-            groups.append([place])
-    return groups
+@dataclass(slots=True)
+class _Group:
+    members: list[int]
+    total: Vector
+    """The sum of its vectors: one product then gives the mean likeness of two groups' members."""
+    days: float
+    dated: int
+
+    def likeness(self, other: "_Group") -> float:
+        mean = product(self.total, other.total) / (len(self.members) * len(other.members))
+        if not (self.dated and other.dated):
+            return mean
+        apart = abs(self.days / self.dated - other.days / other.dated)
+        return mean * max(LEAST_DISCOUNT, 1 - DISCOUNT_PER_DAY * max(0.0, apart - SAME_DAYS))
+
+    def absorb(self, other: "_Group") -> None:
+        self.members += other.members
+        self.days += other.days
+        self.dated += other.dated
+        self.total.update({term: self.total.get(term, 0) + weight for term, weight in other.total.items()})
+
+
+def group(vectors: Sequence[Vector], dates: Sequence[Published | None]) -> list[list[int]]:
+    """The places of the texts, event by event."""
+    threshold = same_event_threshold(len(vectors))
+    home = [
+        _Group([place], dict(vector), date.at.timestamp() / 86_400 if date else 0, date is not None)
+        for place, (vector, date) in enumerate(zip(vectors, dates, strict=True))
+    ]
+    # An entry is out of date once either group has grown; it is then measured again.
+    queue = [(-home[a].likeness(home[b]), a, b, 2) for a, b in likely_pairs(vectors)]
+    queue = sorted(entry for entry in queue if -entry[0] >= threshold)
+    measured: set[tuple[int, int, int]] = set()
+    while queue:
+        _, a, b, size_then = heapq.heappop(queue)
+        small, large = sorted((home[a], home[b]), key=lambda found: (len(found.members), found.members[0]))
+        size = len(small.members) + len(large.members)
+        if small is large:
+            continue
+        if size == size_then:
+            large.absorb(small)
+            for member in small.members:
+                home[member] = large
+        elif (pair := (small.members[0], large.members[0], size)) not in measured:
+            measured.add(pair)
+            if (likeness := small.likeness(large)) >= threshold:
+                heapq.heappush(queue, (-likeness, a, b, size))
+    return [sorted(found.members) for place, found in enumerate(home) if found.members[0] == place]

@@ -11,7 +11,10 @@ from newsroom.evidence.words import words
 from newsroom.records import Article
 
 RUN_WORDS = 5
-COMPARED_CHARACTERS = 2_500
+OPENING_CHARACTERS = 2_000
+ORIGINAL_CHARACTERS = 10_000
+LEAD_CHARACTERS = 400
+INDEX_STEP = 4
 # Two reports of one speech share its quotations, which seldom make up half of either.
 COPIED_SHARE = 0.6
 SAME_PAGE_SHARE = 0.2
@@ -34,6 +37,7 @@ _AGENCY = "|".join(f"({spellings})" for spellings in _AGENCIES.values())
 _DATELINE = re.compile(rf"[^\n(]{{0,60}}\((?:{_AGENCY})\) ?[-–—:]", re.IGNORECASE)
 _BYLINE = re.compile(rf"(?:^|by |[,/|(;–—-] ?)(?:{_AGENCY})(?: writers?| staff)?\)?$", re.IGNORECASE)
 _COPYRIGHT = re.compile(rf"(?:©|copyright) (?:© )?(?:\d{{4}},? )?(?:{_AGENCY})\b", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _AGENCY_SITES = {"apnews": "Associated Press", "ap": "Associated Press"} | {
     name_key(name): name for name in _AGENCIES
 }
@@ -52,23 +56,21 @@ def fold(articles: Sequence[Article]) -> list[Report]:
     families: list[list[Article]] = []
     by_page: dict[str, int] = {}
     by_run: defaultdict[int, list[int]] = defaultdict(list)
-    for article in sorted(articles, key=lambda article: -len(article.text)):
-        runs = _runs(article.text)
-        shared = Counter(chain.from_iterable(by_run[run] for run in runs if run in by_run))
-        home = by_page.get(page_key(article.source.url))
-        for family, count in shared.most_common(3) if home is None else ():
-            same_page = not _pages(article).isdisjoint(_pages(families[family][0]))
-            if count >= len(runs) * (SAME_PAGE_SHARE if same_page else COPIED_SHARE):
-                home = family
-                break
-        if home is None:
+    for article in sorted(articles, key=lambda article: (-len(article.text), article.source.url)):
+        runs = _runs(article.text[:OPENING_CHARACTERS])
+        hits = Counter(chain.from_iterable(map(by_run.__getitem__, filter(by_run.__contains__, runs))))
+        likely = [family for family, count in hits.most_common(3) if count * INDEX_STEP >= len(runs) / 4]
+        likely += [by_page[key] for key in _pages(article) if key in by_page]
+        matches = (family for family in likely if _is_copy(article, runs, families[family][0]))
+        if (home := next(matches, None)) is None:
             home = len(families)
             families.append([])
-            for run in runs:
+            for run in runs[::INDEX_STEP]:
                 if len(by_run[run]) < HOLDERS_PER_RUN:
                     by_run[run].append(home)
         families[home].append(article)
-        by_page.setdefault(page_key(article.source.url), home)
+        for key in _pages(article):
+            by_page.setdefault(key, home)
     return [_report(family) for family in families]
 
 
@@ -76,6 +78,21 @@ def voice(article: Article) -> str:
     """Whose reporting it is. Two articles with one voice are not independent."""
     key = name_key(article.source.credit) or outlet_key(article.source)
     return name_key(_AGENCY_SITES.get(key, "")) or key
+
+
+def _is_copy(article: Article, runs: list[int], original: Article) -> bool:
+    if article.source.url == original.source.url:
+        return True
+    copied = sum(map(set(_runs(original.text[:ORIGINAL_CHARACTERS])).__contains__, runs))
+    # The text must agree too: some sites give every page one canonical address, or hide ids in `ref`.
+    if not _pages(article).isdisjoint(_pages(original)):
+        return copied >= SAME_PAGE_SHARE * len(runs) or article.source.title == original.source.title
+    revised = _has_own_figure(article, original) and _has_own_figure(original, article)
+    return copied >= COPIED_SHARE * len(runs) and not revised
+
+
+def _has_own_figure(article: Article, other: Article) -> bool:
+    return any(number not in other.text for number in _NUMBER.findall(article.text[:LEAD_CHARACTERS]))
 
 
 def _report(family: list[Article]) -> Report:
@@ -149,7 +166,6 @@ def _own_pages(article: Article) -> set[str]:
     return {page_key(article.source.url)} if elsewhere else _pages(article)
 
 
-def _runs(text: str) -> frozenset[int]:
-    opening = words(text[:COMPARED_CHARACTERS])
-    runs = zip(*(opening[start:] for start in range(RUN_WORDS)), strict=False)
-    return frozenset(map(hash, runs))
+def _runs(text: str) -> list[int]:
+    found = words(text)
+    return list(map(hash, zip(*(found[start:] for start in range(RUN_WORDS)), strict=False)))
