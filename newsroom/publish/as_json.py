@@ -1,0 +1,129 @@
+"""The JSON that scripts rely on. Fields may be added here, but never renamed or removed."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, TypeAlias, get_args
+
+from newsroom.publish import notes
+from newsroom.publish.citing import source_numbers
+from newsroom.publish.reports import cited_sources
+from newsroom.records import Article, Chart, Checked, Edition, Passage, Sentence, Source, Story, Verdict
+
+Json: TypeAlias = dict[str, Any]
+
+# JSON allows these raw, but they would command a terminal, split a line or fail to encode.
+_BETTER_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def to_json(data: Json, *, indent: int | None = 2) -> str:
+    text = json.dumps(data, ensure_ascii=False, indent=indent)
+    return _BETTER_ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def _source(source: Source) -> Json:
+    return {
+        "url": source.url,
+        "title": source.title,
+        "outlet": source.outlet,
+        "published": source.published.isoformat() if source.published else None,
+        "credit": source.credit or None,
+    }
+
+
+def _numbered(sources: Sequence[Source]) -> list[Json]:
+    return [{"id": number, **_source(source)} for number, source in enumerate(sources, 1)]
+
+
+def _citation(passage: Passage, numbers: Mapping[str, int]) -> Json:
+    return {"source": numbers[passage.source.url], "passage": passage.text}
+
+
+def _sentence(sentence: Sentence, numbers: Mapping[str, int]) -> Json:
+    return {
+        "text": sentence.text,
+        "verdict": sentence.verdict,
+        "reason": sentence.reason,
+        "excerpt": sentence.excerpt,
+        "opens_paragraph": sentence.opens_paragraph,
+        "citations": [_citation(passage, numbers) for passage in sentence.citations],
+    }
+
+
+def _chart(chart: Chart, numbers: Mapping[str, int]) -> Json:
+    points = [
+        {"label": point.label, "value": point.value, **_citation(point.citation, numbers)}
+        for point in chart.points
+    ]
+    return {"title": chart.title, "unit": chart.unit, "kind": chart.kind, "points": points}
+
+
+def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> Json:
+    passages = [passage for sentence in story.sentences for passage in sentence.citations]
+    passages += [point.citation for point in story.chart.points] if story.chart else []
+    data: Json = {
+        "headline": story.headline,
+        "section": story.section or None,
+        "outlets": story.outlets,
+        "sources": sorted({numbers[s.url] for s in (*story.sources, *(p.source for p in passages))}),
+        "follows": {**asdict(story.follows), "at": story.follows.at.isoformat()} if story.follows else None,
+    }
+    if written:
+        data["excerpts"] = story.excerpts
+        data["sentences"] = [_sentence(sentence, numbers) for sentence in story.sentences]
+        data["chart"] = _chart(story.chart, numbers) if story.chart else None
+    return data
+
+
+def edition_data(edition: Edition) -> Json:
+    sources = edition.sources
+    numbers = source_numbers(sources)
+    covered = notes.period(edition)
+    return {
+        "id": edition.id,
+        "kind": edition.kind,
+        "status": edition.status,
+        "topic": edition.topic,
+        "headline": edition.headline,
+        "date": edition.window.end.isoformat(timespec="seconds"),
+        "period": {"start": covered[0].isoformat(), "end": covered[1].isoformat()} if covered else None,
+        "language": edition.language,
+        "writer": edition.writer,
+        "stories": [_story(story, numbers, written=edition.kind != "wire") for story in edition.stories],
+        "sources": _numbered(sources),
+        "ads": [asdict(ad) for ad in edition.ads],
+        "gaps": list(edition.gaps),
+        "checks": {
+            "layers": list(edition.checks.layers),
+            "mended": edition.checks.mended,
+            "cut": edition.checks.cut,
+            "rules_only": notes.rules_only(edition),
+        },
+        "usage": {**asdict(edition.usage), "pages_read": edition.pages_read},
+    }
+
+
+def check_data(checked: Checked) -> Json:
+    sources = cited_sources(checked)
+    numbers = source_numbers(sources)
+    tally = Counter(sentence.verdict for sentence in checked.sentences)
+    return {
+        "passed": checked.passed,
+        "layers": list(checked.layers),
+        "trusted": checked.trusted,
+        "summary": {verdict: tally[verdict] for verdict in get_args(Verdict)},
+        "sentences": [_sentence(sentence, numbers) for sentence in checked.sentences],
+        "sources": _numbered(sources),
+        "gaps": list(checked.gaps),
+    }
+
+
+def article_data(article: Article) -> Json:
+    return {
+        **_source(article.source),
+        "byline": article.byline or None,
+        "language": article.language or None,
+        "text": article.text,
+    }

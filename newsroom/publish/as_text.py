@@ -1,0 +1,84 @@
+"""Writes a document as plain text. A paragraph is one line, for the reader's own program to wrap."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from newsroom.publish.document import (
+    Advert,
+    Block,
+    Bullets,
+    Cite,
+    Document,
+    Figure,
+    Group,
+    Heading,
+    Line,
+    Paragraph,
+    Reference,
+    References,
+    Span,
+)
+
+MAX_RULE_COLUMNS = 72
+INDENT = "    "
+
+
+def _columns(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if not unicodedata.combining(character)
+    )
+
+
+def _span(span: Span) -> str:
+    return span if isinstance(span, str) else span.mark if isinstance(span, Cite) else span.text
+
+
+def plain(spans: Line) -> str:
+    return "".join(map(_span, spans))
+
+
+def _reference(entry: Reference, numbered: bool) -> str:
+    marker = f"[{entry.number}] " if numbered else "- "
+    address = f"\n{' ' * len(marker)}{entry.target}" if entry.target else ""
+    return f"{marker}{entry.title} — {entry.attribution}{address}"
+
+
+def _table(figure: Figure) -> Iterator[str]:
+    rows = [tuple(map(_span, row)) for row in (figure.header, *figure.rows)]
+    width = max(_columns(row[0]) for row in rows) + max(_columns(row[1]) for row in rows) + 2
+    yield figure.chart.title
+    for label, value, mark in rows:
+        yield f"{INDENT}{label}{' ' * (width - _columns(label + value))}{value}  {mark}"
+
+
+def _block(block: Block) -> str:
+    """The block with the blank line above it, which a dateline or evidence goes without."""
+    match block:
+        case Heading(_, text, "section"):
+            return f"\n== {text} ==\n"
+        case Heading(level, text):
+            return f"\n{text}\n{('=' if level == 1 else '-') * min(_columns(text), MAX_RULE_COLUMNS)}\n"
+        case Paragraph(spans, "dateline"):
+            return f"{plain(spans)}\n"
+        case Paragraph(spans, "evidence"):
+            return f"{INDENT}{plain(spans)}\n"
+        case Paragraph(spans, "notice"):
+            return f"\n** {plain(spans)} **\n"
+        case Paragraph(spans):
+            return f"\n{plain(spans)}\n"
+        case Bullets(items):
+            return "\n" + "".join(f"- {plain(item)}\n" for item in items)
+        case References(entries, numbered):
+            return "\n" + "".join(f"{_reference(entry, numbered)}\n" for entry in entries)
+        case Advert(label, spans):
+            return f"\n{INDENT}[{label}]\n{INDENT}{plain(spans)}\n"
+        case Figure():
+            return "\n" + "".join(f"{row}\n" for row in _table(block))
+        case Group(_, blocks):
+            return "\n" + "".join(map(_block, blocks)).lstrip("\n")
+
+
+def to_text(document: Document) -> str:
+    return "".join(map(_block, document.blocks)).strip("\n") + "\n"

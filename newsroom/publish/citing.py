@@ -1,0 +1,91 @@
+"""Numbers sources, and sets sentences with their citations, quotation marks and attribution."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from newsroom.publish.document import Cite, Line, Reference, Span, Strong, line, link_target
+from newsroom.publish.labels import Labels
+from newsroom.records import Passage, Sentence, Source
+from newsroom.text import one_line
+
+_LOOKS_LIKE_A_CITATION = re.compile(r"[\[［【](\^?[\d ,;–\-\u200c-\u200f\u2060]{1,40})[\]］】]")
+_OPENING_QUOTE = re.compile(r'(?<![^\s(\[—–])"(?=\S)')
+_INNER_QUOTES = str.maketrans('“”„"「」', "‘’‚’『』")
+
+
+def prose(text: str) -> str:
+    """Outside text on one line, with nothing in it that could pass for one of our citation marks."""
+    return _LOOKS_LIKE_A_CITATION.sub(r"(\1)", one_line(text))
+
+
+def source_numbers(sources: Iterable[Source]) -> dict[str, int]:
+    return {url: number for number, url in enumerate(dict.fromkeys(s.url for s in sources), 1)}
+
+
+def _quoted_source(sentence: Sentence) -> Source | None:
+    return sentence.citations[0].source if sentence.excerpt and sentence.citations else None
+
+
+def paragraphs(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    """Prose breaks where its writer said; excerpts break where their source changes."""
+    runs: list[list[Sentence]] = []
+    for sentence in sentences:
+        quoted = _quoted_source(sentence)
+        if runs and quoted == _quoted_source(runs[-1][-1]) and (quoted or not sentence.opens_paragraph):
+            runs[-1].append(sentence)
+        else:
+            runs.append([sentence])
+    return runs
+
+
+class Citer:
+    def __init__(self, sources: Sequence[Source], labels: Labels, *, linked: bool = False) -> None:
+        self._labels = labels
+        self._linked = linked
+        self._numbers = source_numbers(sources)
+
+    def _outlet(self, source: Source) -> str:
+        outlet, credit = prose(source.outlet), prose(source.credit)
+        if credit and outlet and credit.casefold() != outlet.casefold():
+            return self._labels.say("via", credit=credit, outlet=outlet)
+        return outlet or credit
+
+    def _day(self, source: Source) -> str:
+        return self._labels.day(source.published.day) if source.published else self._labels.say("undated")
+
+    def reference(self, source: Source) -> Reference:
+        return Reference(
+            number=self._numbers[source.url],
+            title=prose(source.title) or prose(source.url) or self._labels.say("source"),
+            attribution=", ".join(filter(None, (self._outlet(source), self._day(source)))),
+            target=link_target(source.url),
+        )
+
+    def cites(self, passages: Sequence[Passage]) -> list[Cite]:
+        """One mark for each source, holding all that is cited from it."""
+        by_number: dict[int, list[Passage]] = {}
+        for passage in dict.fromkeys(passages):
+            by_number.setdefault(self._numbers[passage.source.url], []).append(passage)
+        return [
+            Cite(self.reference(cited[0].source), tuple(one_line(p.text) for p in cited), self._linked)
+            for _, cited in sorted(by_number.items())
+        ]
+
+    def quotation(self, text: str) -> str:
+        return self._labels.quoted(_OPENING_QUOTE.sub("“", prose(text)).translate(_INNER_QUOTES))
+
+    def paragraph(self, sentences: Sequence[Sentence]) -> Line:
+        return line(self._spans(sentences))
+
+    def _spans(self, sentences: Sequence[Sentence]) -> Iterator[Span]:
+        # Outlet and date come first, so that the reader knows whose "today" follows.
+        if source := _quoted_source(sentences[0]):
+            yield Strong(self._outlet(source) or self.reference(source).title)
+            yield f", {self._day(source)}{self._labels.colon}"
+        for place, sentence in enumerate(sentences):
+            yield " " if place else ""
+            # Each excerpt has its own quotation marks: they need not be neighbours in the source.
+            yield self.quotation(sentence.text) if sentence.excerpt else prose(sentence.text)
+            if sentence.citations:
+                yield " "
+                yield from self.cites(sentence.citations)

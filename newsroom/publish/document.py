@@ -1,0 +1,125 @@
+"""A laid-out page, in no format yet. Every `str` in it is plain text, which each format must keep so."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, TypeAlias
+from urllib.parse import quote
+
+from newsroom.publish.labels import Labels
+from newsroom.records import Chart, Verdict
+
+_LINKABLE = re.compile(r"https?://[^/\s]|file:/", re.IGNORECASE)
+_URL_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
+
+
+def link_target(url: str) -> str:
+    """The address in a form that is safe to link to, or "" if it must not be a link."""
+    return quote(url, safe=_URL_PUNCTUATION, errors="replace") if _LINKABLE.match(url) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Strong:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    text: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A source as the reader sees it. `target` is empty if its address cannot be a link."""
+
+    number: int
+    title: str
+    attribution: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cite:
+    reference: Reference
+    passages: tuple[str, ...]
+    linked: bool = False
+    """The mark itself leads to the source, so that it survives being pasted elsewhere."""
+
+    @property
+    def mark(self) -> str:
+        return f"[{self.reference.number}]"
+
+
+Span: TypeAlias = str | Strong | Command | Link | Cite
+Line: TypeAlias = tuple[Span, ...]
+
+
+def line(spans: Iterable[Span]) -> Line:
+    """Neighbouring text is joined, so that a format escapes it as the whole that a parser will see."""
+    joined: list[Span] = []
+    for is_text, run in groupby(filter(None, spans), key=lambda span: isinstance(span, str)):
+        neighbours = list(run)
+        joined += ["".join(map(str, neighbours))] if is_text else neighbours
+    return tuple(joined)
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: str
+    role: Literal["title", "section", "headline", "label"]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    spans: Line
+    role: Literal["copy", "dateline", "notice", "evidence"] = "copy"
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    items: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class References:
+    entries: tuple[Reference, ...]
+    numbered: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Advert:
+    label: str
+    spans: Line
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    story: int
+    """The place of its story in the edition, from 0."""
+    chart: Chart
+    header: tuple[str, str, str]
+    rows: tuple[tuple[str, str, Cite], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    role: Literal["masthead", "lead", "story", "notes"] | Verdict
+    blocks: tuple["Block", ...]
+
+
+Block: TypeAlias = Heading | Paragraph | Bullets | References | Advert | Figure | Group
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    blocks: tuple[Block, ...]
+    labels: Labels

@@ -1,0 +1,162 @@
+"""Lays out an edition: what goes where, decided once for every format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from newsroom.publish import notes
+from newsroom.publish.citing import Citer, paragraphs, prose
+from newsroom.publish.document import (
+    Advert,
+    Block,
+    Bullets,
+    Command,
+    Document,
+    Figure,
+    Group,
+    Heading,
+    Link,
+    Paragraph,
+    References,
+    Span,
+    line,
+    link_target,
+)
+from newsroom.publish.labels import Labels
+from newsroom.records import Ad, Chart, Earlier, Edition, Story
+from newsroom.text import one_line
+
+SEPARATOR = " · "
+_SPONSOR_LINK = re.compile(r"(https?://[!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=_#-])(?=[.,;:!?)\"']*(?![!-~\w]))")
+
+
+def lay_out(edition: Edition) -> Document:
+    return _Layout(edition).document()
+
+
+def closing_notes(title: str, *blocks: Block) -> Group:
+    return Group("notes", (Heading(2, title, "label"), *blocks))
+
+
+def gaps_note(gaps: tuple[str, ...], labels: Labels) -> Iterator[Block]:
+    if items := tuple((text,) for gap in gaps if (text := prose(gap))):
+        yield closing_notes(labels.say("gaps"), Bullets(items))
+
+
+class _Layout:
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.labels = Labels(edition.language, edition.labels)
+        self.say = self.labels.say
+        self.newsletter = edition.style == "newsletter"
+        self.sources = edition.sources
+        self.citer = Citer(self.sources, self.labels, linked=self.newsletter)
+        self.title = self._title()
+
+    def document(self) -> Document:
+        blocks = (Group("masthead", tuple(self._masthead())), *self._body(), *self._back_matter())
+        return Document(prose(self.edition.headline) or self.title, blocks, self.labels)
+
+    def _title(self) -> str:
+        """An edition's headline is its top story's, which follows at once: the topic stands above it."""
+        edition = self.edition
+        headline, topic = prose(edition.headline), prose(edition.topic)
+        top_story = prose(edition.stories[0].headline) if edition.stories else ""
+        if headline and (headline != top_story or edition.kind in ("feature", "answer")):
+            return headline
+        return _capitalised(topic) or self.say("wire" if edition.kind == "wire" else "report")
+
+    def _masthead(self) -> Iterator[Block]:
+        edition = self.edition
+        dateline = [self.labels.moment(edition.window.end)]
+        if edition.kind != "answer" and (covered := notes.period(edition)):
+            dateline.append(self.labels.period(*covered))
+        if edition.writer == "builtin" and any(story.excerpts for story in edition.stories):
+            dateline.append(self.say("in_excerpts"))
+        yield Heading(1, self.title, "title")
+        yield Paragraph((SEPARATOR.join(dateline),), "dateline")
+        if edition.status != "complete":
+            yield Paragraph((self.say(edition.status),), "notice")
+
+    def _body(self) -> Iterator[Block]:
+        edition = self.edition
+        ads = [self._advert(ad) for ad in sorted(edition.ads, key=lambda ad: not ad.sponsored)]
+        section = ""
+        for place, story in enumerate(edition.stories):
+            if story.section not in ("", section):
+                yield Heading(2, _capitalised(prose(story.section)), "section")
+            section = story.section
+            leads = place == 0 and edition.kind in ("edition", "briefing")
+            yield Group("lead" if leads else "story", tuple(self._story(place, story)))
+            if self.newsletter and place == 0:
+                yield from ads[:1]
+        if not edition.stories:
+            yield Paragraph((self.say("nothing"),))
+        if not self.newsletter:
+            yield from ads
+
+    def _story(self, place: int, story: Story) -> Iterator[Block]:
+        headline = prose(story.headline)
+        if headline and (headline != self.title or self.edition.kind not in ("feature", "answer")):
+            yield Heading(3 if story.section else 2, headline, "headline")
+        if tags := line(self._tags(story)):
+            yield Paragraph(tags, "dateline")
+        if self.edition.kind == "wire":
+            yield References(tuple(map(self.citer.reference, story.sources)), numbered=False)
+        elif self.edition.style == "bulletin":
+            yield Bullets(tuple(self.citer.paragraph([sentence]) for sentence in story.sentences))
+        else:
+            yield from (Paragraph(self.citer.paragraph(run)) for run in paragraphs(story.sentences))
+        if story.chart and story.chart.points:
+            yield self._figure(place, story.chart)
+
+    def _tags(self, story: Story) -> Iterator[Span]:
+        tags = []
+        if self.edition.kind not in ("feature", "answer"):
+            tags.append(self.say("outlets" if story.outlets > 1 else "one_outlet", count=story.outlets))
+        if story.excerpts and self.edition.writer != "builtin":
+            tags.append(self.say("story_in_excerpts"))
+        if story.follows:
+            tags.append(self._update(story.follows))
+        yield SEPARATOR.join(tags)
+        # A newsletter's readers have no archive to look in.
+        if story.follows and not self.newsletter:
+            yield from (" (", Command(f"newsroom show {one_line(story.follows.edition)}"), ")")
+
+    def _update(self, earlier: Earlier) -> str:
+        headline = self.citer.quotation(earlier.headline)
+        return self.say("update", headline=headline, date=self.labels.day(earlier.at.date()))
+
+    def _figure(self, place: int, chart: Chart) -> Figure:
+        points = tuple(replace(point, label=prose(point.label)) for point in chart.points)
+        chart = replace(chart, title=prose(chart.title), unit=prose(chart.unit), points=points)
+        rows = tuple(
+            (point.label, self.labels.number(point.value), self.citer.cites([point.citation])[0])
+            for point in points
+        )
+        return Figure(place, chart, ("", chart.unit or self.say("value"), self.say("source")), rows)
+
+    def _advert(self, ad: Ad) -> Advert:
+        text = one_line(ad.text)
+        pieces = _SPONSOR_LINK.split(text) if ad.sponsored else [text]
+        spans = (
+            Link(piece, piece) if place % 2 and link_target(piece) == piece else piece
+            for place, piece in enumerate(pieces)
+        )
+        return Advert(self.say("advertisement"), line(spans))
+
+    def _back_matter(self) -> Iterator[Block]:
+        if self.sources and self.edition.kind != "wire":
+            yield closing_notes(
+                self.say("sources"), References(tuple(map(self.citer.reference, self.sources)))
+            )
+        if self.newsletter:
+            return
+        yield from gaps_note(self.edition.gaps, self.labels)
+        if method := notes.method(self.edition, self.labels):
+            yield closing_notes(self.say("about"), Paragraph((prose(" ".join(method)),)))
+
+
+def _capitalised(text: str) -> str:
+    """A topic typed in lower case gets a capital; "iPhone" is left alone."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
