@@ -1,14 +1,13 @@
 """One run's access to search, the web and the user's files."""
 
 import threading
-import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, replace
+from concurrent.futures import Future
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from importlib import import_module
-from math import ceil
 from typing import TypeVar
 
 from newsroom.errors import LimitError, SearchError
@@ -17,29 +16,18 @@ from newsroom.gather.addresses import host_name, site_of, web_address, without_f
 from newsroom.gather.dates import credible
 from newsroom.gather.documents import Document, Feed, FeedList, Page, Unreadable
 from newsroom.gather.files import file_name, file_url, locate, read_files
-from newsroom.gather.patience import Patience
+from newsroom.gather.reading import Reading
 from newsroom.gather.transport import is_public
 from newsroom.gather.web import Fetch, Web
-from newsroom.limits import POLL_SECONDS, Allowance, in_background
+from newsroom.limits import Allowance, in_background
 from newsroom.ports import NewsSearch
 from newsroom.records import Article, Haul, Lead, Query, Skipped, Source
 from newsroom.text import counted, one_line
 
 Outcome = TypeVar("Outcome", Article, Skipped)
 
-SPARE_SHARE = 1 / 3
-"""Reserves that are fetched from the start, as one sent for after a failure arrives a whole round late."""
-READ_SECONDS = 30.0
 INDEX_PAGE = "an index page, not an article"
 PAST_DEADLINE = "not read before the deadline"
-
-
-@dataclass
-class _Attempt:
-    lead: Lead
-    asked: float
-    fetch: Fetch | None
-    outcome: Article | Skipped | None = None
 
 
 class Gatherer:
@@ -56,7 +44,7 @@ class Gatherer:
         """The addresses that `scrape` may open."""
         self._named: dict[str, Article] = {}
         self._private_sites: set[str] = set()
-        self._fetches: list[Fetch] = []
+        self._fetches: Counter[Fetch] = Counter()
         self._files: list[Future[Document]] = []
 
     def search(self, query: Query) -> tuple[Lead, ...]:
@@ -98,25 +86,14 @@ class Gatherer:
         return Haul(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
 
     def read(self, leads: Sequence[Lead], *, want: int) -> Haul:
-        reserves = iter({lead.url: lead for lead in leads}.values())
-        attempts: list[_Attempt] = []
-        ends = time.monotonic() + READ_SECONDS
-        unfinished = "too slow to answer"
+        reading = Reading(leads, want=want, fetch=self._fetch, judge=self._outcome)
         try:
-            while time.monotonic() < ends and (awaited := self._advance(attempts, reserves, want)):
-                wait(awaited, POLL_SECONDS / 2, FIRST_COMPLETED)
+            reading.run(self._allowance)
+            return reading.haul(unfinished="too slow to answer")
         except LimitError:
-            unfinished = PAST_DEADLINE
+            return reading.haul(unfinished=PAST_DEADLINE)
         finally:
-            self._release(attempt.fetch for attempt in attempts)
-        articles: list[Article] = []
-        skipped: list[Skipped] = []
-        for attempt in attempts:
-            if len(articles) == want:
-                break
-            outcome = attempt.outcome or self._outcome(attempt.lead, Unreadable(unfinished))
-            articles.append(outcome) if isinstance(outcome, Article) else skipped.append(outcome)
-        return Haul(tuple(articles), tuple(skipped))
+            self._release(reading.fetches)
 
     def scrape(self, url: str) -> Article | Skipped:
         url = url.strip()
@@ -133,7 +110,7 @@ class Gatherer:
             self._known.setdefault(url, Lead(url))
 
     def close(self) -> None:
-        self._release(list(self._fetches))
+        self._release(self._fetches.elements())
         for future in self._files:
             future.cancel()
 
@@ -151,39 +128,6 @@ class Gatherer:
                     yield self._article(
                         replace(article, text="\n".join(lines).strip()), Lead(url), named=True
                     )
-
-    def _advance(
-        self, attempts: list[_Attempt], reserves: Iterator[Lead], want: int
-    ) -> list[Future[Document]]:
-        """Take in what has arrived, send for reserves, and give what is still worth waiting for."""
-        for attempt in attempts:
-            if not attempt.outcome and attempt.fetch and attempt.fetch.document.done():
-                attempt.outcome = self._outcome(attempt.lead, attempt.fetch.document.result())
-        self._allowance.check()
-        now = time.monotonic()
-        articles = sum(isinstance(attempt.outcome, Article) for attempt in attempts)
-        fetches = [attempt.fetch for attempt in attempts if attempt.fetch]
-        patience = Patience(fetches, now=now, articles=articles, want=want)
-        coming = sum(not a.outcome and not patience.late(a.fetch, a.asked) for a in attempts if a.fetch)
-        spares = ceil(want * SPARE_SHARE)
-        while articles < want and articles + coming < want + spares and (lead := next(reserves, None)):
-            if web_address(lead.url):
-                attempts.append(_Attempt(lead, now, self._fetch(lead.url)))
-                coming += 1
-            else:
-                attempts.append(
-                    _Attempt(lead, now, None, self._outcome(lead, Unreadable("not a web address")))
-                )
-                articles += isinstance(attempts[-1].outcome, Article)
-        awaited: list[Future[Document]] = []
-        places = want
-        for attempt in attempts:
-            if isinstance(attempt.outcome, Article):
-                places -= 1
-            elif places > 0 and attempt.fetch and not attempt.outcome:
-                if not patience.overdue(attempt.fetch, attempt.asked):
-                    awaited.append(attempt.fetch.document)
-        return awaited
 
     def _open(self, typed: Sequence[str]) -> Iterator[tuple[str, Document]]:
         """Everything that the user named, read side by side and given in order."""
@@ -216,14 +160,14 @@ class Gatherer:
             if not self._fetches:
                 # The readers load while the first pages are on their way.
                 in_background(lambda: import_module("newsroom.gather.parse"))
-            self._fetches.append(fetch)
+            self._fetches[fetch] += 1
         return fetch
 
-    def _release(self, fetches: Iterable[Fetch | None]) -> None:
+    def _release(self, fetches: Iterable[Fetch]) -> None:
         with self._lock:
-            for fetch in fetches:
-                if fetch and fetch in self._fetches:
-                    self._fetches.remove(fetch)
+            for fetch in list(fetches):
+                if self._fetches[fetch]:
+                    self._fetches[fetch] -= 1
                     self._web.release(fetch)
 
     def _await(self, future: Future[Document]) -> Document:
@@ -232,7 +176,6 @@ class Gatherer:
                 self._allowance.check()
             return self._allowance.wait(future)
         except LimitError:
-            future.cancel() if future in self._files else None
             return Unreadable(PAST_DEADLINE)
 
     def _admit(self, leads: Iterable[Lead]) -> tuple[Lead, ...]:

@@ -16,6 +16,7 @@ from newsroom.ports import Cache
 AT_ONCE_PER_SITE = 4
 GAP_SECONDS = 0.1
 LONGEST_GAP_SECONDS = 30.0
+ROBOTS_AT_ONCE = 32
 ROBOTS_BYTES = 512 * 1024
 ROBOTS_REDIRECTS = 5
 ROBOTS_SECONDS = 8.0
@@ -51,6 +52,7 @@ class Robots:
     def __init__(self, transport: Transport, cache: Cache | None, *, shared_seconds: float) -> None:
         self._transport = transport
         self._cache = cache
+        self._connections = threading.Semaphore(ROBOTS_AT_ONCE)
         self._rules: Once[Protego] = Once(seconds=shared_seconds)
 
     def admit(self, url: str, may_be_private: Callable[[str], bool]) -> float:
@@ -65,7 +67,8 @@ class Robots:
         key = f"robots {address}"
         body = self._cache.get(key) if self._cache else None
         if body is None:
-            body = self._download(address, may_be_private)
+            with self._connections:
+                body = self._download(address, may_be_private)
             if self._cache:
                 self._cache.put(key, body, seconds=ROBOTS_CACHED_SECONDS)
         return Protego.parse(body.decode("utf-8-sig", errors="replace"))

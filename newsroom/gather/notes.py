@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from html import unescape
 
-from dateutil.parser import parse as parse_date
+from dateutil.parser import parse as parse_date  # type: ignore[import-untyped]
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import day_of, read_date
@@ -71,7 +71,10 @@ def _written_date(text: str) -> Published | None:
     try:
         one, other = (
             parse_date(text, default=default, dayfirst=day_first and not text[:4].isdigit(), ignoretz=True)
-            for default, day_first in ((datetime(2000, 1, 1, tzinfo=UTC), False), (datetime.now(UTC), True))
+            for default, day_first in (
+                (datetime(2000, 1, 1, tzinfo=UTC), False),
+                (datetime(2001, 2, 2, tzinfo=UTC), True),
+            )
         )
     except (ValueError, OverflowError):
         return None

@@ -3,26 +3,26 @@
 import re
 from urllib.parse import urlsplit
 
-from lxml.etree import strip_elements
 from lxml.html import HtmlElement
-from trafilatura import bare_extraction, extract_metadata, load_html
-from trafilatura.settings import Extractor
+from trafilatura import extract_metadata, load_html
 
-from newsroom.gather.addresses import web_address, without_fragment
+from newsroom.gather.addresses import web_address
+from newsroom.gather.bodies import body_links, read_body
 from newsroom.gather.claims import Claims, read_claims
 from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
-from newsroom.gather.markup import plain_line, tidy_lines
+from newsroom.gather.markup import plain_line
 from newsroom.gather.walls import wall
 from newsroom.records import Article, Source
 from newsroom.text import shorten
 
 MAX_TAGS = 200_000
-MAX_LINKS = 50
 THIN_CHARACTERS = 150
+INDEX_HEADLINES = 5
+PROSE_LINE = 200
+INDEX_PROSE = 600
 # The extensive search dates any page, by its copyright line if need be. Future dates are judged later.
 _DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2199-12-31"}
-_OPTIONS = Extractor(output_format="python", fast=True, comments=False)
 _HOME_PATH = re.compile(r"/?(?:(?:index|home|default)(?:\.\w+)?)?")
 
 
@@ -35,9 +35,8 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     claims = read_claims(tree, url)
     address = web_address(url) or claims.canonical
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
-    strip_elements(tree, "style", "svg", with_tail=False)
     title = plain_line(about.title)
-    text = _body(tree, title)
+    text = read_body(tree, title=title, description=about.description or "")
     if reason := wall(title, text, article=claims.article, paywalled=claims.paywalled):
         return Unreadable(reason)
     index = _is_index(tree, address, text, claims)
@@ -50,31 +49,30 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         language=about.language or "",
         byline=plain_line(about.author),
         canonical=claims.canonical,
-        links=_links(tree, address, text),
+        links=body_links(tree, address, text),
     )
     thin = len(text) < THIN_CHARACTERS and not (claims.article or published)
     return Page(article, claims.feeds, index=index, thin=thin)
 
 
-def _body(tree: HtmlElement, title: str) -> str:
-    found = bare_extraction(tree, options=_OPTIONS)
-    text = tidy_lines(getattr(found, "text", None) or "")
-    return "\n".join(line for line in text.splitlines() if line != title)
-
-
 def _is_index(tree: HtmlElement, address: str, text: str, claims: Claims) -> bool:
+    """A home or section page. Taking an article for one loses it, so the doubtful ones are articles."""
+    if claims.article and claims.published:
+        return False
     parts = urlsplit(address)
-    if address and _HOME_PATH.fullmatch(parts.path) and not parts.query:
-        return not (claims.article and claims.published)
-    return not text
+    home = bool(address and _HOME_PATH.fullmatch(parts.path) and not parts.query)
+    if home and claims.feeds:
+        return True
+    if claims.article or (claims.published and not home):
+        return not text
+    headings = [heading for heading in tree.iter("h1", "h2", "h3", "h4") if heading.text_content().strip()]
+    headed = any(heading.tag == "h1" and not _is_link(heading) for heading in headings)
+    prose = sum(len(line) for line in text.splitlines() if len(line) > PROSE_LINE) > INDEX_PROSE
+    if sum(map(_is_link, headings)) >= INDEX_HEADLINES:
+        # A blog's front has whole posts, but unlike an article it has a feed and no headline of its own.
+        return home or not prose or (bool(claims.feeds) and not headed)
+    return bool(claims.feeds) and not headed and len(text) < PROSE_LINE
 
 
-def _links(tree: HtmlElement, base: str, text: str) -> tuple[str, ...]:
-    """Those in the article's own paragraphs, not in the menus around it."""
-    links: dict[str, None] = {}
-    for anchor in tree.iterfind(".//p//a[@href]"):
-        if (label := " ".join(anchor.text_content().split())) and label in text:
-            links[without_fragment(web_address(anchor.get("href"), base))] = None
-        if len(links) >= MAX_LINKS:
-            break
-    return tuple(link for link in links if link and link != base)
+def _is_link(heading: HtmlElement) -> bool:
+    return heading.find(".//a[@href]") is not None or next(heading.iterancestors("a"), None) is not None

@@ -23,6 +23,14 @@ _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 
 
 def parse(body: bytes, url: str, *, media_type: str = "", charset: str = "") -> Document:
+    try:
+        return _parse(body, url, media_type, charset)
+    except Exception as error:
+        # Anyone can write a page, and one that trips a parser must not end the run.
+        return Unreadable(f"could not be parsed ({type(error).__name__})")
+
+
+def _parse(body: bytes, url: str, media_type: str, charset: str) -> Document:
     """The content decides: servers and file names mislabel feeds as often as not."""
     if reason := _not_text(body, media_type):
         return Unreadable(reason)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from concurrent.futures import wait
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -21,6 +22,7 @@ T = TypeVar("T")
 CONTROL_QUERY = "news"
 """Any working service has results for this, which tells being blocked from there being no news."""
 MAX_PAGES = 5
+LATER_PAGES_SECONDS = 2.0
 _PERIODS = {"day": 1, "week": 7, "month": 31, "year": 366}
 _REGION = re.compile(r"([a-z]{2})(?:[-_]([a-z]{2,3}))?", re.I)
 # The main language of each country whose code is not also that language's.
@@ -84,8 +86,9 @@ def ask_pages(ask: Callable[[int], list[T]], limit: int, *, page_size: int) -> l
     later = [in_background(partial(ask, n)) for n in range(2, min(ceil(limit / page_size), MAX_PAGES) + 1)]
     if not (first := ask(1)):
         return []
-    answered = (page.result() for page in later if not isinstance(page.exception(), SearchError))
-    return [*first, *chain.from_iterable(answered)]
+    done = wait(later, LATER_PAGES_SECONDS).done
+    answered = (page for page in later if page in done and not isinstance(page.exception(), SearchError))
+    return [*first, *chain.from_iterable(page.result() for page in answered)]
 
 
 def as_leads(results: Iterable[object]) -> list[Lead]:

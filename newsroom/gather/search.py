@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeAlias
 
 from newsroom.errors import SearchError, UsageError
 from newsroom.events import Emit, Event, ignore
@@ -15,6 +16,8 @@ from newsroom.ports import NewsSearch
 from newsroom.records import Lead, Query
 from newsroom.settings import Settings, search_services
 
+Service: TypeAlias = DuckDuckGo | Tavily | SearXNG
+
 TAVILY_URL = "https://api.tavily.com"
 
 # Runs side by side each have a service of their own; the same query still goes out once.
@@ -25,7 +28,7 @@ def search_service(names: Sequence[str], settings: Settings, emit: Emit = ignore
     return _InOrder(tuple(_service(name, settings) for name in search_services(",".join(names))), emit)
 
 
-def _service(name: str, settings: Settings) -> NewsSearch:
+def _service(name: str, settings: Settings) -> Service:
     transport = Transport(settings)
     if name == "tavily":
         url = settings.address("NEWSROOM_TAVILY_URL", TAVILY_URL)
@@ -40,7 +43,7 @@ def _service(name: str, settings: Settings) -> NewsSearch:
 
 @dataclass(frozen=True)
 class _InOrder:
-    services: tuple[NewsSearch, ...]
+    services: tuple[Service, ...]
     emit: Emit
 
     def find(self, query: Query) -> Sequence[Lead]:

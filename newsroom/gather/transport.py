@@ -18,8 +18,8 @@ import requests
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar
 from requests.utils import DEFAULT_CA_BUNDLE_PATH, should_bypass_proxies
-from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
-from requests_hardened.ip_filter_adapter import IPFilterAdapter
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address  # type: ignore[import-untyped]
+from requests_hardened.ip_filter_adapter import IPFilterAdapter  # type: ignore[import-untyped]
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
@@ -138,8 +138,11 @@ class _Adapter(HTTPAdapter):
         """The shared context verifies. Left alone, requests loads every authority again for each page."""
 
 
-class _GuardedAdapter(_Adapter, IPFilterAdapter):
+class _GuardedAdapter(_Adapter, IPFilterAdapter):  # type: ignore[misc]
     """Resolves the name once, refuses a private address, and connects to the address that it checked."""
+
+    def __init__(self, secure: bool) -> None:
+        IPFilterAdapter.__init__(self, is_https_proto=secure)
 
 
 class Transport:
@@ -164,7 +167,7 @@ class Transport:
             "POST" if json else "GET", url, {**HEADERS, **(headers or {})}, json=json, cookies=cookies
         )
         secure = urlsplit(url).scheme == "https"
-        adapter = _Adapter() if private else _GuardedAdapter(is_https_proto=secure)
+        adapter = _Adapter() if private else _GuardedAdapter(secure)
         adapter.tls = self._tls if secure else None
         adapter.cutoff = _Cutoff(seconds)
         timeout = (min(CONNECT_SECONDS, seconds), seconds)

@@ -8,21 +8,21 @@ LONGEST_STUB = 600
 
 _BOT_TITLE = re.compile(
     r"(?:just a moment|attention required|access denied|access to this page has been denied|security check"
-    r"|are you a (?:robot|human)|pardon our interruption|one more step|checking your browser|human verification"
-    r"|request (?:blocked|rejected)|robot check|captcha)\W*(?:cloudflare)?"
+    r"|are you a (?:robot|human)|pardon our interruption|one more step|checking your browser"
+    r"|human verification|request (?:blocked|rejected)|robot check|captcha)\W*(?:cloudflare)?"
 )
 _BOT_TEXT = re.compile(
     r"checking your browser|enable javascript and cookies|please (?:enable|turn on) (?:js|javascript|cookies)"
     r"|(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a |not a )?(?:human|robot)"
-    r"|unusual (?:traffic|activity) from your|you (?:need to|must) enable javascript|javascript is (?:disabled|required)"
-    r"|complete the (?:security check|captcha)|press (?:&|and) hold|you have been blocked"
-    r"|you don.t have permission to access"
+    r"|unusual (?:traffic|activity) from your|you (?:need to|must) enable javascript"
+    r"|javascript is (?:disabled|required)|complete the (?:security check|captcha)|press (?:&|and) hold"
+    r"|you have been blocked|you don.t have permission to access"
 )
 _CONSENT_TEXT = re.compile(
     r"we (?:and our (?:\d+ )?partners )?use cookies|we value your privacy|before you continue|accept all"
     r"|reject all|manage (?:your )?(?:privacy|cookie|consent|preferences)|your privacy choices"
-    r"|wir (?:verwenden|nutzen) cookies|alle akzeptieren|alle ablehnen|nous utilisons des cookies|tout accepter"
-    r"|tout refuser|utilizamos cookies|aceptar todo|rechazar todo|utilizziamo i cookie|accetta tutto"
+    r"|wir (?:verwenden|nutzen) cookies|alle akzeptieren|alle ablehnen|nous utilisons des cookies"
+    r"|tout accepter|tout refuser|utilizamos cookies|aceptar todo|rechazar todo|utilizziamo i cookie"
 )
 _PAYWALL_TEXT = re.compile(
     r"(?:subscribe|sign in|log in|register)(?: now| today)? to (?:continue|keep|read|unlock)"
@@ -34,7 +34,7 @@ _MISSING_TITLE = re.compile(r"(?:error )?(?:404\W*)?(?:(?:page |article )?not fo
 
 
 def wall(title: str, text: str, *, article: bool, paywalled: bool) -> str:
-    """Why this is not the article, or "". Only short pages are judged: a long one may be about such things."""
+    """Why this is not the article, or "". Only short pages are judged: a long one may report on walls."""
     if len(text) > LONGEST_CONSENT_PAGE:
         return ""
     title, text = title.lower(), text.lower()
@@ -44,8 +44,9 @@ def wall(title: str, text: str, *, article: bool, paywalled: bool) -> str:
         return "a bot wall, not the article"
     if short and _MISSING_TITLE.fullmatch(title):
         return "a “not found” page"
-    consent = len(set(_CONSENT_TEXT.findall(f"{title}\n{text}")))
-    if (short and consent and (_CONSENT_TEXT.match(text) or consent > 1)) or (not article and consent > 2):
+    phrases = len(set(_CONSENT_TEXT.findall(f"{title}\n{text}")))
+    opens_so = _CONSENT_TEXT.match(title) or _CONSENT_TEXT.match(text)
+    if (short and (opens_so or phrases > 1)) or (not article and phrases > 2):
         return "a consent page, not the article"
     if len(text) <= LONGEST_STUB and (_PAYWALL_TEXT.search(text) or (paywalled and short)):
         return "behind a paywall"

@@ -6,7 +6,7 @@ from collections import OrderedDict, defaultdict
 from concurrent.futures import Future
 from contextlib import suppress
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import msgspec
 from requests.cookies import RequestsCookieJar
@@ -18,6 +18,8 @@ from newsroom.gather.transport import PRIVATE, FetchError, Reply, Transport
 from newsroom.limits import POLL_SECONDS, in_background
 from newsroom.ports import Cache
 from newsroom.settings import Settings
+
+Stage: TypeAlias = Literal["queued", "sent", "arrived"]
 
 PAGE_SECONDS = 15.0
 MAX_REDIRECTS = 8
@@ -51,13 +53,13 @@ class Fetch:
         self.private_site = private_site
         self.document: Future[Document] = Future()
         self.asked = self.since = time.monotonic()
-        self.stage: Literal["queued", "sent", "arrived"] = "sent"
+        self.stage: Stage = "sent"
         """It has been so `since` then. A site's crawl delay can put that moment in the future."""
         self.seconds: float | None = None
         """How long the site took, queueing aside. None if it never answered, or was never asked."""
         self.waiting = 0
 
-    def enter(self, stage: Literal["queued", "sent", "arrived"], at: float | None = None) -> None:
+    def enter(self, stage: Stage, at: float | None = None) -> None:
         self.since, self.stage = at or time.monotonic(), stage
 
 
@@ -106,9 +108,9 @@ class Web:
         identity = f"{self.allow_private} {fetch.private_site} {fetch.url}"
         key = f"page {CACHE_FORMAT} {sha256(identity.encode(errors='replace')).hexdigest()}"
         cached = self._recall(key)
-        if cached and not latest and isinstance(cached.document, Page):
-            if 0 <= time.time() - cached.at < FRESH_SECONDS:
-                return cached.document
+        fresh = cached and isinstance(cached.document, Page) and 0 <= time.time() - cached.at < FRESH_SECONDS
+        if cached and fresh and not latest:
+            return cached.document
         try:
             url, reply = self._follow(fetch, cached)
         except FetchError as error:
@@ -179,7 +181,7 @@ class Web:
                 fetch.enter("sent", began)
                 reply = self._transport.send(
                     url,
-                    seconds=max(0.1, seconds - spent),
+                    seconds=max(0.1, seconds),
                     private=may_be_private(url),
                     headers=conditions,
                     cookies=cookies,
