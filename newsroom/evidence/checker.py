@@ -1,0 +1,130 @@
+"""The three layers of the check behind one interface."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from newsroom.errors import ModelError, UsageError
+from newsroom.events import Emit, Event, ignore
+from newsroom.evidence.entailment import LocalModel
+from newsroom.evidence.injection import addresses_a_model
+from newsroom.evidence.judge import judge_sentences
+from newsroom.evidence.rules import check_headline, check_rules
+from newsroom.limits import Allowance, in_background
+from newsroom.ports import Judge
+from newsroom.records import Checked, Layer, Passage, Sentence
+from newsroom.settings import Settings
+
+BATCH_SENTENCES = 16
+BATCH_CHARACTERS = 8_000
+CALLS_AT_ONCE = 4
+_NOT_BELIEVED = "The checking model did not reject a sentence known to be false"
+_REASONS = {
+    ("model", True): "The checking model found it in the passages.",
+    ("model", False): "The checking model found that the passages do not say this.",
+    ("model", None): "The checking model gave no verdict on it.",
+    ("local", True): "The local model found it in the passages.",
+    ("local", False): "The local model found that the passages do not say this.",
+}
+
+
+class Checker:
+    """Safe to share between threads. The rules always run; `layer` names what reads after them."""
+
+    def __init__(
+        self,
+        layer: Layer,
+        *,
+        judge: Judge | None = None,
+        settings: Settings,
+        emit: Emit = ignore,
+        allowance: Allowance | None = None,
+    ) -> None:
+        if layer == "model" and judge is None:
+            raise UsageError(
+                "The model check needs a model.", hint="Set --model, or use --checker local or rules."
+            )
+        self.layer = layer
+        self._judge = judge if layer == "model" else None
+        self._emit = emit
+        self._allowance = allowance or Allowance()
+        self._local = LocalModel(settings, emit, self._allowance)
+        if layer == "local":
+            self._local.require()
+
+    def warm(self) -> None:
+        """Fetch and load the local model now, if it is the layer, so that the first check need not wait."""
+        if self.layer == "local":
+            self._local.load()
+
+    def check(self, sentences: Sequence[Sentence], *, headline: str = "") -> Checked:
+        """In the order given. A headline is checked against all the passages, and comes last."""
+        ruled = [check_rules(sentence) for sentence in sentences]
+        if headline:
+            cited = dict.fromkeys(passage for sentence in sentences for passage in sentence.citations)
+            ruled.append(check_headline(headline, list(cited)))
+        reworded = {n: _with_sound_evidence(s) for n, s in enumerate(ruled) if s.verdict == "no_mismatch"}
+        if self.layer == "rules" or not reworded:
+            return Checked(tuple(ruled))
+
+        layers: list[Layer] = ["rules"]
+        gaps: list[str] = []
+
+        def settle(place: int, layer: Layer, verdict: bool | None) -> None:
+            del reworded[place]
+            layers.extend({layer} - set(layers))
+            outcome = replace(ruled[place], verdict="supported" if verdict else "unsupported")
+            ruled[place] = replace(outcome, reason=_REASONS[layer, verdict])
+
+        if self._judge is not None:
+            for place, verdict in self._ask(self._judge, dict(reworded)):
+                settle(place, "model", verdict)
+        if reworded and self._judge is not None:
+            if not self._local_stands_in():
+                gap = f"{_NOT_BELIEVED}, so its verdicts were not used."
+                return Checked(tuple(ruled), tuple(layers), trusted=False, gaps=(gap,))
+            gaps.append(f"{_NOT_BELIEVED}, so the local model checked in its place.")
+        for place, sentence in list(reworded.items()):
+            settle(place, "local", self._local.supports(sentence))
+        return Checked(tuple(ruled), tuple(layers), gaps=tuple(gaps))
+
+    def _ask(self, judge: Judge, sentences: dict[int, Sentence]) -> Iterator[tuple[int, bool | None]]:
+        """The verdicts of the calls in which the judge rejected its control."""
+
+        def ask(batch: list[int]) -> list[tuple[int, bool | None]]:
+            verdicts = judge_sentences(judge, [sentences[place] for place in batch])
+            return [] if verdicts is None else list(zip(batch, verdicts, strict=True))
+
+        batches = list(_batches(sentences))
+        if len(batches) == 1:
+            yield from ask(batches.pop())
+        for start in range(0, len(batches), CALLS_AT_ONCE):
+            calls = [in_background(partial(ask, batch)) for batch in batches[start : start + CALLS_AT_ONCE]]
+            for call in calls:
+                yield from self._allowance.wait(call)
+
+    def _local_stands_in(self) -> bool:
+        """Only if it is already on this machine: nobody asked for a download in the middle of a run."""
+        try:
+            return self._local.load_if_present()
+        except ModelError as error:
+            self._emit(Event("warning", "checker", str(error)))
+            return False
+
+
+def _with_sound_evidence(sentence: Sentence) -> Sentence:
+    return replace(sentence, citations=tuple(p for p in sentence.citations if not addresses_a_model(p.text)))
+
+
+def _batches(sentences: dict[int, Sentence]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    printed: set[Passage | Sentence] = set()
+    for place, sentence in sentences.items():
+        own: set[Passage | Sentence] = {sentence, *sentence.citations}
+        size = sum(len(item.text) for item in printed | own)
+        if batch and (len(batch) == BATCH_SENTENCES or size > BATCH_CHARACTERS):
+            yield batch
+            batch, printed = [], set()
+        batch.append(place)
+        printed |= own
+    yield batch

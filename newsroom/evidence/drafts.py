@@ -1,0 +1,70 @@
+"""Checks anyone's text: splits it into sentences, finds the evidence for each, and has it judged."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from newsroom.errors import UsageError
+from newsroom.evidence.checker import Checker
+from newsroom.evidence.links import bare_link
+from newsroom.evidence.markdown import Claim, Draft, read_draft
+from newsroom.evidence.retrieval import SourceIndex
+from newsroom.records import Article, Checked, Sentence
+
+MAX_DRAFT_CHARACTERS = 500_000
+MAX_SOURCE_CHARACTERS = 10_000_000
+MAX_SENTENCE_CHARACTERS = 3_000
+# A heading this short, such as "What comes next", is a label rather than a claim.
+LABEL_WORDS = 3
+
+
+def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Checked:
+    if sum(len(article.text) for article in articles) > MAX_SOURCE_CHARACTERS:
+        raise UsageError(
+            f"The sources are over {MAX_SOURCE_CHARACTERS:,} characters long.", hint="Check against fewer."
+        )
+    claims = [claim for claim in _read(draft).claims if not _is_a_label(claim)]
+    if not claims:
+        raise UsageError("The draft has no sentences to check.")
+    index = SourceIndex(articles)
+    sources = {_page(url): a.source.url for a in articles for url in (a.canonical, a.source.url) if url}
+    sentences = []
+    for claim in claims:
+        linked = [sources[_page(link)] for link in claim.links if _page(link) in sources]
+        evidence = index.evidence(claim.text, linked)
+        sentences.append(Sentence(claim.text, evidence, opens_paragraph=claim.opens_paragraph))
+    checked = checker.check(sentences)
+    return replace(checked, sentences=tuple(map(_explained, checked.sentences)))
+
+
+def draft_links(draft: str) -> list[str]:
+    """The web pages that the draft cites. A draft may be a stranger's, so it cannot name local files."""
+    return [link for link in _read(draft).links if link.startswith("http")]
+
+
+def _read(draft: str) -> Draft:
+    if len(draft) > MAX_DRAFT_CHARACTERS:
+        raise UsageError(
+            f"The draft is over {MAX_DRAFT_CHARACTERS:,} characters long.", hint="Check it in parts."
+        )
+    read = read_draft(draft)
+    if any(len(claim.text) > MAX_SENTENCE_CHARACTERS for claim in read.claims):
+        raise UsageError(f"The draft has a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters.")
+    return read
+
+
+def _page(url: str) -> str:
+    return bare_link(url.partition("#")[0])
+
+
+def _is_a_label(claim: Claim) -> bool:
+    return claim.heading and len(claim.text.split()) <= LABEL_WORDS and not any(map(str.isdigit, claim.text))
+
+
+def _explained(sentence: Sentence) -> Sentence:
+    if not sentence.citations:
+        return replace(sentence, reason="Nothing in the sources bears on it.")
+    if sentence.verdict == "no_mismatch":
+        return replace(
+            sentence, reason="Its figures, dates, names and quotes match. Its meaning was not checked."
+        )
+    return sentence

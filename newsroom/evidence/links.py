@@ -1,0 +1,27 @@
+"""Finds the web and mail addresses written in a text."""
+
+import re
+
+_ENDINGS = "com|org|net|gov|edu|info|biz|io|co|ai|app|dev|me|ly|tv|xyz|shop|site|online|news|example|test|uk|de|fr|ru|cn"
+_LINK = re.compile(
+    rf"""(?:\b(?:https?|ftp|file)://|\bwww\.|\b(?:mailto|javascript):(?=\S))[^\s<>"“”\[\]()\u3000-\u303f\uff0c]+
+      |(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}
+      |(?<![\w.@-])(?:[a-z0-9][a-z0-9-]{{0,62}}\.){{1,5}}
+         (?:(?:(?-i:{_ENDINGS})|com|org)\b(?:/[^\s<>"“”\[\]()]*)?|[a-z]{{2,12}}/[^\s<>"“”\[\]()]+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def links(text: str) -> list[str]:
+    return [match[0].rstrip(".,;:!?'’*") for match in _LINK.finditer(text)]
+
+
+def without_links(text: str) -> str:
+    for link in sorted(links(text), key=len, reverse=True):
+        text = text.replace(link, "~")
+    return text
+
+
+def bare_link(link: str) -> str:
+    """The form in which two ways of writing one address are equal."""
+    return re.sub(r"^(?:https?://)?(?:www\.)?", "", link.lower()).rstrip("/")

@@ -1,0 +1,215 @@
+"""Finds the names in a sentence that its evidence lacks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from newsroom.evidence import lexicon
+from newsroom.evidence.numerals import CARDINALS, CURRENCIES, ORDINALS, UNITS
+from newsroom.evidence.sentences import word_set
+from newsroom.evidence.words import stem
+
+_LETTER = r"[^\W\d_\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
+_WORD = re.compile(rf"(?:[A-Z]\.){{2,}}|{_LETTER}+(?:['’&]{_LETTER}+)*")
+_POSSESSIVE = re.compile(r"['’](?:s|d|ll|ve|re|m)$|^(?:[ldLD]|[Qq]u|[Dd]ell)['’](?=..)")
+_OPENS = re.compile(r"[.!?:\"“„«‘(\[•|—–]|(?:^| )['-]")
+_PEOPLE_OF = re.compile(r"(?:ians?|ans?|ese|ish|is?|ns?|ers?|e?s)$")
+_ENGLISH = word_set("the of and to is was were has have had that with for said by from at it on will are")
+_GERMAN = word_set("der die das und ist nicht ein eine den dem mit von für auf im sich wurde hat bei am zu")
+_ROMANCE = word_set("le la les des du et est une dans el los las del que por con una il di che em não de en")
+_GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|tum|ment|en|te|se|ge|de|ie|ik|rn)$")
+_BEFORE_A_GERMAN_NOUN = re.compile(r"(?:e[nrsm]?|ein|das|des|[aiu]m|zu[mr]|vom|beim|ins|mehr|viel|ihr|als)$")
+_LINKS_IN_A_NAME = word_set("of for and the on de")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    key: str
+    """Without case, accents, dots or a possessive ending."""
+    opens: bool
+    """It starts a sentence or a quotation, so its capital may mean nothing."""
+    joined: bool
+    """Only a space or a hyphen parts it from the word before."""
+
+    @property
+    def capital(self) -> bool:
+        return not self.text.islower() and self.text.lower() != self.text
+
+
+@lru_cache(maxsize=4096)
+def read_words(text: str) -> tuple[Word, ...]:
+    found: list[Word] = []
+    end = 0
+    for match in _WORD.finditer(text):
+        gap, end = text[end : match.start()], match.end()
+        after_title = gap == ". " and bool(found) and (found[-1].key in lexicon.TITLES)
+        opens = not after_title and (not found and not gap[-2:-1].isdigit() or bool(_OPENS.search(gap)))
+        bare = _POSSESSIVE.sub("", match[0])
+        found.append(Word(bare, _key(bare), opens or not found, gap in (" ", "-") or after_title))
+    return tuple(found)
+
+
+def names(text: str) -> list[str]:
+    """The words that are surely names: those with a capital that are no ordinary word."""
+    return [word.text for word in read_words(text) if _is_proper(word)]
+
+
+def name_fault(text: str, evidence: Sequence[str], *, title_case: bool = False) -> str:
+    if missing := next(missing_names(text, evidence, title_case=title_case), ""):
+        return f"The passages do not name {missing}."
+    return ""
+
+
+def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = False) -> Iterator[str]:
+    said, given = read_words(text), [read_words(passage) for passage in evidence]
+    known = frozenset[str]().union(*map(name_forms, evidence))
+    language = language_of([word.key for words in (said, *given) for word in words])
+    spelled_out = _spelled_out(said, known)
+    for place, word in enumerate(said):
+        if not word.capital or _is_no_name(word) or place in spelled_out or _forms(word.key) & known:
+            continue
+        if _stands_for_a_name(said, place, given) and not (language == "de" and _is_german_noun(said, place)):
+            yield word.text
+        elif _looks_like_a_name(said, place, language, title_case):
+            yield word.text
+    if not title_case and language != "de":
+        yield from _crossed_names(said, given)
+
+
+@lru_cache(maxsize=4096)
+def name_forms(text: str) -> frozenset[str]:
+    """Every form in which this text lets a name be written: Kenyan for Kenya, WHO for its long name."""
+    words = read_words(text)
+    forms = {form for word in words for form in _forms(word.key) if word.capital or form != "us"}
+    forms |= {lexicon.SAME_NAME.get(f"{a.key} {b.key}", "") for a, b in pairwise(words)}
+    forms |= {a.key + b.key for a, b in pairwise(words) if a.capital and b.joined}
+    return frozenset(forms | {initials for initials, _ in _initials(words)}) - {""}
+
+
+def language_of(keys: Sequence[str]) -> str:
+    """ "en", "de", or "" for any other: capitals mean something different in each."""
+    english, german, other = (sum(key in common for key in keys) for common in (_ENGLISH, _GERMAN, _ROMANCE))
+    if german > max(english, other - 1):
+        return "de"
+    return "en" if english >= other and all(key.isascii() for key in keys[:1]) else ""
+
+
+def is_ordinary(key: str) -> bool:
+    root = stem(key)
+    return not root or root in lexicon.ORDINARY_STEMS
+
+
+def _key(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold().replace(".", "").replace("’", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=1 << 15)
+def _forms(key: str) -> frozenset[str]:
+    """A word, and the roots that it shares with its plural and with the name of its people."""
+    if key in lexicon.SAME_NAME:
+        return frozenset({key, lexicon.SAME_NAME[key]})
+    forms = {key, key.removesuffix("s")}
+    if is_ordinary(key):
+        forms.add(stem(key))
+    if not key.isascii() and len(key) > 4:
+        forms |= {key[:-1], key[:-2]}  # Case endings, as in Russian.
+    elif (root := _PEOPLE_OF.sub("", key)) != key and len(root) > 3 and not key.endswith(("er", "ers")):
+        forms |= {root + ending for ending in ("", "a", "e", "o", "y", "ia")}
+    return frozenset(forms - {""})
+
+
+def _initials(words: Sequence[Word]) -> Iterator[tuple[str, range]]:
+    for start, first in enumerate(words):
+        short = long = first.key[:1]
+        for place in range(start + 1, min(len(words), start + 8) if first.capital else 0):
+            word = words[place]
+            if not word.joined or not (word.capital or word.key in _LINKS_IN_A_NAME):
+                break
+            long += word.key[:1]
+            if word.capital:
+                short += word.key[:1]
+                yield from ((short, range(start, place + 1)), (long, range(start, place + 1)))
+
+
+def _spelled_out(said: Sequence[Word], known: frozenset[str]) -> set[int]:
+    """The places of words that give in full what the evidence gives as initials."""
+    places = {place for short, span in _initials(said) if len(short) > 2 and short in known for place in span}
+    for place, (a, b) in enumerate(pairwise(said)):
+        if lexicon.SAME_NAME.get(f"{a.key} {b.key}") in known or a.key + b.key in known:
+            places |= {place, place + 1}
+    return places
+
+
+def _is_no_name(word: Word) -> bool:
+    if len(word.key) < 2 or word.key in lexicon.TITLES or (not stem(word.text) and word.key != "may"):
+        return True
+    return any(word.key in table for table in (CARDINALS, ORDINALS, CURRENCIES, UNITS))
+
+
+def _is_proper(word: Word) -> bool:
+    if not word.capital or _is_no_name(word) or is_ordinary(word.key):
+        return False
+    return not word.opens or not word.key.endswith(lexicon.ORDINARY_ENDINGS)
+
+
+def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_case: bool) -> bool:
+    word = said[place]
+    following = said[place + 1] if place + 1 < len(said) else None
+    if not word.text[1:].islower() and not all(other.text.isupper() for other in said):
+        return True
+    if language == "de":
+        return not word.opens and not _is_german_noun(said, place)
+    if not word.opens and not title_case:
+        return True
+    if language != "en" or is_ordinary(word.key):
+        return False
+    if title_case and not word.opens:
+        return _is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
+    is_first_name = not title_case and following is not None and following.joined and _is_proper(following)
+    return _is_proper(word) or (is_first_name and not word.key.endswith(("ing", "ed", "ly")))
+
+
+def _is_german_noun(said: Sequence[Word], place: int) -> bool:
+    word, before = said[place], said[place - 1]
+    if before.key in lexicon.SPEECH_VERBS and word.joined and len(word.key) < 12:
+        return False
+    determined = (
+        not word.joined or (not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key)
+    )
+    return bool(_GERMAN_NOUN.search(word.key) or len(word.key) > 10 or (determined and not word.opens))
+
+
+def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequence[Word]]) -> bool:
+    """Whether the evidence has a name, which the sentence lacks, before the same two words."""
+    after = [word.key for word in said[place + 1 : place + 3]]
+    used = {word.key for word in said}
+    if len(after) < 2 or (is_ordinary(said[place].key) and not said[place + 1].capital):
+        return False
+    return any(
+        _is_proper(word) and word.key not in used and [w.key for w in words[at + 1 : at + 3]] == after
+        for words in given
+        for at, word in enumerate(words)
+    )
+
+
+def _crossed_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> Iterator[str]:
+    """ "Ana Reed", where the evidence has only Ana Silva and Tom Reed."""
+    pairs = {(a.key, b.key) for words in given for a, b in _full_names(words)}
+    firsts, lasts = {first for first, _ in pairs}, {last for _, last in pairs}
+    for a, b in _full_names(said):
+        linked = any((a.key, middle) in pairs and (middle, b.key) in pairs for middle in lasts)
+        if (a.key, b.key) not in pairs and not linked and a.key in firsts - lasts and b.key in lasts - firsts:
+            yield f"{a.text} {b.text}"
+
+
+def _full_names(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
+    for a, b in pairwise(words):
+        if b.joined and all(
+            _is_proper(w) and w.text.istitle() and w.key not in lexicon.SAME_NAME for w in (a, b)
+        ):
+            yield a, b

@@ -1,0 +1,52 @@
+"""Catches a sentence that follows its passage closely but gains or loses a "not"."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from newsroom.evidence.lexicon import NEGATIONS
+from newsroom.evidence.sentences import split_sentences, word_set
+from newsroom.evidence.words import stem, words
+
+# Other ways to say no. Where one is present, the two sides may well agree.
+_DENIALS = word_set("""
+    without neither nor none nobody nothing yet unable unclear unknown unlikely deny denies denied refuse
+    refuses refused decline declines declined fail fails failed lack lacks lacked reject rejects rejected
+    against instead rather avoid stop stopped only unless until
+""")
+_REACH = 3
+
+
+def is_negated(found: Iterable[str]) -> bool:
+    return any(word in NEGATIONS or word.endswith("n't") for word in found)
+
+
+def negation_fault(text: str, evidence: Sequence[str]) -> str:
+    said = words(text)
+    claimed = dict(_phrases(said))
+    agreed, opposed = set(), {}
+    for sentence in (words(part) for passage in evidence for part in split_sentences(passage)):
+        for phrase, negated in _phrases(sentence):
+            if claimed.get(phrase) == negated:
+                agreed.add(phrase)
+            elif phrase in claimed and not _says_no(said if negated else sentence):
+                opposed[phrase] = negated
+    for phrase, negated in opposed.items():
+        if phrase not in agreed:
+            return "It drops the passage's negation." if negated else "It negates what the passage says."
+    return ""
+
+
+def _says_no(found: Sequence[str]) -> bool:
+    return is_negated(found) or not _DENIALS.isdisjoint(found)
+
+
+def _phrases(found: Sequence[str]) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """Each content word with the next one, and whether a negation comes just before them."""
+    content = [
+        (place, root) for place, word in enumerate(found) if not is_negated([word]) and (root := stem(word))
+    ]
+    for n, (place, _) in enumerate(content):
+        start = max(place - _REACH, content[n - 1][0] + 1 if n else 0)
+        before = found[start:place]
+        pair = content[n : n + 2] if n + 1 < len(content) else content[max(0, n - 1) :]
+        phrase = ("" if n + 1 < len(content) else "last", *(root for _, root in pair))
+        yield phrase, is_negated(before) and not {"only", "just", "more", "less"} & set(before)

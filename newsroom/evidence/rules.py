@@ -1,0 +1,250 @@
+"""The check that always runs: whatever can be looked up in the cited passages must be there."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from newsroom.evidence import dates
+from newsroom.evidence.figures import (
+    CLOCK,
+    Figure,
+    figures,
+    implied_figures,
+    rounds_to,
+    same_unit,
+    same_value,
+)
+from newsroom.evidence.injection import addresses_a_model
+from newsroom.evidence.links import bare_link, links, without_links
+from newsroom.evidence.names import name_fault
+from newsroom.evidence.negation import negation_fault
+from newsroom.evidence.numerals import MONEY, SCALES, UNITS
+from newsroom.evidence.quotes import own_words, quote_fault
+from newsroom.evidence.sentences import quotations, sentence_spans
+from newsroom.evidence.words import is_unspaced, stem, terms, words
+from newsroom.records import Passage, Point, Sentence
+from newsroom.text import one_line
+
+COPIED_WORDS = 15
+_PLAIN_MARKS = str.maketrans("“”„‘’–—", '"""\'\'--')
+_OPPOSITE_BOUNDS = {"over", "under"}
+
+
+def check_rules(sentence: Sentence) -> Sentence:
+    """Only a sentence that is its passage's own, word for word, is "supported" by the rules."""
+    return _ruled(sentence, title_case=_is_title_case(sentence.text))
+
+
+def check_headline(headline: str, passages: Sequence[Passage]) -> Sentence:
+    return _ruled(Sentence(headline, tuple(passages)), title_case=_is_title_case(headline, least=2))
+
+
+def unanchored_time(sentence: Sentence) -> str:
+    """The reason, or "", why a writer's own "today" or "yesterday" would mislead a later reader."""
+    word = "" if sentence.excerpt else dates.relative_day(own_words(sentence.text))
+    return f"“{word}” will mislead a later reader: name the day." if word else ""
+
+
+def copied_run(sentence: Sentence, passages: Sequence[Passage]) -> str:
+    """The first `COPIED_WORDS` or more words in a row that are a passage's but are not quoted."""
+    for stretch in own_words(sentence.text).split("~"):
+        unspaced = is_unspaced(stretch)
+        # Without spaces, `words` gives one pair for each character, and a word is about two.
+        said, size = words(stretch), COPIED_WORDS * (2 if unspaced else 1)
+        if len(said) < size:
+            continue
+        given = {run for passage in passages for run in _runs(words(passage.text), size)}
+        copied = [run in given for run in _runs(said, size)] + [False]
+        if True in copied:
+            start = copied.index(True)
+            run = said[start : copied.index(False, start) + size - 1]
+            return "".join(pair[0] for pair in run) + run[-1][1:] if unspaced else " ".join(run)
+    return ""
+
+
+def figures_differ(original: str, translated: str) -> str:
+    """Figures in words may become digits and the reverse, so only those in digits must have a partner."""
+    for text, other, fault in ((original, translated, "loses"), (translated, original, "adds")):
+        months = [Figure(found.month, "", 0, 0) for found in (*dates.dates(text), *dates.dates(other))]
+        given = [*_figures_given(other), *months]
+        for figure in figures(text):
+            if not figure.spelled and not any(_translates(figure, partner) for partner in given):
+                return f"The translation {fault} the figure {text[figure.start : figure.end]}."
+    return ""
+
+
+def check_point(point: Point, unit: str) -> str:
+    """`unit` is the chart's, such as "%" or "$ billion", so a value of 1.2 may stand for 1.2 billion."""
+    passage, text = point.citation, point.citation.text
+    if addresses_a_model(text):
+        return "The passage gives orders to a model, so it is no evidence."
+    named = re.findall(r"[^\W\d]+|[^\w\s]", unit.lower())
+    scale = next((SCALES[word.removesuffix("s")] for word in named if word.removesuffix("s") in SCALES), 1)
+    measure = UNITS.get(unit.lower()) or next((UNITS[word] for word in named if word in UNITS), "")
+    wanted = Figure(
+        point.value * scale, measure, 0, 0, other=-point.value * scale if point.value < 0 else None
+    )
+    given = figures(dates.without_dates(text))
+    matches = [f for f in given if same_value(wanted, f) and (not measure or same_unit(wanted, f))]
+    if not matches:
+        return f"The passage does not give {point.value:,.12g} {unit}".strip() + "."
+    label = set(terms(point.label))
+    if _fault(point.label, [passage], title_case=True) or not (
+        label & set(terms(text)) or figures(point.label) or any(dates.dates(f"in {point.label}"))
+    ):
+        return f"The passage does not mention {point.label}."
+    if not any(_goes_with_label(figure, given, label, text) for figure in matches):
+        return f"The passage gives {point.label} another value."
+    return ""
+
+
+def figure_fault(text: str, evidence: Sequence[str], *, years: Sequence[int] = ()) -> str:
+    given = [figure for passage in evidence for figure in _figures_given(passage)]
+    given += [Figure(year, "", 0, 0) for year in years]
+    for figure in figures(text):
+        written = text[figure.start : figure.end]
+        if _is_a_manner_of_speech(figure, evidence):
+            continue
+        equal = [other for other in given if same_value(figure, other) or _is_its_size(figure, other)]
+        fitting = [other for other in equal if same_unit(figure, other)]
+        if not fitting and not any(same_unit(figure, other) and rounds_to(other, figure) for other in given):
+            return f"The passages {'give another unit for' if equal else 'do not give the figure'} {written}."
+        if fitting and all({figure.hedge, other.hedge} == _OPPOSITE_BOUNDS for other in fitting):
+            return f"The passages say {fitting[0].hedge} {written}, not {figure.hedge}."
+        if fitting and _counts_something_else(figure, fitting, given):
+            return f"The passages give another figure for “{figure.noun}” than {written}."
+    return ""
+
+
+def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
+    text = one_line(sentence.text)
+    passages = [passage for passage in sentence.citations if not addresses_a_model(passage.text)]
+    if not sentence.citations:
+        reason = "It cites no passage."
+    elif not passages or addresses_a_model(text):
+        reason = "It rests on text that gives orders to a model, which is no evidence."
+    elif not words(text):
+        reason = "It says nothing."
+    elif any(_is_verbatim(text, passage.text) for passage in passages):
+        return replace(sentence, verdict="supported", reason="The source's own words.")
+    else:
+        reason = _fault(text, passages, title_case=title_case)
+    return replace(sentence, verdict="unsupported" if reason else "no_mismatch", reason=reason)
+
+
+def _fault(text: str, passages: Sequence[Passage], *, title_case: bool) -> str:
+    texts = [one_line(passage.text) for passage in passages]
+    credits = list(dict.fromkeys(name for p in passages for name in (p.source.outlet, p.source.credit)))
+    allowed = {bare_link(link) for given in (*texts, *credits) for link in links(given)}
+    for link in links(text):
+        if bare_link(link) not in allowed:
+            return f"The passages do not give the address {link}."
+    plain = dates.without_dates(without_links(text))
+    return (
+        quote_fault(text, passages)
+        or dates.date_fault(text, passages)
+        or figure_fault(_without(plain, credits), texts, years=sorted(dates.implied_years(passages)))
+        or name_fault(plain, texts + credits, title_case=title_case)
+        or negation_fault(text, texts)
+    )
+
+
+def _without(text: str, outlets: Sequence[str]) -> str:
+    """The 24 of "France 24" is no figure."""
+    for outlet in outlets:
+        text = text.replace(outlet, "~") if any(map(str.isalpha, outlet)) else text
+    return text
+
+
+def _is_verbatim(text: str, passage: str) -> bool:
+    """Whole sentences only, and none from inside a quotation: a fragment can lose a "not" or a speaker."""
+    passage = one_line(passage)
+    wanted, plain = text.translate(_PLAIN_MARKS).rstrip("."), passage.translate(_PLAIN_MARKS)
+    if (start := plain.find(wanted)) < 0:
+        return False
+    end, spans = start + len(wanted), sentence_spans(passage)
+    return (
+        any(start == first for first, _ in spans)
+        and any(plain[end:last] in ("", ".") and last >= end for _, last in spans)
+        and not any(first < start < last for first, last in quotations(passage))
+    )
+
+
+def _is_title_case(text: str, least: int = 4) -> bool:
+    long_words = re.findall(r"\b[^\W\d]{4,}", text)
+    return len(long_words) >= least and not any(word.islower() and stem(word) for word in long_words)
+
+
+def _runs(found: Sequence[str], size: int) -> list[tuple[str, ...]]:
+    return [tuple(found[start : start + size]) for start in range(len(found) - size + 1)]
+
+
+@lru_cache(maxsize=4096)
+def _figures_given(text: str) -> tuple[Figure, ...]:
+    return (*figures(text), *implied_figures(text))
+
+
+def _is_a_manner_of_speech(figure: Figure, evidence: Sequence[str]) -> bool:
+    """ "One of them" and "at first" count nothing, and "one driver" is "a driver" reworded."""
+    if not figure.spelled:
+        return False
+    given = [other for passage in evidence for other in _figures_given(passage)]
+    if figure.ordinal:
+        return figure.value < 3 and not any(other.ordinal and other.noun == figure.noun for other in given)
+    if figure.value != 1:
+        return False
+    rivals = [other for other in given if other.value > 1 and (other.noun or other.unit)]
+    counted = (figure.unit, "" if figure.unit else _singular(figure.noun))
+    return not any((other.unit, "" if other.unit else _singular(other.noun)) == counted for other in rivals)
+
+
+def _singular(noun: str) -> str:
+    return (
+        stem({"people": "person", "men": "man", "women": "woman", "children": "child"}.get(noun, noun))
+        or noun
+    )
+
+
+def _is_its_size(claimed: Figure, given: Figure) -> bool:
+    """A change of -3% is a fall of 3%, and "half of" is 50%."""
+    if claimed.value < 0 or given.value < 0:
+        return math.isclose(abs(claimed.value), abs(given.value)) and claimed.value > 0
+    return (
+        claimed.unit == "%" and (claimed.spelled or given.spelled) and abs(claimed.value - given.value) < 0.7
+    )
+
+
+def _counts_something_else(figure: Figure, fitting: Sequence[Figure], given: Sequence[Figure]) -> bool:
+    """ "12 dead", where the passage has "3 dead and 12 injured"."""
+    noun = stem(figure.noun)
+    if not noun or figure.unit or any(not stem(other.noun) or stem(other.noun) == noun for other in fitting):
+        return False
+    return any(stem(other.noun) == noun and not other.unit for other in given)
+
+
+def _translates(figure: Figure, partner: Figure) -> bool:
+    """Units have too many names to compare, but a share or a currency that both sides show must agree."""
+    units = {figure.unit, partner.unit}
+    if len(units) == 2 and units <= {"%", *MONEY}:
+        return False
+    if CLOCK in units and figure.value % 12 == partner.value % 12:
+        return len(units) == 2 or same_value(figure, partner)
+    # "1,500" is one and a half in most of Europe, but a translator who keeps it has changed nothing.
+    return same_value(figure, partner)
+
+
+def _goes_with_label(figure: Figure, given: Sequence[Figure], label: set[str], text: str) -> bool:
+    """False if the label's own clause holds a different figure of the same kind, and not this one."""
+    rivals = [f for f in given if f.unit == figure.unit and not set(terms(text[f.start : f.end])) <= label]
+    edges = [
+        0,
+        *(m.end() for m in re.finditer(r"[,;] | (?:and|from|while|against|but|to) ", text)),
+        len(text),
+    ]
+    clauses = [range(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+    fit = [len(label & set(terms(text[clause.start : clause.stop]))) for clause in clauses]
+    own = [clause for clause, shared in zip(clauses, fit, strict=True) if shared == max(fit)]
+    inside = [f for f in rivals if any(f.start in clause for clause in own)]
+    return not inside or figure in inside
