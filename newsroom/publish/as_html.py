@@ -4,8 +4,7 @@ import re
 from base64 import b64encode
 from html import escape
 from importlib.resources import files
-from itertools import count
-from zlib import crc32
+from itertools import count, groupby
 
 from newsroom.publish.as_text import plain
 from newsroom.publish.charts import draw
@@ -28,6 +27,7 @@ from newsroom.publish.document import (
     Strong,
 )
 
+LONG_TITLE_CHARACTERS = 50
 _CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _VOID_ELEMENTS = {"img", "meta"}
 _BLOCK_ELEMENTS = {"head", "meta", "style", "header", "section", "aside", "h1", "h2", "h3", "p", "li", "tr"}
@@ -67,13 +67,11 @@ def _link(text: str, target: str, **attributes: str) -> _Html:
 
 
 class _Writer:
-    def __init__(self, document: Document, *, passages: bool) -> None:
+    def __init__(self, document: Document, *, passages: bool, id_prefix: str) -> None:
         self.labels = document.labels
         self.direction = "rtl" if self.labels.right_to_left else "ltr"
         self.passages = passages
-        # Several editions may share one page, as in a notebook.
-        stamp = crc32(repr(document.blocks).encode(errors="replace"))
-        self.ids = (f"passage-{stamp:x}-{number}" for number in count(1))
+        self.ids = (f"{id_prefix}-{number}" for number in count(1))
 
     def direction_of(self, text: str) -> str | None:
         """Set where most of the letters run against the page, as an untranslated excerpt may."""
@@ -119,12 +117,15 @@ class _Writer:
                 return self.cite(span)
 
     def line(self, element: str, spans: Line, role: str | None = None) -> _Html:
-        # A citation mark must not wrap onto a line of its own.
-        glued = [
-            span.removesuffix(" ") + "\xa0" if isinstance(span, str) and isinstance(after, Cite) else span
-            for span, after in zip(spans, (*spans[1:], None), strict=False)
-        ]
-        return _tag(element, *map(self.span, glued), class_=role, dir=self.direction_of(plain(spans)))
+        children: list[str] = []
+        for cited, run in groupby(spans, key=lambda span: isinstance(span, Cite)):
+            parts = [self.span(span) for span in run]
+            if cited and children and children[-1].endswith(" "):
+                # Marks stay on the line of the words that they support.
+                children[-1] = children[-1].removesuffix(" ")
+                parts = [_tag("span", "\xa0", *parts, class_="marks")]
+            children += parts
+        return _tag(element, *children, class_=role, dir=self.direction_of(plain(spans)))
 
     def reference(self, entry: Reference) -> tuple[str, ...]:
         title = _link(entry.title, entry.target, dir=self.direction_of(entry.title) or self.direction)
@@ -145,6 +146,8 @@ class _Writer:
 
     def block(self, block: Block) -> _Html:
         match block:
+            case Heading(1, text) if len(text) > LONG_TITLE_CHARACTERS:
+                return self.line("h1", (text,), "title long")
             case Heading(level, text, role):
                 return self.line(f"h{level}", (text,), role)
             case Paragraph(spans, role):
@@ -163,9 +166,9 @@ class _Writer:
                 return _tag(element, *map(self.block, blocks), class_=role)
 
 
-def to_fragment(document: Document, *, passages: bool = True) -> str:
+def to_fragment(document: Document, *, passages: bool = True, id_prefix: str = "passage") -> str:
     """One element of class `newsroom`. Leave out `passages` where styles will be stripped, as in a feed."""
-    writer = _Writer(document, passages=passages)
+    writer = _Writer(document, passages=passages, id_prefix=id_prefix)
     blocks = map(writer.block, document.blocks)
     return _tag("div", *blocks, class_="newsroom", lang=document.labels.language, dir=writer.direction)
 

@@ -1,5 +1,6 @@
 """Writes a document as Markdown, escaping only what a parser could take for markup."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
@@ -111,12 +112,12 @@ def _reference(entry: Reference, numbered: bool) -> str:
 
 def _figure(figure: Figure, image: str | None) -> Iterator[str]:
     if image:
-        yield f"![{_escape(figure.chart.title, in_link=True)}]({quote(image)})"
+        yield f"![{_escape(figure.chart.title, in_link=True)}]({quote(os.fsencode(image))})"
     elif figure.chart.title:
         yield _span(Strong(figure.chart.title))
     header, *rows = (
         "| " + " | ".join(_backslashed(_CELL_MARKUP, _span(cell)) for cell in row) + " |"
-        for row in (figure.header, *figure.rows)
+        for row in figure.table
     )
     yield "\n".join((header, "|---|--:|---|", *rows))
 

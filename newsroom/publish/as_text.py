@@ -46,7 +46,7 @@ def _reference(entry: Reference, numbered: bool) -> str:
 
 
 def _table(figure: Figure) -> Iterator[str]:
-    rows = [tuple(map(_span, row)) for row in (figure.header, *figure.rows)]
+    rows = [tuple(map(_span, row)) for row in figure.table]
     width = max(_columns(row[0]) for row in rows) + max(_columns(row[1]) for row in rows) + 2
     yield figure.chart.title
     for label, value, mark in rows:

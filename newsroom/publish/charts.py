@@ -75,7 +75,8 @@ def _line(axes: "Axes", figure: Figure) -> None:
             xytext=(0, 9),
             textcoords="offset points",
             ha="center",
-            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+            zorder=1,
         )
     # The scale starts from zero, so that a small change does not look like a large one.
     axes.axhline(0, color=MUTED, linewidth=0.8)
@@ -109,7 +110,8 @@ def draw(figure: Figure) -> Picture | None:
             warnings.filterwarnings("ignore", "Glyph .* missing")
             height = 3.8 if chart.kind == "line" else 1.2 + 0.46 * len(chart.points)
             canvas = matplotlib.figure.Figure(figsize=(WIDTH_INCHES, height), layout="constrained")
-            title = f"{chart.title} ({chart.unit})" if chart.unit else chart.title
+            unit_is_said = chart.unit.casefold() in chart.title.casefold().split() or not chart.unit
+            title = chart.title if unit_is_said else f"{chart.title} ({chart.unit})"
             canvas.suptitle(_wrapped(title, 48, 3), x=0.015, ha="left", fontsize=13, fontweight="bold")
             (_line if chart.kind == "line" else _bars)(canvas.add_subplot(), figure)
             image = io.BytesIO()

@@ -108,6 +108,10 @@ class Figure:
     header: tuple[str, str, str]
     rows: tuple[tuple[str, str, Cite], ...]
 
+    @property
+    def table(self) -> tuple[Line, ...]:
+        return (self.header, *self.rows)
+
 
 @dataclass(frozen=True, slots=True)
 class Group:

@@ -1,5 +1,6 @@
 """Editions, checks and articles in each format. Every result ends in a newline."""
 
+import os
 from collections.abc import Mapping
 
 from newsroom.errors import UsageError
@@ -47,7 +48,9 @@ def render_article(article: Article, format: Format) -> str:
 
 def html_fragment(result: Edition | Checked, *, styled: bool = True) -> str:
     """For a notebook or another page. One that loads `as_html.scoped_css()` itself needs no `styled`."""
-    fragment = to_fragment(lay_out(result) if isinstance(result, Edition) else lay_out_check(result))
+    document = lay_out(result) if isinstance(result, Edition) else lay_out_check(result)
+    # One page may hold several editions, or the same one twice.
+    fragment = to_fragment(document, id_prefix=f"passage-{os.urandom(4).hex()}")
     return f"<style>{scoped_css()}</style>\n{fragment}\n" if styled else f"{fragment}\n"
 
 

@@ -64,7 +64,9 @@ class _Layout:
         top_story = prose(edition.stories[0].headline) if edition.stories else ""
         if headline and (headline != top_story or edition.kind in ("feature", "answer")):
             return headline
-        return _capitalised(topic) or self.say("wire" if edition.kind == "wire" else "report")
+        if topic and topic.casefold() != top_story.casefold():
+            return _capitalised(topic)
+        return self.say("wire" if edition.kind == "wire" else "report")
 
     def _masthead(self) -> Iterator[Block]:
         edition = self.edition
@@ -137,8 +139,7 @@ class _Layout:
         return Figure(place, chart, ("", chart.unit or self.say("value"), self.say("source")), rows)
 
     def _advert(self, ad: Ad) -> Advert:
-        text = one_line(ad.text)
-        pieces = _SPONSOR_LINK.split(text) if ad.sponsored else [text]
+        pieces = _SPONSOR_LINK.split(one_line(ad.text)) if ad.sponsored else [prose(ad.text)]
         spans = (
             Link(piece, piece) if place % 2 and link_target(piece) == piece else piece
             for place, piece in enumerate(pieces)
