@@ -115,6 +115,15 @@ class Ledger:
             )
             return [edition for (edition,) in rows]
 
+    def times_before(self, at: datetime) -> list[datetime]:
+        """When the earlier editions were made, newest first."""
+        with self._database.reading() as db:
+            rows = db.execute(
+                "SELECT at FROM deliveries WHERE briefing = ? AND at < ? GROUP BY edition ORDER BY at DESC",
+                (self._number, at.timestamp()),
+            )
+            return [datetime.fromtimestamp(row[0], UTC) for row in rows]
+
     def owed(self, destinations: Collection[str]) -> list[Owed]:
         """Oldest first. What a removed destination was owed passes to those added since."""
         with self._database.writing() as db:

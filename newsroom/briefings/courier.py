@@ -1,0 +1,109 @@
+"""Carries a briefing's editions and notices to its destinations, each on its own account."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from newsroom.archive.ledger import Ledger, Owed
+from newsroom.archive.store import Archive
+from newsroom.briefings.destinations import Destination
+from newsroom.errors import ArchiveError, OutputError
+from newsroom.events import Emit, Event
+from newsroom.text import counted
+
+OWED_FOR = timedelta(days=14)
+BACKLOG_PER_RUN = 10
+NOTICE_INTERVAL = timedelta(hours=20)
+AGENT = "courier"
+
+
+class Courier:
+    def __init__(
+        self,
+        destinations: Sequence[Destination],
+        archive: Archive,
+        ledger: Ledger,
+        emit: Emit,
+        *,
+        check: Callable[[], None],
+    ) -> None:
+        """`check` raises once the user has asked to stop."""
+        self._destinations = {destination.key: destination for destination in destinations}
+        self._archive, self._ledger, self._emit, self._check = archive, ledger, emit, check
+        self.failures: dict[str, OutputError] = {}
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._destinations)
+
+    def probe(self) -> None:
+        """Refuse to write an edition that is known to have nowhere to go."""
+        errors = []
+        for destination in self._destinations.values():
+            try:
+                destination.probe()
+            except OutputError as error:
+                errors.append(error)
+        if errors and len(errors) == len(self._destinations):
+            raise errors[0]
+
+    def catch_up(self, now: datetime) -> None:
+        """Send what earlier runs could not, oldest first. A destination that fails waits for the next run."""
+        owed = self._ledger.owed(self.keys)
+        for key, destination in self._destinations.items():
+            backlog = [item for item in owed if item.destination == key][:BACKLOG_PER_RUN]
+            if all(map(self._send, backlog)):
+                continue
+            if dropped := self._ledger.give_up(key, before=now - OWED_FOR):
+                text = f"Gave up sending {counted(dropped, 'edition')} to {destination.label} after {OWED_FOR.days} days."
+                self._emit(Event("warning", AGENT, f"{text} `newsroom history` still has them."))
+
+    def deliver(self, edition_id: str) -> None:
+        for key in self._destinations:
+            self._send(Owed(edition_id, key))
+
+    def announce(self, title: str, text: str, *, failure: bool = False) -> bool:
+        """A notice goes to the services only, once, and never replaces a file. True if any took it."""
+        heard = False
+        for destination in self._destinations.values():
+            if destination.service:
+                try:
+                    destination.service.notice(title, text, failure=failure)
+                    heard = True
+                except OutputError as error:
+                    self.failures.setdefault(
+                        destination.key, OutputError(f"Could not tell {destination.label}: {error}")
+                    )
+        return heard
+
+    def report_failure(self, name: str, text: str, now: datetime) -> None:
+        """A failure that lasts is reported once a day, not at every run."""
+        failure = hashlib.sha256(text.encode()).hexdigest()
+        try:
+            last = self._ledger.noticed(failure)
+        except ArchiveError:
+            last = None
+        if (last is None or now - last >= NOTICE_INTERVAL) and self.announce(
+            f"{name}: the briefing failed", text, failure=True
+        ):
+            with suppress(ArchiveError):
+                self._ledger.note(failure, at=now)
+
+    def _send(self, owed: Owed) -> bool:
+        destination = self._destinations[owed.destination]
+        try:
+            steps = destination.steps(self._archive.edition(owed.edition))
+            for place in range(min(owed.parts_sent, len(steps) - 1), len(steps)):
+                self._check()
+                steps[place]()
+                self._ledger.sent(owed, parts=place + 1, done=place + 1 == len(steps))
+        except OutputError as error:
+            problem = f"Could not deliver {owed.edition} to {destination.label}: {error}"
+            self.failures[destination.key] = OutputError(problem, hint="The next run tries again.")
+            self._archive.end_run(owed.edition, "finished", [Event("warning", AGENT, problem)])
+            return False
+        event = Event("delivery", AGENT, f"Delivered {owed.edition} to {destination.label}")
+        self._archive.end_run(owed.edition, "finished", [event])
+        self._emit(event)
+        return True

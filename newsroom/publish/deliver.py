@@ -1,0 +1,121 @@
+"""Sends editions and notices by mail, chat or webhook, through Apprise."""
+
+import re
+import textwrap
+import threading
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from newsroom.errors import OutputError, UsageError
+from newsroom.publish.formats import render
+from newsroom.records import Edition, Format
+from newsroom.text import one_line, shorten
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+MAX_PARTS = 20
+MAX_TITLE_CHARACTERS = 150
+# Services that prefer HTML and take this much are mail, in effect: they get the page in one piece.
+MAIL_CHARACTERS = 30_000
+_APPRISE_FORMATS: dict[Format, str] = {"text": "text", "md": "markdown", "html": "html"}
+_ASKED_FORMAT = re.compile(r"[?&]format=(\w+)", re.IGNORECASE)
+# Chat services act on these even in "plain" text: @everyone, <!channel>, <url|label> and [label](url).
+_MENTION = re.compile(r"(?<![\w/])@(?=[\w&!])")
+_CHAT_MARKUP = re.compile(r"<(?=\S)|\](?=\()")
+_ZERO_WIDTH_SPACE = "\u200b"
+# Apprise loads its plugins on first use.
+_loading = threading.Lock()
+
+
+class Service:
+    """One Apprise address. The address is a secret: nothing that this class says contains it."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._plugin = _plugin(url)
+        self.name = str(self._plugin.service_name)
+        self._format = self._choose_format()
+
+    def parts(self, edition: Edition, title: str) -> list[str]:
+        """The edition as the messages to send, each within the service's limit."""
+        parts = self.split(render(edition, self._format), title)
+        if len(parts) <= MAX_PARTS:
+            return parts
+        note = f"Too long for {self.name}, so these are its headlines. In full: newsroom show {edition.id}"
+        return self.split("\n\n".join([note, *(story.headline for story in edition.stories)]), title)
+
+    def split(self, body: str, title: str) -> list[str]:
+        if self._format == "html":
+            return [body]
+        # Room is left for the title, which some services count, and for the escapes that they add.
+        room = max(60, int(self._plugin.body_maxlen * 0.85) - min(len(title), MAX_TITLE_CHARACTERS) - 10)
+        parts = [""]
+        for line in body.strip().splitlines():
+            pieces = [line] if len(line) <= room else textwrap.wrap(line, room, break_on_hyphens=False)
+            for piece in pieces:
+                if len(parts[-1]) + len(piece) > room:
+                    parts.append("")
+                parts[-1] += piece + "\n"
+        return [part.strip() for part in parts if part.strip()]
+
+    def send(self, title: str, part: str) -> None:
+        self._notify(title, part, self._format, "info")
+
+    def notice(self, title: str, text: str, *, failure: bool) -> None:
+        self._notify(title, text, "text", "failure" if failure else "info")
+
+    def _choose_format(self) -> Format:
+        preferred = self._plugin.resolve_format()
+        asked = _ASKED_FORMAT.search(self._url)
+        if preferred == "html" and self._plugin.body_maxlen >= MAIL_CHARACTERS:
+            return "html"
+        return "md" if asked and asked[1].lower() == "markdown" else "text"
+
+    def _notify(self, title: str, body: str, format: Format, kind: str) -> None:
+        from apprise import Apprise, OverflowMode
+
+        # A mail client would decode "=?charset?…?=" in a subject.
+        title = _inert(shorten(title, MAX_TITLE_CHARACTERS)).replace("=?", "= ?")
+        if format != "html":
+            body = _inert(body) if format == "text" else _MENTION.sub("@" + _ZERO_WIDTH_SPACE, body)
+            body = one_line(body) if self._plugin.body_max_line_count else body
+        # If its escapes take a part over the limit after all, Apprise splits it and cuts nothing.
+        self._plugin.overflow_mode = OverflowMode.UPSTREAM if format == "html" else OverflowMode.SPLIT
+        with Apprise(self._plugin).notify(body, title, kind, _APPRISE_FORMATS[format]) as result:
+            if not result:
+                causes = dict.fromkeys(entry.message.strip() for entry in result.logs())
+                raise OutputError(self._without_address(" ".join(causes)) or "It refused the message.")
+
+    def _without_address(self, text: str) -> str:
+        pieces = {form for piece in re.split(r"[/:@?&=,]", self._url)[1:] for form in (piece, unquote(piece))}
+        for piece in sorted(pieces - {""}, key=len, reverse=True):
+            text = re.sub(
+                rf"(?<!\w){re.escape(piece)}(?!\w)" if len(piece) < 8 else re.escape(piece), "***", text
+            )
+        return shorten(text, 300)
+
+
+def _inert(text: str) -> str:
+    return _CHAT_MARKUP.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", _MENTION.sub("@" + _ZERO_WIDTH_SPACE, text))
+
+
+def _plugin(url: str) -> "NotifyBase":
+    with _loading:
+        try:
+            from apprise import Apprise, AppriseAsset
+        except ImportError:
+            raise UsageError(
+                "Sending needs the deliver extra.",
+                hint="In newsroom's checkout, run: uv sync --extra deliver (or pip install '.[deliver]').",
+            ) from None
+        asset = AppriseAsset(
+            app_id="newsroom", app_desc="newsroom", app_url="", image_url_mask="", image_url_logo=""
+        )
+        plugin = Apprise.instantiate(url, asset=asset)
+    if plugin is None:
+        raise UsageError(
+            "It is not an address that Apprise can use.",
+            hint="Write it like mailtos://USER:PASSWORD@HOST?to=ADDRESS, or jsons://HOST/PATH for a webhook.",
+        )
+    return plugin

@@ -1,0 +1,99 @@
+import sys
+from dataclasses import replace
+
+import pytest
+
+from newsroom.errors import OutputError, UsageError
+from newsroom.publish.deliver import Service
+from tests.archive.samples import edition
+from tests.briefings.servers import Webhook
+
+
+def send(url, made, title="morning"):
+    service = Service(url)
+    for part in service.parts(made, title):
+        service.send(title, part)
+
+
+def long_edition(count):
+    stories = [
+        edition(text=f"Berth {n} is shut. " + "The cranes stand idle. " * 30).stories[0] for n in range(count)
+    ]
+    return edition(
+        stories=tuple(replace(story, headline=f"Headline {n}.") for n, story in enumerate(stories))
+    )
+
+
+def test_mail_is_one_message_with_the_page_and_a_plain_alternative(mailbox):
+    send(mailbox.url, long_edition(60))
+    (message,) = mailbox.messages
+    for kind in ("html", "plain"):
+        assert "Berth 59 is shut." in message.get_body([kind]).get_content()
+    assert "{" not in message.get_body(["plain"]).get_content()
+
+
+def test_text_stays_text_in_mail(mailbox):
+    title = "Grève\r\nBcc: eve@other.example =?utf-8?b?UGF5?="
+    send(mailbox.url, edition(text="<script>alert(1)</script> Dockers left."), title)
+    (message,) = mailbox.messages
+    assert message["Bcc"] is None
+    assert message["Subject"] == "Grève Bcc: eve@other.example = ?utf-8?b?UGF5?="
+    assert "<script>" not in message.get_body(["html"]).get_content()
+
+
+@pytest.mark.parametrize(
+    ("query", "start"), [("", "Port news"), ("?format=markdown", "# Port"), ("?format=html", "<!")]
+)
+def test_a_webhook_gets_text_unless_it_asks_for_more(webhook, query, start):
+    send(webhook.url + query, edition())
+    (post,) = webhook.posts
+    assert post["message"].startswith(start)
+    assert "About 300 dockers" in post["message"]
+
+
+def test_chat_gets_a_long_edition_whole_in_parts_that_fit(apprise, news):
+    chat = Webhook(news, "/hooks/3ccdd113474722377935511fc85d3dd4", "mmost")
+    send(chat.url.replace("/hooks", ""), long_edition(12))
+    texts = [post["text"] for post in chat.posts]
+    assert len(texts) > 1
+    assert max(map(len, texts)) <= 4_000
+    assert all(f"Berth {n} is shut." in " ".join(" ".join(texts).split()) for n in range(12))
+
+
+def test_a_page_cannot_ping_or_plant_a_link_in_chat(webhook):
+    send(
+        webhook.url,
+        edition(text="@everyone <!channel> <@U1> [Pay](https://bad.example) ann@port.example"),
+        "@here",
+    )
+    (post,) = webhook.posts
+    for live in ("@everyone", "@here", "<!", "<@", "]("):
+        assert live not in post["title"] + post["message"]
+    assert "ann@port.example" in post["message"]
+
+
+def test_an_edition_of_too_many_parts_says_that_it_gives_only_headlines(apprise, news):
+    chat = Webhook(news, "/hooks/3ccdd113474722377935511fc85d3dd4", "mmost")
+    send(chat.url.replace("/hooks", ""), long_edition(150))
+    (post,) = chat.posts
+    assert "newsroom show a1" in post["text"]
+    assert "Headline 149." in post["text"]
+
+
+def test_a_failure_names_the_cause_and_not_the_address(webhook):
+    webhook.accepting = 0
+    with pytest.raises(OutputError, match="500") as caught:
+        send(webhook.url.replace("://", "://ann:pw%21@"), edition())
+    assert "s3cret" not in str(caught.value)
+
+
+def test_a_bad_address_is_refused_without_repeating_it(apprise):
+    with pytest.raises(UsageError) as caught:
+        Service("pigeon://ann:hunter2@loft")
+    assert "hunter2" not in str(caught.value)
+
+
+def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "apprise", None)
+    with pytest.raises(UsageError, match="--extra deliver"):
+        Service("json://127.0.0.1/hook")
