@@ -7,7 +7,7 @@ from newsroom.errors import UsageError
 from newsroom.evidence.checker import Checker
 from newsroom.evidence.links import bare_link
 from newsroom.evidence.markdown import Claim, Draft, read_draft
-from newsroom.evidence.retrieval import SourceIndex
+from newsroom.evidence.source_index import SourceIndex
 from newsroom.records import Article, Checked, Sentence
 
 MAX_DRAFT_CHARACTERS = 500_000

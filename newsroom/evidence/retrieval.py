@@ -1,80 +1,84 @@
-"""Finds, for a sentence that cites nothing, the few passages of the sources that bear on it."""
+"""Finds the sentences that bear on a question: BM25, with a preference for the kind of answer asked for."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from newsroom.evidence.figures import figures
-from newsroom.evidence.injection import addresses_a_model
-from newsroom.evidence.names import name_forms, read_words
-from newsroom.evidence.quotes import holds_quote, quoted_spans
-from newsroom.evidence.sentences import split_sentences
+from newsroom.evidence.candidates import Candidate, candidates_in
 from newsroom.evidence.words import terms
-from newsroom.records import Article, Passage
+from newsroom.records import Article
 
-MOST_PASSAGES = 8
-BEST_PASSAGES = 3
-LONGEST_PASSAGE = 1_200
-# Looking at no more than this many passages for any one word keeps the work linear.
-MOST_POSTINGS = 200
+# The share of the question, by weight, that a sentence and its surroundings must speak to.
+ENOUGH = 0.55
+# An answer that scores under this share of the best one only shares some words with the question.
+NEAR_THE_BEST = 0.55
+_K1, _B = 1.2, 0.4
 
-
-class SourceIndex:
-    def __init__(self, articles: Sequence[Article]) -> None:
-        self._passages: list[Passage] = []
-        self._keys: list[frozenset[str]] = []
-        self._postings: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for article in articles:
-            for text, keys in _indexed(f"{article.source.title}\n{article.text}"):
-                for key in keys:
-                    self._postings["", key].append(len(self._passages))
-                    self._postings[article.source.url, key].append(len(self._passages))
-                self._passages.append(Passage(article.source, text))
-                self._keys.append(keys)
-
-    def evidence(self, text: str, urls: Collection[str] = ()) -> tuple[Passage, ...]:
-        """The closest passages first, then any that hold a quote, figure or name which those lack."""
-        wanted = _keys(text)
-        weights: dict[str, float] = {}
-        scores: Counter[int] = Counter()
-        for key in sorted(wanted):
-            holders = len(self._postings.get(("", key), ()))
-            weights[key] = math.log(1 + len(self._passages) / (holders or 1))
-            for url in urls or [""]:
-                for place in self._postings.get((url, key), [])[:MOST_POSTINGS]:
-                    scores[place] += round(1000 * weights[key])
-        ranked = [place for place, _ in scores.most_common(MOST_POSTINGS)]
-        chosen = ranked[:1]
-        for start, end in quoted_spans(text):
-            for part in split_sentences(text[start + 1 : end - 1]):
-                chosen += [n for n in ranked[:20] if holds_quote(self._passages[n].text, part)][:1]
-        chosen = list(dict.fromkeys(chosen))
-        facts = {key for key in wanted if key[0] in "#^"}
-        while len(chosen) < min(MOST_PASSAGES, len(ranked)):
-            lacking = wanted.difference(*(self._keys[place] for place in chosen))
-            lacking = lacking if len(chosen) < BEST_PASSAGES else lacking & facts
-            gains = {n: sum(weights[key] for key in sorted(lacking & self._keys[n])) for n in ranked}
-            best = max(ranked, key=lambda n: gains[n] and gains[n] + scores[n] / 4000)
-            if not gains[best]:
-                break
-            chosen.append(best)
-        return tuple(self._passages[place] for place in chosen[:MOST_PASSAGES])
+_ASKING = frozenset(
+    terms("""
+    many long often happen happened happening tell know explain latest news please going get give anyone
+    anything think really exactly currently big large far old
+    """)
+)
+_NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|dozen|hundred|thousand|million)"
+_KINDS = [
+    (re.compile(asks, re.IGNORECASE), re.compile(gives))
+    for asks, gives in {
+        r"\bhow much\b.*\b(?:cost|pay|spend|worth)|\bprice\b": r"[$€£¥]|\b(?:dollars|euros|pounds|percent)|%",
+        r"\bhow (?:many|much|long|old|far|big|large)\b|\bwhat (?:percent|share)|combien|wie viel|cuánt|多少": _NUMBER,
+        r"^when\b|\bwhat (?:time|day|date|year)\b|^quand|^wann|cuándo|いつ|何时": (
+            r"day\b|\b(?:19|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|[ap]\.m\.|\d[日月]"
+        ),
+        r"^why\b": r"\b(?:because|due to|reason|after|blamed?|caused?|citing|in order to|so that|credits?)\b",
+        r"^who\b": r"\b[A-Z][a-z]+ [A-Z][a-z]+",
+        r"^where\b": r"\b(?:in|at|near|off|from) (?:the )?[A-Z]",
+        r"\b(?:say|said|react|respond)\b": r"[“\"]|\b(?:said|says|told)\b",
+    }.items()
+]
 
 
-@lru_cache(maxsize=32)
-def _indexed(text: str) -> list[tuple[str, frozenset[str]]]:
-    pieces = (
-        sentence[start : start + LONGEST_PASSAGE]
-        for sentence in dict.fromkeys(split_sentences(text))
-        for start in range(0, len(sentence), LONGEST_PASSAGE)
-    )
-    return [(piece, _keys(piece, source=True)) for piece in pieces if not addresses_a_model(piece)]
+def answers(question: str, articles: Sequence[Article]) -> Iterator[list[Candidate]]:
+    """Runs of sentences that stand on their own, best first."""
+    best = 0.0
+    given: set[Candidate] = set()
+    for score, candidate in _scored(question, articles):
+        if score < NEAR_THE_BEST * best:
+            return
+        run = candidate.with_antecedents(3)
+        if run and given.isdisjoint(run) and all(one.is_evidence for one in run):
+            best = max(best, score)
+            given.update(run)
+            yield run
 
 
-def _keys(text: str, *, source: bool = False) -> frozenset[str]:
-    """Stems, then figures marked "#" and names marked "^", which match however they are written."""
-    capitals = " ".join(word.text if word.capital else "," for word in read_words(text))
-    found = {f"^{form}" for form in name_forms(text if source else capitals)}
-    found |= {f"#{value}{unit}" for f in figures(text) for value in f.readings for unit in ("", f.unit)}
-    return frozenset(found.union(terms(text)))
+def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Candidate]]:
+    asked = set(terms(question)) - _ASKING
+    by_article = [list(candidates_in(article)) for article in articles]
+    every = [candidate for sentences in by_article for candidate in sentences]
+    if not asked or not every:
+        return []
+    holding = Counter(term for candidate in every for term in candidate.terms & asked)
+    # A word that no article has weighs as the rarest does: it may be what the question is about.
+    weights = {term: math.log(1 + (len(every) + 1) / (max(1, holding[term]) + 0.5)) for term in asked}
+    usual_length = max(1.0, sum(len(candidate.terms) for candidate in every) / len(every))
+    kind = next((gives for asks, gives in _KINDS if asks.search(question.strip())), None)
+
+    def share(found: set[str]) -> float:
+        return math.fsum(weights[term] for term in found) / math.fsum(weights.values())
+
+    scored = []
+    for article, sentences in zip(articles, by_article, strict=True):
+        about = asked & set(terms(article.source.title)).union(*(one.terms for one in sentences[:1]))
+        for candidate in sentences:
+            own = asked & candidate.terms
+            if not own:
+                continue
+            around = (about | (asked & candidate.previous.terms if candidate.previous else set())) - own
+            if share(own | around) < ENOUGH:
+                continue
+            length = 1 - _B + _B * len(candidate.terms) / usual_length
+            score = (share(own) + 0.35 * share(around)) * (_K1 + 1) / (1 + _K1 * length)
+            score *= 0.5 if kind and not kind.search(candidate.text) else 1
+            scored.append((score * (1 + 0.2 / (1 + candidate.place)), candidate))
+    return sorted(scored, key=lambda entry: -entry[0])

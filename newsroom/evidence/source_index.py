@@ -1,0 +1,80 @@
+"""Finds, for a sentence that cites nothing, the few passages of the sources that bear on it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from newsroom.evidence.figures import figures
+from newsroom.evidence.injection import addresses_a_model
+from newsroom.evidence.names import name_forms, read_words
+from newsroom.evidence.quotes import holds_quote, quoted_spans
+from newsroom.evidence.sentences import split_sentences
+from newsroom.evidence.words import terms
+from newsroom.records import Article, Passage
+
+MOST_PASSAGES = 8
+BEST_PASSAGES = 3
+LONGEST_PASSAGE = 1_200
+# Looking at no more than this many passages for any one word keeps the work linear.
+MOST_POSTINGS = 200
+
+
+class SourceIndex:
+    def __init__(self, articles: Sequence[Article]) -> None:
+        self._passages: list[Passage] = []
+        self._keys: list[frozenset[str]] = []
+        self._postings: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for article in articles:
+            for text, keys in _indexed(f"{article.source.title}\n{article.text}"):
+                for key in keys:
+                    self._postings["", key].append(len(self._passages))
+                    self._postings[article.source.url, key].append(len(self._passages))
+                self._passages.append(Passage(article.source, text))
+                self._keys.append(keys)
+
+    def evidence(self, text: str, urls: Collection[str] = ()) -> tuple[Passage, ...]:
+        """The closest passages first, then any that hold a quote, figure or name which those lack."""
+        wanted = _keys(text)
+        weights: dict[str, float] = {}
+        scores: Counter[int] = Counter()
+        for key in sorted(wanted):
+            holders = len(self._postings.get(("", key), ()))
+            weights[key] = math.log(1 + len(self._passages) / (holders or 1))
+            for url in urls or [""]:
+                for place in self._postings.get((url, key), [])[:MOST_POSTINGS]:
+                    scores[place] += round(1000 * weights[key])
+        ranked = [place for place, _ in scores.most_common(MOST_POSTINGS)]
+        chosen = ranked[:1]
+        for start, end in quoted_spans(text):
+            for part in split_sentences(text[start + 1 : end - 1]):
+                chosen += [n for n in ranked[:20] if holds_quote(self._passages[n].text, part)][:1]
+        chosen = list(dict.fromkeys(chosen))
+        facts = {key for key in wanted if key[0] in "#^"}
+        while len(chosen) < min(MOST_PASSAGES, len(ranked)):
+            lacking = wanted.difference(*(self._keys[place] for place in chosen))
+            lacking = lacking if len(chosen) < BEST_PASSAGES else lacking & facts
+            gains = {n: sum(weights[key] for key in sorted(lacking & self._keys[n])) for n in ranked}
+            best = max(ranked, key=lambda n: gains[n] and gains[n] + scores[n] / 4000)
+            if not gains[best]:
+                break
+            chosen.append(best)
+        return tuple(self._passages[place] for place in chosen[:MOST_PASSAGES])
+
+
+@lru_cache(maxsize=32)
+def _indexed(text: str) -> list[tuple[str, frozenset[str]]]:
+    pieces = (
+        sentence[start : start + LONGEST_PASSAGE]
+        for sentence in dict.fromkeys(split_sentences(text))
+        for start in range(0, len(sentence), LONGEST_PASSAGE)
+    )
+    return [(piece, _keys(piece, source=True)) for piece in pieces if not addresses_a_model(piece)]
+
+
+def _keys(text: str, *, source: bool = False) -> frozenset[str]:
+    """Stems, then figures marked "#" and names marked "^", which match however they are written."""
+    capitals = " ".join(word.text if word.capital else "," for word in read_words(text))
+    found = {f"^{form}" for form in name_forms(text if source else capitals)}
+    found |= {f"#{value}{unit}" for f in figures(text) for value in f.readings for unit in ("", f.unit)}
+    return frozenset(found.union(terms(text)))
