@@ -4,30 +4,33 @@ import re
 
 from newsroom.evidence.sentences import outside_quotations, word_set
 from newsroom.evidence.words import tokens
-from newsroom.records import Article
 
 _DATELINE = re.compile(
     r"""(?:
-        (?:[A-Z][\w.'’ ,/-]{0,45})?\((?:[A-Z]|dpa|ots)[\w .&/'’-]{1,30}\)\ ?(?:[-–—:]{1,2}\ ?|(?=[A-Z“"]))
-      | [A-ZÀ-Ý][A-ZÀ-Ý.'’ /-]{2,30}(?:,\ [A-Z][\w. ]{1,20}){0,2}\ ?(?:[–—―]|--|-\ |:\ )\ ?
-      | [A-Z][\w.]{2,15}(?:[ /,]{1,2}[A-Z][\w.]{1,15}){0,2}\ (?:[–—―]|--?)\ (?=[A-Z“"])
-      | [^\s，。]{0,12}[【（(\[][^】）)\]]{2,30}[】）)\]]\ ?(?=[^\x00-\u052f])(?<![）)]\ )
-      | [^\s，。]{2,20}日[电電訊讯]\ ?(?:[（(][^）)]{2,30}[）)])?\ ?
-      | [-•*▪►]\ 
-    )""",
+        (?:[A-Z][\w.'’ ,/-]{0,45})?\((?![DRI][-–.,])(?:[A-Z]|dpa|ots)[\w .&/'’-]{1,30}\)\ ?[-–—:]{1,2}
+      | (?:[A-Z][\w.'’ ,/-]{0,30})?\((?:AP|AFP|CNN|Reuters)[\w ]{0,12}\)
+      | [A-ZÀ-Ý][A-ZÀ-Ý.'’ /-]{2,30}(?:,\ [A-Z][\w. ]{1,20}){0,2}\ ?(?:[–—―]|--|-\ |:\ )
+      | [A-Z][\w.]{2,15}(?:[ /,]{1,2}[A-Z][\w.]{1,15}){0,2}\ (?:[–—―]|--?)(?=\ [A-Z“"])
+        (?![^.]{0,200}(?:[–—―]|\ --?\ ))    # a second dash makes it an aside
+      | [【（(\[][^】）)\]]{2,30}[】）)\]](?=\ ?[^\x00-\u052f])
+      | [^\s，。]{2,20}日[电電訊讯]\ ?(?:[（(][^）)]{2,30}[）)])?
+    )\ ?""",
     re.VERBOSE,
 )
+_BULLET = re.compile(r"(?:[-•*▪►]|\d\d?[.)](?= [A-Z][a-z]{0,4} )) ")
 # Searched in lower case. Each names the page or its makers, not the news.
 _FURNITURE = re.compile(
     r"""\b(?:
-        click\ here | tap\ here | sign\ up\ (?:for\ (?:our|the)|here|to|now|today) | subscribe\b | your\ inbox
+        click\ here | tap\ here | sign\ up\ (?:for\ our|here|now|today) | subscribe\b | your\ inbox
       | (?:our|free|daily|morning|weekly)\ newsletter | all\ rights\ reserved | privacy\ policy
       | terms\ of\ (?:use|service)\ and | (?:uses?|accept)\ cookies | enable\ javascript | your\ browser
       | this\ (?:story|article|report|post|piece|page|content|video|column|site|website|transcript)\b
       | contributed\ (?:to\ this|reporting) | (?:reporting|editing|written|photo|photograph|image)\ by\b
       | (?:earlier|previous|original)\ version\ of | editor['’]s\ note | file\ photo | getty\ images
-      | (?:is|are)\ (?:pictured|seen\ (?:here|in\ this)) | photo\ shows | (?:views|opinions)\ expressed
-      | (?:requests?|reached|reached\ out|contacted)\b[^.]{0,50}\ for\ comment | immediately\ (?:respond|return)
+      | (?:is|are)\ (?:pictured|seen\ (?:here|in\ this)) | photo\ (?:shows|provided|released|taken)
+      | in\ this\ [\w ,.]{0,30}(?:photo|image)
+      | (?:views|opinions)\ expressed | immediately\ (?:respond|return)
+      | (?:requests?|reached|reached\ out|contacted)\b[^.]{0,50}\ for\ comment
       | follow\ (?:him|her|us|\w+\ \w+)\ on | affiliate\ (?:link|commission) | promo\ code | may\ earn\ a
       | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b
       | (?:video|chart|table|graphic|clip|map)\ (?:above|below) | sharing\ options | story\ continues
@@ -37,17 +40,24 @@ _FURNITURE = re.compile(
 )
 _SIGNS = re.compile(
     r"https?://|www\.|\.com/|[@©|►▶→<>{}]|\]\(|\*\*|#[^\W\d]|[\U0001f300-\U0001faff]"
-    r"|\((?:AP|AFP|Photo|Image|Credit|Foto|[Ll]eft|[Rr]ight|[LRC]\)(?<=, \(.\)))\b|, (?:left|right|center),"
-    r"|/ ?(?:AP|AFP|Reuters|REUTERS|Getty|EPA|dpa)\b|\b(?:REUTERS|FILE)\b"
+    r"|\((?:left|right|L|C)\)|, (?:left|right|center),"
+    r"|\b(?:FILE|MORE|CLOSE|ADVERTISEMENT)\b"
+    r"|\b([A-Z][a-z]{1,20} [A-Z][a-z]{1,20}) \1"
     r"|版权所有|责任编辑|点击|扫码|無断転載|会員登録|有料会員|関連記事|무단 ?전재"
 )
+_PICTURE_CREDIT = re.compile(
+    r"REUTERS/|AP Photo|Getty Images|\((?:Photo|Image|Credit|Foto)\b|(?:Photo|Photograph|Foto): "
+    r"|/ ?(?:AP|AFP|Reuters|EPA|dpa)\)?$"
+)
 _LABEL = re.compile(
-    r"(?:(?:[\w'’]+ ){0,2}[\w'’]+ ?:|By [A-Z]\w+ [A-Z]\w+\b(?!['’])|Copyright\b|[(\[_#]"
-    r"|(?:Read|Watch|Listen|See|Get|Join|Follow|Share|Download|Visit|Send|Check|Here|Let|Imagine|Consider)\b)"
+    r"(?:[\w'’]+ ){0,2}[\w'’]+(?<!said)(?<!says)(?<!added)(?<!wrote) ?:(?!\d)"
+    r"|By [A-Z]\w+ [A-Z]\w+(?:[,.]| and )|Copyright ©?\d|[(\[_#]|(?:Sign up|Here|Let|Imagine|Consider)\b"
+    r"|(?:Read|Watch|Listen|See|Get|Join|Follow|Share|Download|Visit|Send|Check|Contact|Support) "
+    r"(?:(?:more|the|our|this|us|all|out|it|a|your|also|to|breaking|tips)\b|[A-Z])"
 )
 # A present-tense scene with a full date is how agencies caption a picture.
-_CAPTION_DATE = re.compile(r"(?:day|[a-z]),? (?:on )?[A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? in [A-Z])")
-_PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by)\b")
+_CAPTION_DATE = re.compile(r" [A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? in [A-Z])")
+_PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by|[a-z]{3,20}ed|began|took|left|won)\b")
 _FIRST_PERSON = word_set("""
     I I'm I've I'd I'll me my My we We we're We're we've We've we'll We'll our Our us let's
     you You your Your you're You're you've You've you'll You'll
@@ -55,24 +65,23 @@ _FIRST_PERSON = word_set("""
 _JUDGEMENT = word_set("""
     should ought perhaps maybe obviously frankly surely sadly unfortunately thankfully absurd ridiculous
     outrageous disgraceful shameful pathetic stupid insane crazy hilarious ludicrous bizarre stunning shocking
-    folks guess hell apparently supposedly really pretty just course
+    folks guess hell supposedly really pretty course guy guys bit
 """)
 _SPEECH = word_set("""
     said says say saying told tells telling according added adding wrote writes writing tweeted asked announced
     warned argued called calling stated declared explained noted replied responded testified described
     reported ruled insisted claimed acknowledged urged accused
 """)
-_OPINION_PAGE = re.compile(
-    r"/(?:opinions?|op-eds?|columns?|columnists|editorials?|commentisfree|meinung)/"
-    r"|^(?:opinion|op-ed|editorial|column|comment|commentary) ?[:|]|[|–—-] opinion\b",
-    re.IGNORECASE,
-)
 
 
-def dateline_length(paragraph: str) -> int:
-    """How much of the paragraph is "LONDON (Reuters) - " or a list's bullet."""
-    dateline = _DATELINE.match(paragraph)
-    return dateline.end() if dateline else 0
+def preamble_length(paragraph: str, *, at_top: bool) -> int:
+    """How much of the paragraph is a list's bullet or, at the top of an article, "LONDON (Reuters) - "."""
+    preamble = _BULLET.match(paragraph) or (at_top and _DATELINE.match(paragraph))
+    return preamble.end() if preamble else 0
+
+
+def is_caption(paragraph: str) -> bool:
+    return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None
 
 
 def is_boilerplate(sentence: str) -> bool:
@@ -82,14 +91,13 @@ def is_boilerplate(sentence: str) -> bool:
         or _LABEL.match(sentence)
         or _SIGNS.search(sentence)
         or _FURNITURE.search(outside_quotations(sentence).lower())
-        or (_CAPTION_DATE.search(sentence) and not _PAST.search(sentence) and "ed " not in sentence)
+        or (_CAPTION_DATE.search(sentence) and not _PAST.search(sentence))
     )
 
 
 def is_personal(sentence: str) -> bool:
     """The writer speaks as "I" or "we", addresses the reader, asks or exclaims."""
-    own = outside_quotations(sentence)
-    own = own.replace("World War I", "")
+    own = outside_quotations(sentence).replace("World War I", "")
     return (
         not _FIRST_PERSON.isdisjoint(tokens(own)) or any(mark in own for mark in "?？") or own.endswith("!")
     )
@@ -103,7 +111,3 @@ def passes_judgement(sentence: str) -> bool:
 
 def is_attributed(sentence: str) -> bool:
     return not _SPEECH.isdisjoint(tokens(outside_quotations(sentence)))
-
-
-def is_labelled_opinion(article: Article) -> bool:
-    return any(map(_OPINION_PAGE.search, (article.source.url, article.source.title)))

@@ -1,25 +1,32 @@
 """An article's sentences, each with its place and with what decides whether it can be quoted."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from newsroom.evidence.boilerplate import dateline_length, is_boilerplate, is_personal
+from newsroom.evidence.boilerplate import (
+    is_attributed,
+    is_boilerplate,
+    is_caption,
+    is_personal,
+    preamble_length,
+)
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.references import bare_surnames, leans_back
-from newsroom.evidence.sentences import has_half_quotation, sentence_spans
+from newsroom.evidence.sentences import has_half_quotation, is_only_quotation, sentence_spans
 from newsroom.evidence.words import terms, word_count
 from newsroom.records import Article, Dossier, Passage
 
 # News puts what matters first, so a story is chosen from the top of each article.
-SENTENCES_READ = 30
+SENTENCES_READ = 24
 ARTICLES_READ = 10
 SHORTEST = 5
 LONGEST = 75
 
 _STOPS = tuple(".!?。！？｡؟।۔։።")
 _CLOSERS = "\"'”’»«“)）」』 "
+_TEASING = ("He", "His ", "She ", "They", "Their ", "It ", "But ", "And ", "That", '"', "“")
 # Names are introduced near the top; looking no further keeps the work linear.
 _INTRODUCTIONS = 10_000
 
@@ -32,11 +39,11 @@ class Candidate:
     start: int
     text: str
     place: int
-    """How many whole sentences come before it."""
+    """How many sentences of the report come before it."""
     previous: "Candidate | None"
     """The sentence just before it, if nothing lies between them."""
-    quoted: bool
-    """It is part of a longer quotation or of a post, so its words are not the outlet's."""
+    aside: bool
+    """It is part of a longer quotation, a post or a caption, and not of the report itself."""
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -49,7 +56,7 @@ class Candidate:
     @cached_property
     def is_evidence(self) -> bool:
         return not (
-            self.quoted
+            self.aside
             or self.words > 2 * LONGEST
             or is_boilerplate(self.text)
             or addresses_a_model(self.text)
@@ -59,15 +66,21 @@ class Candidate:
     def is_printable(self) -> bool:
         return (
             SHORTEST <= self.words <= LONGEST
-            and not self.text[0].islower()
+            and not (self.text[0].islower() and self.text[1].islower())
+            and self.text[0] not in ".…,;"
             and self.is_evidence
             and not is_personal(self.text)
+            and (
+                not is_only_quotation(self.text) or bool(self.previous and is_attributed(self.previous.text))
+            )
         )
 
     @cached_property
     def leans(self) -> bool:
-        # Nothing comes before an article's first sentence, whatever word it opens with.
-        return leans_back(self.text) and (self.start > 0 or not self.text.startswith(("It ", "This ")))
+        # Nothing comes before an article's opening: its "After he spoke, Lee left" points forward.
+        if self.place == 0 and not self.text.startswith(_TEASING):
+            return False
+        return leans_back(self.text)
 
     @cached_property
     def surnames(self) -> set[str]:
@@ -97,19 +110,23 @@ def candidates_in(article: Article) -> Iterator[Candidate]:
     previous: Candidate | None = None
     paragraphs = article.text.splitlines(keepends=True)
     filled = [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]
+    # Notes and lists, and Thai and Lao, mark no sentence ends.
+    unpunctuated = not any(map(_is_whole, filled))
     neighbours = zip(["", *filled], [*filled[1:], ""], strict=False)
     for paragraph in paragraphs:
         if paragraph.strip():
-            skip = dateline_length(paragraph)
-            set_off = _is_set_off(*next(neighbours))
+            skip = preamble_length(paragraph, at_top=place < 5)
+            repeats_title = offset == 0 and len(filled) > 1 and filled[0] in article.source.title
+            set_off = _is_set_off(*next(neighbours)) or is_caption(paragraph) or repeats_title
             inside = False
             for start, end in sentence_spans(paragraph[skip:]):
                 text = paragraph[skip + start : skip + end]
                 half = has_half_quotation(text)
-                if _is_whole(text) and text != article.source.title:
-                    quoted = set_off or inside or half
-                    previous = Candidate(article, offset + skip + start, text, place, previous, quoted)
-                    place += 1
+                if _is_whole(text) or (unpunctuated and not text.endswith(("..", "…"))):
+                    aside = set_off or inside or half
+                    previous = Candidate(article, offset + skip + start, text, place, previous, aside)
+                    # A caption or a plug at the top does not make the opening the second sentence.
+                    place += place > 0 or previous.is_evidence
                     yield previous
                 else:
                     previous = None
@@ -121,28 +138,20 @@ def candidates_of(dossier: Dossier) -> list[list[Candidate]]:
     """Article by article, the sentences that may run: in an update, only those that are new."""
     known = frozenset(dossier.known)
     return [
-        list(islice((one for one in candidates_in(article) if not is_known(one, known)), SENTENCES_READ))
+        list(islice((one for one in candidates_in(article) if not _is_known(one, known)), SENTENCES_READ))
         for article in dossier.articles[:ARTICLES_READ]
     ]
 
 
-def is_known(candidate: Candidate, known: Collection[str]) -> bool:
-    """A known sentence may have been noted with its dateline."""
-    if not known:
-        return False
-    text, start = candidate.article.text, candidate.start
-    with_dateline = text[text.rfind("\n", 0, start) + 1 : start + len(candidate.text)]
-    return (
-        candidate.text in known
-        or with_dateline in known
-        or any(candidate.text in sentence for sentence in known if candidate.place < 2)
-    )
+def _is_known(candidate: Candidate, known: Set[str]) -> bool:
+    """A paragraph's first sentence may have been noted with its dateline."""
+    before = candidate.article.text[max(0, candidate.start - 100) : candidate.start].rpartition("\n")[2]
+    return candidate.text in known or before + candidate.text in known
 
 
 def _is_whole(text: str) -> bool:
     bare = text.rstrip(_CLOSERS)
-    # Thai and Lao mark no sentence ends.
-    return (bare.endswith(_STOPS) and not bare.endswith("..")) or ("\u0e01" <= bare[-1:] <= "\u0eff")
+    return bare.endswith(_STOPS) and not bare.endswith("..")
 
 
 def _is_set_off(before: str, after: str) -> bool:

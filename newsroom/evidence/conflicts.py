@@ -9,11 +9,12 @@ from itertools import combinations
 
 from newsroom.evidence.candidates import Candidate, candidates_of, passage_of
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
+from newsroom.evidence.salience import overlap
 from newsroom.evidence.words import is_unspaced, stem, terms, tokens
 from newsroom.records import Article, Dossier, Passage
 
 # Figures further down an article are mostly background, about other times and places.
-DEEPEST = 12
+DEEPEST = 10
 # Further apart than this, two figures are a part and a whole rather than two counts of one thing.
 WIDEST_RATIO = 3
 _NEIGHBOURS = 3
@@ -27,6 +28,13 @@ _PERIOD = re.compile(
     r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
     r"|September|October|November|December|(?:19|20)\d\d|(?:last|this|next|a|per) (?:day|week|month|year))\b"
 )
+# Reports word a toll in many ways, and it is the figure on which they most often differ.
+_TOLLS = {
+    "dead": frozenset(terms("killed dead died deaths fatalities toll")),
+    "injured": frozenset(terms("injured injuries wounded hurt")),
+    "missing": frozenset(terms("missing unaccounted")),
+}
+_ANYONE = frozenset(terms("people persons others")).union([""], *_TOLLS.values())
 _NOT_A_TOTAL = re.compile(r"\b(?:another|other|additional|further|first|last|next|top|aged?|of the) $", re.I)
 
 
@@ -35,7 +43,7 @@ class _Claim:
     candidate: Candidate
     figure: Figure
     measured: str
-    """The term after the figure, such as "ship"."""
+    """The term after the figure, such as "ship", or a kind of toll."""
     near: frozenset[str]
     """The terms beside it, in its own clause."""
     names: frozenset[str]
@@ -79,8 +87,11 @@ def _claims(candidate: Candidate) -> Iterator[_Claim]:
             continue
         following = terms(after)
         measured = after[:1] if is_unspaced(after[:1]) else stem(figure.noun)
+        near = frozenset(terms(before)[-_NEIGHBOURS:] + following[:_NEIGHBOURS])
+        tolls = [toll for toll, ways in _TOLLS.items() if not near.isdisjoint(ways)]
+        if len(tolls) == 1 and not figure.unit and measured in _ANYONE:
+            measured = tolls[0]
         if figure.unit or measured:
-            near = frozenset(terms(before)[-_NEIGHBOURS:] + following[:_NEIGHBOURS])
             clause = f"{before} {after}"
             names = [word for word in tokens(_PERIOD.sub("", clause))[1:] if word[0].isupper()]
             periods = frozenset(_PERIOD.findall(text))
@@ -142,8 +153,13 @@ def _same_thing(one: _Claim, other: _Claim) -> bool:
         one.periods and other.periods and one.periods.isdisjoint(other.periods)
     ):
         return False
-    shared = one.near & other.near
-    sentences = one.candidate.terms, other.candidate.terms
-    return len(shared) >= max(2, 0.6 * min(len(one.near), len(other.near))) and len(
-        sentences[0] & sentences[1]
-    ) >= 0.3 * min(map(len, sentences))
+    alike = overlap(one.candidate.terms, other.candidate.terms)
+    if one.measured in _TOLLS and one.measured == other.measured:
+        # Either both open their reports, and so give the event's toll, or they say the same.
+        return alike >= 0.4 or max(one.candidate.place, other.candidate.place) < 2
+    shared = len(one.near & other.near)
+    if alike >= 0.6:
+        return shared >= 2 and overlap(one.near, other.near) >= 0.5
+    # Small counts are everywhere: "two senators" and "four senators" are seldom one tally.
+    is_small = not one.figure.unit and one.figure.value < 10
+    return alike >= 0.3 and not is_small and shared >= 2 and overlap(one.near, other.near) >= 0.6

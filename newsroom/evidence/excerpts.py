@@ -1,15 +1,15 @@
 """The builtin writer: a story made of the sources' own sentences, in an order that reads as one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from newsroom.evidence.boilerplate import passes_judgement
+from newsroom.evidence.boilerplate import is_attributed, passes_judgement
 from newsroom.evidence.candidates import Candidate, passage_of
 from newsroom.evidence.conflicts import differing
 from newsroom.evidence.headlines import choose_headline
+from newsroom.evidence.questions import answers
 from newsroom.evidence.references import opening_terms, vague_terms
-from newsroom.evidence.retrieval import answers
-from newsroom.evidence.salience import Salience, overlap, repeats
+from newsroom.evidence.salience import Salience, overlap, quality, repeats
 from newsroom.evidence.words import terms
 from newsroom.records import Article, Dossier, Focus, Sentence, Story
 from newsroom.text import one_line
@@ -18,7 +18,7 @@ MOST_FROM_AN_ARTICLE = 4
 PARAGRAPH_WORDS = 55
 # A sentence worth less than this share of the lead would be padding.
 WORTH_PRINTING = 0.17
-_SHORTLIST = 60
+_SHORTLIST = 36
 
 
 def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
@@ -34,8 +34,7 @@ def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence
     if lead is None:
         return None
     copy.add([lead])
-    copy.told.update(terms(focus.subject))
-    _Body(copy, salience).write()
+    _Body(copy, salience, focus).write()
     sentences = copy.sentences()
     return story_of(dossier, choose_headline(dossier.articles, sentences), sentences)
 
@@ -43,8 +42,11 @@ def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence
 def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) -> Story | None:
     """The passages that best answer the question, or None if none bears on it."""
     copy = _Copy(words, ())
-    for run in answers(question, articles):
-        if copy.has_room(run) and all(one.is_printable and copy.is_new(one) for one in run):
+    copy.told.update(terms(question))
+    for run in answers(question, articles, near_the_best=0.75):
+        fit = copy.has_room(run) and all(one.is_printable and copy.is_new(one) for one in run)
+        # The best answer runs even with a bare surname; what follows it must read on.
+        if fit and (not copy.lines or _reads_on(run, copy.lines[-1], copy.told)):
             copy.add(run)
         if len(copy.lines) >= MOST_FROM_AN_ARTICLE:
             break
@@ -100,10 +102,17 @@ class _Copy:
 class _Body:
     """Follows the lead with whatever adds most and can be understood at that point, again and again."""
 
-    def __init__(self, copy: _Copy, salience: Salience) -> None:
+    def __init__(self, copy: _Copy, salience: Salience, focus: Focus) -> None:
         self._copy = copy
+        # The reader asked about the subject, and needs no introduction to it.
+        self._subject = set(terms(focus.subject))
+        copy.told |= self._subject
         self._salience = salience
-        self._allowed = set(salience.candidates)
+        articles = {id(one.article): one.article for one in salience.candidates}
+        on_story = {
+            key for key, article in articles.items() if salience.tells_the_same(article, copy.lines[0])
+        }
+        self._allowed = {one for one in salience.candidates if id(one.article) in on_story}
         self._rivals: dict[Candidate, Candidate] = {}
         for one, other in differing(salience.candidates):
             self._rivals.setdefault(one, other)
@@ -111,23 +120,36 @@ class _Body:
 
     def write(self) -> None:
         copy, lead = self._copy, self._copy.lines[0]
-        copy.add(self._other_side(lead, []))
+        runs = [[lead, *self._other_side(lead, [])]]
+        copy.add(runs[0][1:])
         floor = WORTH_PRINTING * self._salience.worth(lead)
-        waiting = list(dict.fromkeys([*self._salience.ranked()[:_SHORTLIST], *self._rivals]))
+        waiting = list(dict.fromkeys([*self._salience.ranked[:_SHORTLIST], *self._rivals]))
         while waiting := [one for one in waiting if one.words <= copy.words_left and copy.is_new(one)]:
             offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
             run = next(filter(None, (self._run_for(one) for value, one in offers if value >= floor)), None)
             if run is None:
-                return
+                break
             copy.add(run)
+            runs.append(run)
+        self._arrange(runs)
+
+    def _arrange(self, runs: list[list[Candidate]]) -> None:
+        """Each source in one stretch and in its own order, if every sentence can still be understood."""
+        urls = list(dict.fromkeys(run[0].article.source.url for run in runs))
+        body = sorted(runs[1:], key=lambda run: (urls.index(run[0].article.source.url), run[0].start))
+        lines = [line for run in body for line in run]
+        opening = self._subject.union(*(line.terms for line in runs[0]))
+        if _reads_on(lines, runs[0][-1], opening):
+            self._copy.lines = [*runs[0], *lines]
 
     def _value(self, candidate: Candidate) -> float:
         copy, last = self._copy, self._copy.lines[-1]
-        value = self._salience.worth(candidate, copy.told) * self._salience.quality(candidate)
+        value = self._salience.worth(candidate, copy.told) * quality(candidate)
         if candidate.previous is last:
             value *= 1.35
-        elif any(line.article is candidate.article and line.place > candidate.place for line in copy.lines):
-            value *= 0.8
+        elif candidate.article is copy.lines[0].article and candidate.start < copy.lines[0].start:
+            # What came before the lead was scene-setting for it.
+            value *= 0.5
         if candidate.leans and candidate.previous is not last:
             value *= 0.7
         if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
@@ -139,7 +161,9 @@ class _Body:
         """The sentence with whatever must run beside it, or [] if it cannot run next."""
         follows_on = candidate.previous is self._copy.lines[-1]
         run = [candidate] if follows_on else candidate.with_antecedents(2)
-        if not run or not self._reads_on(run) or not all(map(self._adds_something, run)):
+        if not run or not all(self._is_fit(one) and self._adds_something(one) for one in run):
+            return []
+        if not _reads_on(run, self._copy.lines[-1], self._copy.told):
             return []
         for one in tuple(run):
             if (rival := self._rivals.get(one)) and rival not in self._copy.lines:
@@ -152,22 +176,15 @@ class _Body:
     def _other_side(self, candidate: Candidate, run: list[Candidate]) -> list[Candidate]:
         rival = self._rivals.get(candidate)
         side = rival.with_antecedents(2) if rival else []
-        fits = all(one.is_printable and one not in self._copy.lines for one in side)
+        fits = all(self._is_fit(one) and one not in self._copy.lines for one in side)
         return side if fits and self._copy.has_room([*run, *side]) else []
 
-    def _reads_on(self, run: list[Candidate]) -> bool:
-        told, last = set(self._copy.told), self._copy.lines[-1]
-        for one in run:
-            if one not in self._allowed or not one.is_printable or passes_judgement(one.text):
-                return False
-            assumed = set(terms(" ".join(one.surnames)))
-            if one.previous is not last:
-                assumed |= vague_terms(one.text)
-            if not assumed <= told:
-                return False
-            told |= one.terms
-            last = one
-        return True
+    def _is_fit(self, candidate: Candidate) -> bool:
+        if candidate not in self._allowed or not candidate.is_printable or passes_judgement(candidate.text):
+            return False
+        # From a column, only what someone is reported to have said, or a figure.
+        reports = is_attributed(candidate.text) or any(map(str.isdigit, candidate.text))
+        return reports or not self._salience.is_opinion(candidate.article)
 
     def _adds_something(self, candidate: Candidate) -> bool:
         copy, lead = self._copy, self._copy.lines[0]
@@ -175,6 +192,20 @@ class _Body:
             return copy.is_new(candidate)
         # Another outlet's opening tells the same news, even when it shares few of the words.
         opening = candidate.place < 2 and candidate.article is not lead.article
-        if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.25):
+        if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
             return False
         return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+
+
+def _reads_on(lines: Sequence[Candidate], last: Candidate, told: Set[str]) -> bool:
+    """Whether a reader who has just read `last`, and met the terms `told`, can follow these lines."""
+    for line in lines:
+        assumed = set(terms(" ".join(line.surnames)))
+        if line.previous is not last:
+            if line.leans:
+                return False
+            assumed |= vague_terms(line.text)
+        if not assumed <= told:
+            return False
+        told, last = told | line.terms, line
+    return True

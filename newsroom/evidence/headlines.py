@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from newsroom.evidence.boilerplate import is_labelled_opinion, is_personal
+from newsroom.evidence.boilerplate import is_personal
 from newsroom.evidence.injection import addresses_a_model
-from newsroom.evidence.sentences import word_set
+from newsroom.evidence.ranking import newsiness
+from newsroom.evidence.sentences import split_sentences, word_set
 from newsroom.evidence.words import terms, word_count, words
 from newsroom.records import Article, Sentence, Source
 from newsroom.text import one_line, shorten
@@ -14,22 +15,21 @@ from newsroom.text import one_line, shorten
 LONGEST_HEADLINE = 160
 
 _LABELS = (
-    "reports?|watch|video|listen|photos?|exclusive|breaking|breaking news|just in|developing|updated?(?: \\d+)?"
-    "|live|live updates?|the latest|analysis|explainer|alert|urgent|read|new|flashback|eilmeldung|en direct"
+    "reports?|watch|video|listen|photos?|exclusive|breaking|breaking news|just in|developing"
+    r"|updated?(?: \d+)?|live|live updates?|the latest|analysis|explainer|alert|urgent"
+    "|read|new|flashback|eilmeldung|en direct"
 )
 _PREFIX = re.compile(
     rf"^(?:(?:{_LABELS}) ?(?::|[–—|]|- |(?<=\d)-) ?|[\[(](?:{_LABELS})[\])] ?|【[^】]{{1,8}}】)+",
     re.IGNORECASE,
 )
 _SUFFIX = re.compile(rf"(?: ?[\[(](?:{_LABELS})[\])]|(?::| [–—-]) (?:{_LABELS}))$", re.IGNORECASE)
-_SEPARATOR = re.compile(r" [|–—·»-] |｜| :: ")
-_TEASERS = word_set("""
-    why how what here here's this these you your takeaways things ways everything explained should must
-""")
+_SEPARATOR = re.compile(r" [|–—·»-] |｜| :: |(?<=[^\x00-\u2fff])(?:--|_)")
+_ONLY_BEFORE_A_SITE = (" | ", "｜", " :: ", "--", "_")
 _LOADED = word_set("""
-    slams slam slammed blasts blast rips destroys shreds torches trashes mocks bombshell shocking stunning epic
-    insane crazy meltdown outrage fury furious humiliating disgraceful radical hoax lies finally just huge
-    massive brutal wild rant caves bizarre desperate dems
+    slams slam slammed blasts blast rips destroys shreds torches trashes mocks bombshell shocking stunning
+    epic insane crazy meltdown outrage fury furious humiliating disgraceful radical hoax lies
+    finally just huge massive brutal wild rant caves bizarre desperate dems
 """)
 
 
@@ -40,10 +40,16 @@ def clean_headline(source: Source) -> str:
         head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
         name = "".join(words(tail)).removeprefix("the")
         is_site = bool(site and name) and (name in site or site.removeprefix("the") in name)
-        if word_count(tail) > 5 or not (is_site or (cuts[-1][0].strip() in "|｜" and len(head) > len(tail))):
+        if word_count(tail) > 5 or not (
+            is_site or (cuts[-1][0] in _ONLY_BEFORE_A_SITE and len(head) > len(tail))
+        ):
             break
         title = head
     bare = _SUFFIX.sub("", _PREFIX.sub("", title))
+    # A second sentence is comment or a tease: "Port shuts for a week. Here is what to know".
+    first, *rest = split_sentences(bare) or [""]
+    if rest and word_count(first) >= 5 and first.endswith(".") and first[-2].islower():
+        bare = first.removesuffix(".")
     return bare if bare == title or bare[1:2].isupper() else bare[:1].upper() + bare[1:]
 
 
@@ -64,9 +70,10 @@ def choose_headline(articles: Sequence[Article], sentences: Sequence[Sentence]) 
         title, article = entry
         own = set(terms(title))
         agreed = sum(usage[term] - 1 for term in own) / len(titled)
-        fit = 0.1 + (len(own & lead) + 0.5 * len(own & told) + 0.5 * agreed) / (len(own) + 2)
+        fit = 0.03 + (len(own & lead) + 0.25 * len(own & told) + 0.3 * agreed) / (len(own) + 2)
+        fit *= 1.25 if any(passage.source == article.source for passage in sentences[0].citations) else 1
         fit *= 0.5 if any(term[0].isdigit() for term in own - told) else 1
-        return fit * _plainness(title) * (0.3 if is_labelled_opinion(article) else 1)
+        return fit * _plainness(title) * newsiness(article.source.url, title)
 
     return shorten(max(titled, key=merit)[0] if titled else sentences[0].text, LONGEST_HEADLINE)
 
@@ -76,13 +83,11 @@ def _plainness(title: str) -> float:
     length = max(1, word_count(title))
     faults = (
         is_personal(title) or "!" in title,
-        not _TEASERS.isdisjoint(own),
         not _LOADED.isdisjoint(own),
         title.isupper(),
     )
     blemishes = (
         ":" in title,
         bool(re.search(r"(?:^| )['‘\"“]", title)),
-        bool(re.search(r"[a-z]{4}\. ", title)),
     )
     return 0.55 ** sum(faults) * 0.8 ** sum(blemishes) * min(1, length / 6) * min(1, 14 / length)

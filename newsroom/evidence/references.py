@@ -2,8 +2,8 @@
 
 import re
 
-from newsroom.evidence.sentences import outside_quotations, quotations, word_set
-from newsroom.evidence.words import STOP_WORDS, terms, tokens, word_count
+from newsroom.evidence.sentences import is_only_quotation, outside_quotations, word_set
+from newsroom.evidence.words import STOP_WORDS, terms, tokens
 
 _CONNECTIVES = word_set("""
     but and or so yet still however instead also then meanwhile nevertheless nonetheless moreover furthermore
@@ -12,16 +12,19 @@ _CONNECTIVES = word_set("""
     ultimately that that's this these those such both neither either another other others it it's its there's
     here which because not nor
     aber doch auch dabei damit daher deshalb dann danach zudem außerdem dies diese dieser dieses er sie und
-    denn dennoch allerdings demnach dort mais elle ils elles cela ce cette ces celui celle pourtant cependant
+    denn jedoch dennoch allerdings demnach dort mais elle ils elles cela ce cette ces celui celle
+    pourtant cependant
     ainsi pero además él ella ellos esto este esta eso ese esa asimismo ma questo questa inoltre ele ela mas
     isso hij zij ze dat maar ook daarom men han hun det он она они это но однако также
 """)
 _CONNECTIVE_PHRASE = re.compile(
-    r"(?:In (?:addition|response|turn|fact|contrast|other words|all|short|total|return|comparison),"
-    r"|As a result,|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
+    r"(?:In (?:addition|response|turn|fact|contrast|other words|short|return|comparison),"
+    r"|As (?:a result|an alternative|such),|Word is"
+    r"|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
     r"|On the other hand|Since then|After all|Of course|To be sure|Asked\b|When asked|At one point"
     r"|(?:\w+ ){1,3}(?:later|earlier),|One of th(?:em|ose|ese)|Among th(?:em|ose|ese)|Sin embargo"
-    r"|他|她|它|这|這|此|该|該|其|但|而|因此|同时|同時|另外|不过|然而|对此|彼|その|この|それ|これ|しかし|また|一方"
+    r"|他|她|它|这|這|此|该|該|其|但|而|因此|同时|同時|另外|不过|然而|对此"
+    r"|彼|その|この|それ|これ|しかし|また|一方"
     r"|ただ|さらに|そして|그는|그녀|그러나|하지만|이는|이에|또한)"
 )
 _PRONOUNS = word_set("he she him his her he's she's he'd she'd he'll she'll")
@@ -32,21 +35,28 @@ _PERSONS = word_set("""
 """)
 _POINTER = re.compile(
     r"\b(?:[Tt]hese|[Tt]hose(?! who| with| in | of | that)|such(?! as)|the (?:latter|former,|same|two\b)"
+    r"|both (?=[a-z]+s\b)|said (?:later|earlier)"
     r"|this(?! (?:week|year|month|morning|afternoon|evening|spring|summer|fall|autumn|winter|season|past))"
-    r"|(?:of|in|on|to|for|with|at|about|after|from|by|since|during) that|however|though,|meanwhile"
+    r"|(?:of|in|on|to|for|with|at|about|after|from|by|since|during) that"
+    r"|however|though,|meanwhile|(?<!, )then(?![-,])"
     r"|(?:do|did|done|doing) so)\b"
 )
+_FAR_POINTER = re.compile(r"such an? |, they (?:both|said|say|added|wrote)\b|, it (?:said|added)\b")
 # "The move" means nothing to a reader who has not been told of one.
 _VAGUE = re.compile(
-    r"(?:^T|^\w+ t|(?:said|to|in) t|, t)he (?:(?:new|latest|same) )?(?P<noun>move|decision|announcement|comment"
+    r"(?:^T|^\w+ t|(?:said|told|to|in) t|, t)he (?:(?:new|latest|same) )?"
+    r"(?P<noun>move|decision|announcement|comment"
     r"|remark|statement|incident|change|step|action|development|news|episode|finding|result|figure|number"
     r"|measure|issue|case|letter|report|source|official|person|people|spokes\w+|pair|group|compan(?:y|ie)"
     r"|agency|poll|survey|study|memo|document|filing|order|plan|proposal|effort|idea|question|problem|exchange"
     r"|meeting|interview|speech|post|tweet|video|bill|deal|ruling|suit|lawsuit|aide|judge|senator|event"
+    r"|outlet|paper|newspaper|network|station"
     r")s?\b(?! (?:of|to|by|that|from)\b)"
 )
 _DEFINITE_OPENING = re.compile(r"The ((?:[a-z][\w-]* ){1,2})")
 _NAME = re.compile(r"[A-ZÀ-Ý][\w-]*(?:['’][A-Z]\w+)?(?:\.? (?:(?:van|von|de|bin|al) )?[A-ZÀ-Ý][\w-]*)*")
+_REST_OF_HEADING = re.compile(r"[^.\n]{1,150}\n")
+_SPEAKER = re.compile(r"[”\"],? (?:([A-Z]\w+) (?:said|says|told|added|wrote)|said ([A-Z]\w+)[.,])")
 _HONORIFICS = word_set("Mr Mrs Ms Miss Dr Mx")
 _NOT_SURNAMES = word_set("""
     Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July August
@@ -61,8 +71,7 @@ def leans_back(sentence: str) -> bool:
     if not every or _CONNECTIVE_PHRASE.match(sentence):
         return True
     own_text = outside_quotations(sentence)
-    quoted = quotations(sentence)
-    if quoted and word_count(own_text) < 2:
+    if is_only_quotation(sentence) or _FAR_POINTER.search(own_text):
         return True
     if every[0].lower() in _CONNECTIVES and not _opens_by_itself(every):
         return True
@@ -85,7 +94,7 @@ def opening_terms(sentence: str) -> set[str]:
 
 
 def bare_surnames(sentence: str, before: str) -> set[str]:
-    """Names that stand alone in the sentence, and that the text before it gave in full."""
+    """Names that stand alone: those of speakers, and those that the text before gave in full."""
     bare: set[str] = set()
     full: set[str] = set()
     for name in _NAME.finditer(sentence):
@@ -94,7 +103,8 @@ def bare_surnames(sentence: str, before: str) -> set[str]:
             full.update(parts)
         elif parts and not parts[0].isupper() and not sentence.endswith(("the ", "in "), 0, name.start()):
             bare.add(parts[0])
-    return {surname for surname in bare - full if _given_in_full(surname, before)}
+    speakers = {speaker[1] or speaker[2] for speaker in _SPEAKER.finditer(sentence)}
+    return {surname for surname in bare - full if surname in speakers or _given_in_full(surname, before)}
 
 
 def _is_name_part(word: str) -> bool:
@@ -103,7 +113,8 @@ def _is_name_part(word: str) -> bool:
 
 def _given_in_full(surname: str, text: str) -> bool:
     at = text.find(surname)
-    if at < 2 or text[at - 1] != " ":
+    # In a heading, capitals say nothing about names.
+    if at < 2 or text[at - 1] != " " or _REST_OF_HEADING.match(text, at):
         return False
     first_name = text[max(0, at - 30) : at].split()[-1:]
     return any(
@@ -120,10 +131,9 @@ def _opens_by_itself(every: list[str]) -> bool:
     second = every[1] if len(every) > 1 else ""
     if every[0] in ("First", "Second", "Third", "Both"):
         return second[:1].isupper()
-    return second in ("week", "year", "month", "though", "week's", "year's") or every[:2] == [
-        "Earlier",
-        "this",
-    ]
+    if every[0] in ("Earlier", "Later"):
+        return second == "this" or second.endswith("day")
+    return second in ("week", "year", "month", "though", "week's", "year's")
 
 
 def _has_loose_pronoun(sequence: list[str]) -> bool:

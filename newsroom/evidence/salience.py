@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
-from functools import cache
+from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 
-from newsroom.evidence.boilerplate import is_attributed, is_labelled_opinion, is_personal, passes_judgement
-from newsroom.evidence.candidates import Candidate, candidates_of
+from newsroom.evidence.boilerplate import is_attributed, passes_judgement
+from newsroom.evidence.candidates import ARTICLES_READ, Candidate, candidates_of
+from newsroom.evidence.ranking import OPINION, straightness
 from newsroom.evidence.references import vague_terms
 from newsroom.evidence.words import terms
 from newsroom.records import Article, Dossier, Focus
@@ -20,7 +21,9 @@ _COMMONPLACE = frozenset(
     """)
 )
 _WHEN = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|today|yesterday|overnight|this week)\b")
-_BACKGROUND = re.compile(r"\b(?:last (?:year|month)|years? ago|in (?:19|20)\d\d|had (?:been|previously))\b")
+_BACKGROUND = re.compile(
+    r"\b(?:last (?:year|month)|years? ago|[Ii]n (?:19|20)\d\d, |had (?:been|previously))\b"
+)
 _UNTIDY = re.compile(r" [,.;](?!\d)|\([A-Z.]{2,8}\)|\.\.\.|…|\b(?:also|too|another|again|other)\b")
 _DAY = 86_400
 
@@ -32,6 +35,8 @@ def overlap(one: Set[str], other: Set[str]) -> float:
 
 def repeats(one: Set[str], other: Set[str]) -> bool:
     shared = len(one & other)
+    if shared >= 7:
+        return shared >= 0.38 * len(one) or shared >= 0.6 * len(other)
     return one == other or (shared >= 3 and (shared >= 0.6 * len(one) or shared >= 0.75 * len(other)))
 
 
@@ -43,39 +48,50 @@ class Salience:
         self.candidates = [candidate for sentences in by_article for candidate in sentences]
         self._is_update = bool(dossier.known)
         self._subject = frozenset(terms(focus.subject))
+        # Keyed by identity, as hashing an article is slow.
         self._own = {id(sentences[0].article): _emphasis(sentences) for sentences in by_article}
-        self._trust = {id(sentences[0].article): _trust(sentences) for sentences in by_article}
-        self._shared = _summed(by_article, self._own)
+        self._trust = {id(article): straightness(article) for article in dossier.articles[:ARTICLES_READ]}
+        self._shared: Counter[str] = Counter()
+        for emphasis in self._own.values():
+            self._shared.update(emphasis)
         self._titles = Counter(term for one in dossier.articles for term in set(terms(one.source.title)))
         dates = [one.source.published for one in dossier.articles if one.source.published]
         self._newest = max((date.at for date in dates), default=None)
-        self.quality = cache(self._quality)
+        self._weights = {candidate: self._weigh(candidate) for candidate in self.candidates}
+        self.ranked = sorted(self.candidates, key=self.worth, reverse=True)
 
     def worth(self, candidate: Candidate, told: Set[str] = frozenset()) -> float:
         """What it adds to a story that has already used the terms `told`."""
-        own = self._own[id(candidate.article)]
-        alone = len(self._own) == 1
-        gain = 0.0
-        for term in candidate.terms - _COMMONPLACE:
-            agreed = (self._shared[term] - own[term]) / max(1, len(self._own) - 1)
-            gain += (agreed + own[term] * (0.6 if alone else 0.15)) * (0.25 if term in told else 1.0)
-        earliness = 0.35 + 0.65 / (1 + candidate.place / 4)
-        return float(
-            gain / (len(candidate.terms) + 6) ** 0.6 * earliness * self._trust[id(candidate.article)]
-        )
+        weights = self._weights[candidate]
+        return sum(weights.values()) - 0.75 * sum(weights[term] for term in weights.keys() & told)
 
-    def ranked(self) -> list[Candidate]:
-        return sorted(self.candidates, key=self.worth, reverse=True)
-
-    def leads(self) -> list[Candidate]:
+    def leads(self) -> Iterator[Candidate]:
         """Sentences that could open the story, the one that best tells the news first."""
-        openers = [
-            candidate
-            for candidate in (self.ranked()[:25] if self._is_update else self.candidates)
-            if (self._is_update or candidate.place < 6) and self._is_dated(candidate.article)
-        ]
-        fit = [one for one in openers if one.is_printable and not one.leans]
-        return sorted(fit, key=self._news_value, reverse=True)
+        top = self.ranked[:25] if self._is_update else [one for one in self.candidates if one.place < 4]
+        for openers in (top, [one for one in self.ranked if one not in top]):
+            dated = [one for one in openers if self._is_dated(one.article)]
+            for candidate in sorted(dated, key=self._news_value, reverse=True):
+                if candidate.is_printable and not candidate.leans:
+                    yield candidate
+
+    def is_opinion(self, article: Article) -> bool:
+        return self._trust[id(article)] <= OPINION
+
+    def tells_the_same(self, article: Article, lead: Candidate) -> bool:
+        """False for an article that shares the lead's subject but hardly its event."""
+        own = self._own[id(article)]
+        event = lead.terms - self._subject - _COMMONPLACE
+        return self._is_update or sum(own[term] for term in event) >= 0.12 * len(event)
+
+    def _weigh(self, candidate: Candidate) -> dict[str, float]:
+        own, others = self._own[id(candidate.article)], len(self._own) - 1
+        earliness = 0.35 + 0.65 / (1 + candidate.place / 4)
+        scale = earliness * self._trust[id(candidate.article)] / (len(candidate.terms) + 6) ** 0.6
+        own_share = 0.15 if others else 0.6
+        return {
+            term: scale * ((self._shared[term] - own[term]) / (others or 1) + own_share * own[term])
+            for term in candidate.terms - _COMMONPLACE
+        }
 
     def _is_dated(self, article: Article) -> bool:
         return article.source.published is not None or (self._newest is None and article.named)
@@ -83,25 +99,37 @@ class Salience:
     def _news_value(self, candidate: Candidate) -> float:
         text, source = candidate.text, candidate.article.source
         headlined = sum(self._titles[term] for term in candidate.terms) / max(1, self._titles.total())
-        value = (0.1 + headlined) * self.worth(candidate) ** 0.5 * self.quality(candidate)
-        value *= self._trust[id(candidate.article)] / (1 + candidate.place / (20 if self._is_update else 5))
+        value = (0.1 + headlined) * self.worth(candidate) ** 0.5 * quality(candidate)
+        value *= self._trust[id(candidate.article)] / (1 + candidate.place / (20 if self._is_update else 4))
         value *= 1 + overlap(self._subject, candidate.terms)
-        value *= 1.4 if _WHEN.search(text) else 0.8 if _BACKGROUND.search(text) else 1
-        value *= 0.55 if candidate.surnames else 1
+        value *= 1.4 if _WHEN.search(text) else 1
+        value *= 0.4 if candidate.surnames else 1
+        if candidate.place == 0:
+            # With no second outlet, or in a language whose pronouns we may miss, trust the reporter's choice.
+            value *= 1.3 if len(self._own) > 1 and " the " in candidate.article.text else 2.2
+        # The story was ranked for its first article, so that is the event to tell.
+        value *= 1.15 if candidate.article is self.candidates[0].article else 1
         value *= 0.4 if candidate.place and vague_terms(text) else 1
         value *= 0.4 if text[0] in "\"“'‘„«「" else 1
-        value *= min(1, candidate.words / 16) * min(1, 38 / candidate.words) ** 1.5
+        value *= min(1, candidate.words / 16) * min(1, 38 / max(1, candidate.words)) ** 1.5
         if source.published and self._newest:
             value /= 1 + 0.25 * (self._newest - source.published.at).total_seconds() / _DAY
         return float(value)
 
-    def _quality(self, candidate: Candidate) -> float:
-        text = candidate.text
-        quality = min(1, candidate.words / 12) * min(1, 42 / max(1, candidate.words))
-        quality *= 0.3 if passes_judgement(text) else 1
-        quality *= 0.75 if _UNTIDY.search(text) else 1
-        quality *= 1.15 if is_attributed(text) else 1
-        return quality * (1.15 if any(map(str.isdigit, text)) else 1)
+
+def quality(candidate: Candidate) -> float:
+    """Above 1 for a plain, attributed fact; below for what is long, scrappy, stale or opinionated."""
+    return _quality(candidate.text, candidate.words)
+
+
+@lru_cache(maxsize=1024)
+def _quality(text: str, words: int) -> float:
+    factor = min(1, words / 12) * min(1, 42 / max(1, words))
+    factor *= 0.3 if passes_judgement(text) else 1
+    factor *= 0.75 if _BACKGROUND.search(text) and not _WHEN.search(text) else 1
+    factor *= 0.75 if _UNTIDY.search(text) else 1
+    factor *= 1.15 if is_attributed(text) else 1
+    return factor * (1.15 if any(map(str.isdigit, text)) else 1)
 
 
 def _emphasis(sentences: Sequence[Candidate]) -> Counter[str]:
@@ -112,19 +140,3 @@ def _emphasis(sentences: Sequence[Candidate]) -> Counter[str]:
         for term in candidate.terms:
             weights[term] = min(1.0, weights[term] + 0.1) if term in weights else weight
     return Counter(weights)
-
-
-def _summed(by_article: Iterable[Sequence[Candidate]], own: dict[int, Counter[str]]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for sentences in by_article:
-        total.update(own[id(sentences[0].article)])
-    return total
-
-
-def _trust(sentences: Sequence[Candidate]) -> float:
-    """Lower for a column than for a report, whether or not it is labelled as one."""
-    if is_labelled_opinion(sentences[0].article):
-        return 0.3
-    top = [candidate.text for candidate in sentences[:12] if not candidate.quoted]
-    personal = sum(is_personal(text) or passes_judgement(text) for text in top)
-    return max(0.35, 1 - 2 * personal / max(6, len(top)))

@@ -97,6 +97,10 @@ def has_half_quotation(text: str) -> bool:
     return _QUOTE_MARK.search(outside_quotations(text)) is not None
 
 
+def is_only_quotation(text: str) -> bool:
+    return not any(map(str.isalpha, outside_quotations(text)))
+
+
 def _cuts(paragraph: str, quoted: list[Span]) -> Iterator[int]:
     ahead = quoted[::-1]
     for ending in _ENDING.finditer(paragraph):
