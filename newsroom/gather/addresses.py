@@ -15,7 +15,7 @@ def web_address(link: str, base: str = "") -> str:
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         return ""
-    return url if usable and len(url) <= MAX_ADDRESS_CHARACTERS else ""
+    return parts.scheme + url[len(parts.scheme) :] if usable and len(url) <= MAX_ADDRESS_CHARACTERS else ""
 
 
 def without_fragment(url: str) -> str:

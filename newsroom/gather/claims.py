@@ -35,6 +35,7 @@ class Claims:
     article: bool
     paywalled: bool
     published: Published | None
+    outlet: str
     canonical: str
     feeds: tuple[str, ...]
 
@@ -55,6 +56,7 @@ def read_claims(tree: HtmlElement, url: str) -> Claims:
         article=meta.get("og:type", "").lower().endswith("article") or bool(_ARTICLE_TYPE.search(structured)),
         paywalled=bool(_PAYWALLED.search(structured)),
         published=_best(list(filter(None, map(read_date, _stated_dates(tree, structured, meta))))),
+        outlet=meta.get("og:site_name", ""),
         canonical=canonical,
         feeds=tuple(dict.fromkeys(filter(None, feeds))),
     )
@@ -68,11 +70,12 @@ def _is_feed(link: HtmlElement) -> bool:
 
 def _stated_dates(tree: HtmlElement, structured: str, meta: dict[str, str]) -> Iterator[str]:
     yield from (meta[name] for name in _DATE_NAMES if name in meta)
+    dates = list(_DATE_PUBLISHED.finditer(structured))
+    # Videos, related stories and works under review carry dates too. The article's own follows its type;
+    # failing that, a work that is only referred to seldom has a time of day.
     article = _ARTICLE_TYPE.search(structured)
-    # Videos and related stories carry dates too, so the article's own entry is searched first.
-    for start in (article.start() if article else 0, 0):
-        if date := _DATE_PUBLISHED.search(structured, start):
-            yield date[1]
+    dates.sort(key=lambda date: date.start() < article.start() if article else ":" not in date[1])
+    yield from (date[1] for date in dates[:2])
     for element in _DATED_ELEMENTS(tree)[:1]:
         yield element.get("content") or element.get("datetime", "")
 

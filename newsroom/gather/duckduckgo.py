@@ -2,10 +2,10 @@
 
 import threading
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from newsroom.errors import SearchError
-from newsroom.gather.queries import CONTROL_QUERY, as_leads, ask_pages, period, read_region
+from newsroom.gather.queries import CONTROL_QUERY, Region, as_leads, ask_pages, period, read_region
 from newsroom.records import Lead, Query
 
 # Not "auto": its Bing backend reads "3 hours ago" as three days, and its encyclopedias ignore the window.
@@ -38,16 +38,16 @@ class DuckDuckGo:
         from ddgs import DDGS
         from ddgs.exceptions import DDGSException, TimeoutException
 
-        _keep_addresses_encoded()
-        region = read_region(query.region)
-        country = "uk" if region and region.country == "gb" else region and region.country
+        _mend_results()
+        region = read_region(query.region) or Region("us", "en")
+        country = "uk" if region.country == "gb" else region.country
         # Its engines keep the state of a query, so a client serves one.
         client = DDGS(proxy=self.proxy or None, timeout=REQUEST_SECONDS, verify=self.authorities or True)
         try:
             with _turns:
                 results = (client.news if query.news else client.text)(
                     text,
-                    region=f"{country}-{region.language}" if region else "us-en",
+                    region=f"{country}-{region.language}",
                     timelimit=time_limit or None,
                     max_results=None,
                     page=page,
@@ -62,9 +62,17 @@ class DuckDuckGo:
         return as_leads(results)
 
 
-def _keep_addresses_encoded() -> None:
-    """ddgs percent-decodes every address, which breaks those with %20 or %26, and has no switch for it."""
+@cache
+def _mend_results() -> None:
+    """ddgs has two faults and no switch for either.
+
+    It percent-decodes addresses, which breaks those with %20 or %26, and one null excerpt fails the search.
+    """
     from ddgs.results import BaseResult
 
-    normalizers = BaseResult._normalizers
-    BaseResult._normalizers = {name: way for name, way in normalizers.items() if name not in ("url", "href")}
+    normalize = BaseResult.__setattr__
+
+    def set_field(result: BaseResult, name: str, value: str) -> None:
+        (object.__setattr__ if name in ("url", "href") else normalize)(result, name, value or "")
+
+    BaseResult.__setattr__ = set_field  # type: ignore[method-assign,assignment]

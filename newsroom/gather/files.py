@@ -30,6 +30,7 @@ SUFFIXES = {".html", ".htm", ".xhtml", ".txt", ".text", ".md", ".markdown"}
 SUFFIXES |= {".rss", ".atom", ".rdf", ".xml", ".json", ".opml"}
 # These are opened only to be reported: a reader would miss them, unlike a saved page's images.
 SUFFIXES |= {".pdf", ".doc", ".docx", ".odt", ".rtf"}
+_OTHER_SUFFIXES = {".csv", ".tsv", ".toml", ".yaml", ".yml", ".rst", ".log", ".png", ".jpg", ".gz", ".zip"}
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
 _LOCAL_HOST = re.compile(r"(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?", re.I)
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?")
@@ -51,7 +52,8 @@ def locate(typed: str) -> str | list[Path] | Unreadable:
     host = text.partition("/")[0]
     if _LOCAL_HOST.fullmatch(host):
         return web_address(f"http://{text}") or Unreadable("not a web address")
-    if _DOMAIN.fullmatch(host) and Path(host).suffix.lower() not in SUFFIXES and not os.path.lexists(host):
+    like_a_file = "/" not in text and Path(host).suffix.lower() in SUFFIXES | _OTHER_SUFFIXES
+    if _DOMAIN.fullmatch(host) and not like_a_file and not os.path.lexists(host):
         return web_address(f"https://{text}") or Unreadable("not a web address")
     return Unreadable("no such file or folder")
 

@@ -65,11 +65,11 @@ class Robots:
 
     def _load(self, address: str, may_be_private: Callable[[str], bool]) -> Protego:
         key = f"robots {address}"
-        body = self._cache.get(key) if self._cache else None
+        body = self._cache.get(key) if self._cache is not None else None
         if body is None:
             with self._connections:
                 body = self._download(address, may_be_private)
-            if self._cache:
+            if self._cache is not None:
                 self._cache.put(key, body, seconds=ROBOTS_CACHED_SECONDS)
         return Protego.parse(body.decode("utf-8-sig", errors="replace"))
 

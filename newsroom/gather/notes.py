@@ -68,14 +68,11 @@ def _written_date(text: str) -> Published | None:
     """Any spelling that can mean only one day: "2 March 2026", but neither "02/03/2026" nor "March 2026"."""
     if published := read_date(text):
         return published
+    day_first = not text[:4].isdigit()
     try:
-        one, other = (
-            parse_date(text, default=default, dayfirst=day_first and not text[:4].isdigit(), ignoretz=True)
-            for default, day_first in (
-                (datetime(2000, 1, 1, tzinfo=UTC), False),
-                (datetime(2001, 2, 2, tzinfo=UTC), True),
-            )
-        )
+        # If the two readings agree, nothing was left to a default or to the order of day and month.
+        one = parse_date(text, default=datetime(2000, 1, 1, tzinfo=UTC), ignoretz=True)
+        other = parse_date(text, default=datetime(2001, 2, 2, tzinfo=UTC), ignoretz=True, dayfirst=day_first)
     except (ValueError, OverflowError):
         return None
     return day_of(one) if one.date() == other.date() else None

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 from trafilatura import extract_metadata, load_html
 
@@ -14,7 +15,7 @@ from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.markup import plain_line
 from newsroom.gather.walls import wall
 from newsroom.records import Article, Source
-from newsroom.text import shorten
+from newsroom.text import printable, shorten
 
 MAX_TAGS = 200_000
 THIN_CHARACTERS = 150
@@ -23,19 +24,30 @@ PROSE_LINE = 200
 INDEX_PROSE = 600
 # The extensive search dates any page, by its copyright line if need be. Future dates are judged later.
 _DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2199-12-31"}
+# Section and site names that trafilatura did not recognise as such.
+_SITE_SUFFIX = re.compile(r"(?<=.{25})(?: \| [^|]{1,24}){1,3}$")
+_TEASER_DATES = XPath('.//a[.//h2 or .//h3 or .//h4]//*[self::time or contains(@class, "date")]')
 _HOME_PATH = re.compile(r"/?(?:(?:index|home|default)(?:\.\w+)?)?")
 
 
 def read_page(html: str, url: str) -> Page | Unreadable:
     if html.count("<") > MAX_TAGS:
         return Unreadable(f"a page of more than {MAX_TAGS:,} tags")
+    # The parser would drop the escape character alone, and leave the rest of its sequence in the text.
+    html = printable(html) if "\x1b" in html else html
     tree = load_html(html if "<html" in html[:5_000].lower() else f"<html>{html}</html>")
     if tree is None:
         return Unreadable("not readable as HTML")
     claims = read_claims(tree, url)
     address = web_address(url) or claims.canonical
+    for teaser_date in _TEASER_DATES(tree):
+        teaser_date.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
-    title = plain_line(about.title)
+    title = _SITE_SUFFIX.sub("", plain_line(about.title))
+    # trafilatura prefers the publisher's legal name, which readers do not know it by.
+    outlet = plain_line(claims.outlet if "//" not in claims.outlet else "", 80) or plain_line(
+        about.sitename, 80
+    )
     text = read_body(tree, title=title, description=about.description or "")
     if reason := wall(title, text, article=claims.article, paywalled=claims.paywalled):
         return Unreadable(reason)
@@ -44,7 +56,7 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         return Unreadable("no article text")
     published = claims.published or read_date(about.date)
     article = Article(
-        Source(url, title or shorten(text[:400], 90), plain_line(about.sitename, 80), published),
+        Source(url, title or shorten(text[:400], 90), outlet, published),
         text,
         language=about.language or "",
         byline=plain_line(about.author),

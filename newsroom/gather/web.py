@@ -125,13 +125,13 @@ class Web:
             conditions = {
                 ask: reply.headers[name] for name, ask in VALIDATORS.items() if name in reply.headers
             }
-        if self._cache and not isinstance(document, Unreadable):
+        if self._cache is not None and not isinstance(document, Unreadable):
             entry = msgspec.json.encode(_Cached(url, conditions, document, time.time()))
             self._cache.put(key, entry, seconds=REVALIDATED_SECONDS if conditions else FRESH_SECONDS)
         return document
 
     def _recall(self, key: str) -> _Cached | None:
-        if self._cache and (entry := self._cache.get(key)):
+        if self._cache is not None and (entry := self._cache.get(key)):
             with suppress(msgspec.DecodeError, UnicodeError):
                 return msgspec.json.decode(entry, type=_Cached)
         return None
