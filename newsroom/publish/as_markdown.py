@@ -37,7 +37,7 @@ _INLINE_MARKUP = re.compile(
 _BLOCK_MARKUP = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[>\[]|#+(?: |$)|[-+](?:[ -]|$)))")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+$)")
 _ASCII_RUN = re.compile(r"([!-_a-{}~]+)")
-_AUTOLINKED = re.compile(r"://|\bwww\.|[\w.+-]@[\w-]+\.\w", re.IGNORECASE)
+_AUTOLINKED = re.compile(r"://|\bwww\.|[\w.+-]@[\w-]+\.\w|\w\.[a-z]{2,24}/", re.IGNORECASE)
 _TARGET_MARKUP = re.compile(rf"[()]|{_ENTITY}")
 _CELL_MARKUP = re.compile(r"\|")
 _BRACKET = re.compile(r"[\[\]]")
@@ -73,10 +73,13 @@ def _escape(text: str, *, in_link: bool = False) -> str:
     return "".join(escaped)
 
 
-def _link(text: str, target: str) -> str:
-    if not target:
-        return _escape(text)
-    return f"[{_escape(text, in_link=True)}]({_backslashed(_TARGET_MARKUP, target)})"
+def _on_the_web(target: str) -> bool:
+    """Most renderers, Rich among them, refuse a link to a file and print its markup instead."""
+    return target.lower().startswith("http")
+
+
+def _link(label: str, target: str) -> str:
+    return f"[{label}]({_backslashed(_TARGET_MARKUP, target)})"
 
 
 def _span(span: Span) -> str:
@@ -88,11 +91,11 @@ def _span(span: Span) -> str:
         case Command(text):
             return f"`{text.replace('`', '')}`"
         case Link(_, target):
-            return f"<{target}>"
+            return f"<{target}>" if _on_the_web(target) else f"`{target}`"
         case Cite(reference, _, linked):
-            if linked and reference.target:
-                return f"[{span.mark}]({_backslashed(_TARGET_MARKUP, reference.target)})"
-            return span.mark
+            return (
+                _link(span.mark, reference.target) if linked and _on_the_web(reference.target) else span.mark
+            )
 
 
 def _opening(text: str) -> str:
@@ -106,8 +109,12 @@ def _line(spans: Line) -> str:
 
 
 def _reference(entry: Reference, numbered: bool) -> str:
-    title = _link(entry.title, entry.target) if entry.target else _opening(_escape(entry.title))
-    return f"{f'{entry.number}.' if numbered else '-'} {title} — {_escape(entry.attribution)}"
+    marker = f"{entry.number}." if numbered else "-"
+    attribution = _escape(entry.attribution)
+    if _on_the_web(entry.target):
+        return f"{marker} {_link(_escape(entry.title, in_link=True), entry.target)} — {attribution}"
+    address = f", `{entry.target}`" if entry.target else ""
+    return f"{marker} {_opening(_escape(entry.title))} — {attribution}{address}"
 
 
 def _figure(figure: Figure, image: str | None) -> Iterator[str]:

@@ -69,14 +69,18 @@ def _line(axes: "Axes", figure: Figure) -> None:
     labelled = range((len(values) - 1) % step, len(values), step)
     axes.set_xticks(labelled, [_wrapped(figure.rows[place][0], 9, 3) for place in labelled], fontsize=11)
     for place in labelled:
+        # A figure goes on the side of its point that the line leaves free.
+        value = values[place]
+        before, after = values[max(place - 1, 0)], values[min(place + 1, len(values) - 1)]
+        in_a_dip = value == min(before, value, after) < max(before, after)
+        room_below = min(values) < 0 or value > 0.15 * max(values)
+        side = "right" if before < value < after else "left" if before > value > after else "center"
         axes.annotate(
             figure.rows[place][1],
-            (place, values[place]),
-            xytext=(0, 9),
+            (place, value),
+            xytext=(0, -18 if in_a_dip and room_below else 8),
             textcoords="offset points",
-            ha="center",
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-            zorder=1,
+            ha=side,
         )
     # The scale starts from zero, so that a small change does not look like a large one.
     axes.axhline(0, color=MUTED, linewidth=0.8)

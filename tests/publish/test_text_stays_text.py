@@ -139,3 +139,10 @@ def test_a_sponsor_s_words_are_shown_exactly(text):
     shown = from_markdown(render(edition(ads=(ad,)), "md")).blockquote.find_all("p")[-1]
     assert shown.get_text() == " ".join(ad.text.split())
     assert shown.a["href"] == "https://tides.example/a_b?c=1&copy=2"
+
+
+@pytest.mark.parametrize("style", ["wire", "newsletter"])
+def test_a_renderer_that_refuses_file_links_shows_no_markup(style):
+    page = MarkdownIt().render(render(edition(style=style), "md"))
+    assert "](" not in page
+    assert "<code>file:///notes/ferry.md</code>" in page
