@@ -27,14 +27,15 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
     subject = Subject(focus.subject)
     reports = fold(articles)
     vectors = weigh([profile(report.article.source.title, report.article.text) for report in reports])
+    threshold = same_event_threshold(vectors)
     stories: list[tuple[Dossier, Vector]] = []
-    for event in group(vectors, [report.article.source.published for report in reports]):
+    for event in group(vectors, [report.article.source.published for report in reports], threshold):
         centre = mean([vectors[place] for place in event])
         typical = {reports[place]: product(vectors[place], centre) for place in event}
         dossier = _dossier(typical, subject, window)
         if _may_lead(dossier.articles[0]):
             stories.append((dossier, centre))
-    return _varied(stories)
+    return _varied(stories, threshold)
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:
@@ -45,13 +46,24 @@ def merge(dossiers: Sequence[Dossier]) -> Dossier:
         ranked[0],
         articles=articles,
         reprints=tuple(dict.fromkeys(reprint for dossier in ranked for reprint in dossier.reprints)),
-        outlets=independent_outlets(articles),
+        outlets=_outlets(articles),
         follows=next((dossier.follows for dossier in ranked if dossier.follows), None),
         known=tuple(dict.fromkeys(sentence for dossier in ranked for sentence in dossier.known)),
     )
 
 
-def independent_outlets(articles: Sequence[Article]) -> int:
+def narrowed(dossier: Dossier, articles: Sequence[Article], reprints: Sequence[Article]) -> Dossier:
+    """The dossier with only these, and the rank that they alone would earn."""
+    kept = replace(dossier, articles=tuple(articles), reprints=tuple(reprints), outlets=_outlets(articles))
+    return replace(kept, score=dossier.score * _reach(kept) / _reach(dossier))
+
+
+def _reach(dossier: Dossier) -> float:
+    repeats = max(0, len(dossier.articles) + len(dossier.reprints) - dossier.outlets)
+    return 1 + log2(dossier.outlets) + 0.1 * log2(1 + repeats)
+
+
+def _outlets(articles: Sequence[Article]) -> int:
     """Articles count once if they share an author's outlet, or are one site's own under two names."""
     by_site: dict[str, str] = {}
     voices = set()
@@ -69,9 +81,8 @@ def _dossier(event: list[Report], subject: Subject, window: Window) -> Dossier:
     )
     articles = tuple(report.article for report in event)
     reprints = tuple(reprint for report in event for reprint in report.reprints)
-    outlets = independent_outlets(articles)
-    reach = 1 + log2(outlets) + 0.1 * log2(1 + len(articles) - outlets + len(reprints))
-    return Dossier(articles, reprints, outlets, reach * max(merits.values()))
+    dossier = Dossier(articles, reprints, _outlets(articles))
+    return replace(dossier, score=_reach(dossier) * max(merits.values()))
 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
@@ -85,7 +96,7 @@ def _may_lead(article: Article) -> bool:
     return article.named or article.source.published is not None
 
 
-def _varied(stories: list[tuple[Dossier, Vector]]) -> list[Dossier]:
+def _varied(stories: list[tuple[Dossier, Vector]], threshold: float) -> list[Dossier]:
     """A story counts for less if it echoes a better one, or if its only outlet already has a better one."""
     stories.sort(key=lambda story: -story[0].score)
     led: Counter[str] = Counter()
@@ -93,7 +104,7 @@ def _varied(stories: list[tuple[Dossier, Vector]]) -> list[Dossier]:
     for place, (dossier, centre) in enumerate(stories):
         better = stories[: min(place, FRONT_PAGE)]
         echo = max((product(centre, other) for _, other in better), default=0.0)
-        score = dossier.score * (1 - ECHO_DISCOUNT * min(1.0, echo / same_event_threshold(len(stories))) ** 2)
+        score = dossier.score * (1 - ECHO_DISCOUNT * min(1.0, echo / threshold) ** 2)
         outlet = voice(dossier.articles[0])
         if dossier.outlets == 1:
             score *= SAME_OUTLET_DISCOUNT ** min(led[outlet], 5)

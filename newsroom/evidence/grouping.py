@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from newsroom.evidence.likeness import Vector, likely_pairs, product, same_event_threshold
+from newsroom.evidence.likeness import Vector, likely_pairs, product
 from newsroom.records import Published
 
 # Reports of one event appear within a day or so; beyond that, they must be more alike.
-SAME_DAYS = 1.25
-DISCOUNT_PER_DAY = 0.1
-LEAST_DISCOUNT = 0.7
+SAME_DAYS = 1.0
+DISCOUNT_PER_DAY = 0.15
+LEAST_DISCOUNT = 0.6
 
 
 @dataclass(slots=True)
@@ -35,9 +35,8 @@ class _Group:
         self.total.update({term: self.total.get(term, 0) + weight for term, weight in other.total.items()})
 
 
-def group(vectors: Sequence[Vector], dates: Sequence[Published | None]) -> list[list[int]]:
+def group(vectors: Sequence[Vector], dates: Sequence[Published | None], threshold: float) -> list[list[int]]:
     """The places of the texts, event by event."""
-    threshold = same_event_threshold(len(vectors))
     home = [
         _Group([place], dict(vector), date.at.timestamp() / 86_400 if date else 0, date is not None)
         for place, (vector, date) in enumerate(zip(vectors, dates, strict=True))

@@ -12,14 +12,19 @@ from newsroom.evidence.words import terms
 
 Vector: TypeAlias = dict[str, float]
 
-# Fitted with benchmarks/grouping.py, on mixed, single-topic and tiny sets at once.
+# Fitted on mixed, single-topic and tiny sets at once. After a change, run benchmarks/grouping.py.
 OPENING_CHARACTERS = 4_000
 BODY_TERMS = 400
 PHRASE_TERMS = 80
 HEADLINE_WEIGHT = 8
-EVERYDAY_WEIGHT = 0.75
+PHRASE_WEIGHT = 1.4
+EVERYDAY_WEIGHT = 0.7
 REPETITION_POWER = 0.6
 RARITY_POWER = 1.4
+UNSEEN_TEXTS = 30
+MIXED_THRESHOLD = 0.28
+ONE_TOPIC_THRESHOLD = 0.165
+MANY_TEXTS = 120
 # An event is told at the top; background comes later.
 _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERMS)]
 
@@ -42,16 +47,14 @@ def profile(headline: str, body: str) -> Vector:
         for term, count in counts.items()
     }
     phrases = map(" ".join, chain(pairwise(title), pairwise(text[:PHRASE_TERMS])))
-    return weights | dict.fromkeys(phrases, 1.0)
+    return weights | dict.fromkeys(phrases, PHRASE_WEIGHT)
 
 
 def weigh(profiles: Sequence[Vector]) -> list[Vector]:
     """Vectors whose products are cosines. What all the texts share, such as their topic, counts least."""
     total = len(profiles)
     holders = Counter(chain.from_iterable(profiles))
-    rarity = {count: log((total + 4) / count) ** RARITY_POWER for count in set(holders.values())}
-    # A word that only one text has is mostly its writer's taste, and says little about the event.
-    rarity[1] = rarity.get(1, 0) * (0.25 + 0.4 / max(total, 1))
+    rarity = {count: _rarity(count, total) for count in set(holders.values())}
     vectors = []
     for own in profiles:
         weights = [weight * rarity[holders[term]] for term, weight in own.items()]
@@ -60,9 +63,30 @@ def weigh(profiles: Sequence[Vector]) -> list[Vector]:
     return vectors
 
 
-def same_event_threshold(total: int) -> float:
-    """Among few texts, common words pass for rare ones, so more likeness is asked."""
-    return 0.25 + 0.15 / max(total, 1) if total <= 100 else 0.25 * (100 / total) ** 0.08
+def _rarity(holders: int, total: int) -> float:
+    """Falls gently at first, as half of a topic's articles may be on its main event."""
+    rarity: float = log((total + UNSEEN_TEXTS) / holders) ** RARITY_POWER
+    rarity *= 1 - (holders / (total + 0.5)) ** 3
+    # A word that only one text has is mostly its writer's taste, and says little about the event.
+    return rarity * (0.15 + 0.9 / total) if holders == 1 else rarity
+
+
+def same_event_threshold(vectors: Sequence[Vector]) -> float:
+    """Less likeness is asked within one topic, whose words are discounted, and among very many texts."""
+    total = len(vectors)
+    if total > MANY_TEXTS:
+        return float(MIXED_THRESHOLD * (MANY_TEXTS / total) ** 0.08)
+    if total < 2:
+        return MIXED_THRESHOLD
+    centre = mean(vectors)
+    with_itself = sum(product(vector, vector) for vector in vectors) / total
+    typical = (product(centre, centre) * total - with_itself) / (total - 1)
+    one_topic = _ramp(typical, 0.05, 0.1) * _ramp(total, 5, 15)
+    return MIXED_THRESHOLD + (ONE_TOPIC_THRESHOLD - MIXED_THRESHOLD) * one_topic
+
+
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(1.0, max(0.0, (value - low) / (high - low)))
 
 
 def product(one: Vector, other: Vector) -> float:
