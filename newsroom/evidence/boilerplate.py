@@ -12,7 +12,7 @@ _DATELINE = re.compile(
       | [A-ZÀ-Ý][A-ZÀ-Ý.'’ /-]{2,30}(?:,\ [A-Z][\w. ]{1,20}){0,2}\ ?(?:[–—―]|--|-\ |:\ )
       | [A-Z][\w.]{2,15}(?:[ /,]{1,2}[A-Z][\w.]{1,15}){0,2}\ (?:[–—―]|--?)(?=\ [A-Z“"])
         (?![^.]{0,200}(?:[–—―]|\ --?\ ))    # a second dash makes it an aside
-      | [【（(\[][^】）)\]]{2,30}[】）)\]](?=\ ?[^\x00-\u052f])
+      | 【[^】]{2,30}】 | [（(\[][^）)\]]{2,30}[）)\]](?=\ ?[^\x00-\u052f])
       | [^\s，。]{2,20}日[电電訊讯]\ ?(?:[（(][^）)]{2,30}[）)])?
     )\ ?""",
     re.VERBOSE,
@@ -68,14 +68,14 @@ _JUDGEMENT = word_set("""
     folks guess hell supposedly really pretty course guy guys bit
 """)
 _SPEECH = word_set("""
-    said says say saying told tells telling according added adding wrote writes writing tweeted asked announced
-    warned argued called calling stated declared explained noted replied responded testified described
-    reported ruled insisted claimed acknowledged urged accused
+    said says say saying told tells telling according added adding wrote writes writing tweeted asked
+    announced warned argued called calling stated declared explained noted replied responded testified
+    described reported ruled insisted claimed acknowledged urged accused
 """)
 
 
 def preamble_length(paragraph: str, *, at_top: bool) -> int:
-    """How much of the paragraph is a list's bullet or, at the top of an article, "LONDON (Reuters) - "."""
+    """How much of the paragraph is a list's bullet or, at the top of an article, a dateline."""
     preamble = _BULLET.match(paragraph) or (at_top and _DATELINE.match(paragraph))
     return preamble.end() if preamble else 0
 

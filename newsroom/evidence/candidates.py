@@ -26,7 +26,6 @@ LONGEST = 75
 
 _STOPS = tuple(".!?。！？｡؟।۔։።")
 _CLOSERS = "\"'”’»«“)）」』 "
-_TEASING = ("He", "His ", "She ", "They", "Their ", "It ", "But ", "And ", "That", '"', "“")
 # Names are introduced near the top; looking no further keeps the work linear.
 _INTRODUCTIONS = 10_000
 
@@ -77,10 +76,7 @@ class Candidate:
 
     @cached_property
     def leans(self) -> bool:
-        # Nothing comes before an article's opening: its "After he spoke, Lee left" points forward.
-        if self.place == 0 and not self.text.startswith(_TEASING):
-            return False
-        return leans_back(self.text)
+        return leans_back(self.text, opening=self.place == 0)
 
     @cached_property
     def surnames(self) -> set[str]:

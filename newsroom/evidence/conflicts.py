@@ -23,7 +23,7 @@ _MOST_ALIKE = 40
 _HAS_FIGURE = re.compile(
     r"\d|\b(?:[Tt](?:wo|hree|en|welve)|[Ff](?:our|ive)|[Ss](?:ix|even)|[Ee](?:ight|leven)|[Nn]ine)\b|teen\b|ty\b"
 )
-_CLAUSE_END = re.compile(r"[,;:](?!\d)|[—–()，、；]| (?:and|but|while|after|including|from|compared|or) ")
+_CLAUSE_END = re.compile(r"[,;:](?!\d)|[—–()，、；]| (?:and|but|while|after|including|compared|or) ")
 _PERIOD = re.compile(
     r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
     r"|September|October|November|December|(?:19|20)\d\d|(?:last|this|next|a|per) (?:day|week|month|year))\b"
@@ -35,7 +35,9 @@ _TOLLS = {
     "missing": frozenset(terms("missing unaccounted")),
 }
 _ANYONE = frozenset(terms("people persons others")).union([""], *_TOLLS.values())
-_NOT_A_TOTAL = re.compile(r"\b(?:another|other|additional|further|first|last|next|top|aged?|of the) $", re.I)
+_NOT_A_TOTAL = re.compile(
+    r"\b(?:another|other|additional|further|first|last|next|top|aged?|of the|from) $", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,11 @@ def differing(candidates: Sequence[Candidate]) -> list[tuple[Candidate, Candidat
                 settled += [one, other]
                 pairs.append((one.candidate, other.candidate))
     return sorted(dict.fromkeys(pairs), key=lambda pair: pair[0].place + pair[1].place)
+
+
+def in_dispute(candidates: Sequence[Candidate]) -> set[Candidate]:
+    """These may look like repeats of one another, but each has its own figure."""
+    return {candidate for pair in differing(candidates) for candidate in pair}
 
 
 def _claims(candidate: Candidate) -> Iterator[_Claim]:
@@ -157,6 +164,9 @@ def _same_thing(one: _Claim, other: _Claim) -> bool:
     if one.measured in _TOLLS and one.measured == other.measured:
         # Either both open their reports, and so give the event's toll, or they say the same.
         return alike >= 0.4 or max(one.candidate.place, other.candidate.place) < 2
+    # A rate or a sum has no noun to say what it measures: "exports rose" is not "imports rose".
+    if one.figure.unit and one.near - other.candidate.terms and other.near - one.candidate.terms:
+        return False
     shared = len(one.near & other.near)
     if alike >= 0.6:
         return shared >= 2 and overlap(one.near, other.near) >= 0.5

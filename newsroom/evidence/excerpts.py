@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 
 from newsroom.evidence.boilerplate import is_attributed, passes_judgement
 from newsroom.evidence.candidates import Candidate, passage_of
-from newsroom.evidence.conflicts import differing
+from newsroom.evidence.conflicts import differing, in_dispute
 from newsroom.evidence.headlines import choose_headline
 from newsroom.evidence.questions import answers
 from newsroom.evidence.references import opening_terms, vague_terms
@@ -17,7 +17,7 @@ from newsroom.text import one_line
 MOST_FROM_AN_ARTICLE = 4
 PARAGRAPH_WORDS = 55
 # A sentence worth less than this share of the lead would be padding.
-WORTH_PRINTING = 0.17
+WORTH_PRINTING = 0.14
 _SHORTLIST = 36
 
 
@@ -43,8 +43,11 @@ def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) ->
     """The passages that best answer the question, or None if none bears on it."""
     copy = _Copy(words, ())
     copy.told.update(terms(question))
-    for run in answers(question, articles, near_the_best=0.75):
-        fit = copy.has_room(run) and all(one.is_printable and copy.is_new(one) for one in run)
+    runs = answers(question, articles, near_the_best=0.75)
+    disputed = in_dispute([run[-1] for run in runs])
+    for run in runs:
+        is_new = run[-1] in disputed or all(map(copy.is_new, run))
+        fit = is_new and copy.has_room(run) and all(one.is_printable for one in run)
         # The best answer runs even with a bare surname; what follows it must read on.
         if fit and (not copy.lines or _reads_on(run, copy.lines[-1], copy.told)):
             copy.add(run)
@@ -135,7 +138,9 @@ class _Body:
 
     def _arrange(self, runs: list[list[Candidate]]) -> None:
         """Each source in one stretch and in its own order, if every sentence can still be understood."""
-        urls = list(dict.fromkeys(run[0].article.source.url for run in runs))
+        # Sources take turns as they were chosen, but what carries on from the lead stays beside it.
+        turns = sorted(runs[1:], key=lambda run: run[0].previous is not runs[0][-1])
+        urls = list(dict.fromkeys(run[0].article.source.url for run in turns))
         body = sorted(runs[1:], key=lambda run: (urls.index(run[0].article.source.url), run[0].start))
         lines = [line for run in body for line in run]
         opening = self._subject.union(*(line.terms for line in runs[0]))
@@ -154,7 +159,10 @@ class _Body:
             value *= 0.7
         if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
             value *= 1 if candidate.previous is last else 0.6
-        value *= 2 if candidate in self._rivals else 1
+        if candidate in self._rivals:
+            value *= 2
+        elif any(term[0].isdigit() for term in candidate.terms & copy.told):
+            value *= 0.6
         return value * 0.9 ** copy.taken[candidate.article.source.url]
 
     def _run_for(self, candidate: Candidate) -> list[Candidate]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from newsroom.evidence.boilerplate import is_personal
 from newsroom.evidence.candidates import Candidate, passage_of
-from newsroom.evidence.conflicts import differing
+from newsroom.evidence.conflicts import differing, in_dispute
 from newsroom.evidence.questions import answers
 from newsroom.evidence.references import vague_terms
 from newsroom.evidence.salience import Salience, quality, repeats
@@ -57,8 +57,10 @@ def select_passages(dossier: Dossier, focus: Focus, *, words: int) -> list[Passa
 def best_passages(question: str, articles: Sequence[Article], *, words: int) -> list[Passage]:
     """Best first, or [] when nothing bears on the question."""
     chosen = _Selection(words)
-    for run in answers(question, articles):
-        if chosen.has_room(run) and chosen.is_new(run):
+    runs = answers(question, articles)
+    disputed = in_dispute([run[-1] for run in runs])
+    for run in runs:
+        if chosen.has_room(run) and (run[-1] in disputed or chosen.is_new(run)):
             chosen.add(run)
     return chosen.passages
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from newsroom.evidence.candidates import Candidate, candidates_in
 from newsroom.evidence.figures import figures
@@ -12,13 +12,16 @@ from newsroom.records import Article
 
 # The share of the question, by weight, that a sentence and its surroundings must speak to.
 ENOUGH = 0.55
+# A long question has words to spare.
+ENOUGH_OF_A_LONG_ONE = 0.4
 
+MOST_ANSWERS = 80
 _K1, _B = 1.2, 0.4
 
 _ASKING = frozenset(
     terms("""
     many long often happen happened happening tell know explain latest news please going get give anyone
-    anything think really exactly currently big large far old
+    anything think really exactly currently big large far old number figure total
     """)
 )
 _NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|dozen|hundred|thousand|million)"
@@ -28,8 +31,9 @@ _WHO_IS = re.compile(r"(?:who|what) (?:is|was|are|were) (?:[\w.'-]+ ){0,2}([\w'-
 _KINDS = [
     (re.compile(asks, re.IGNORECASE), re.compile(gives))
     for asks, gives in {
-        r"\bhow much\b.*\b(?:cost|pay|spend|worth)|\bprice\b": r"[$€£¥]|\b(?:dollars|euros|pounds|percent)|%",
-        r"\bhow (?:many|much|long|old|far|big|large)\b|\bwhat (?:percent|share)|combien|wie viel|cuánt|多少": _NUMBER,
+        r"\bhow much\b.*\b(?:cost|pay|spend|worth)|\bprice\b": r"[$€£¥]|\b(?:dollars|euros|pounds)",
+        r"\bhow (?:many|much|long|old|far|big|large)\b|\bwhat (?:percent|share)": _NUMBER,
+        r"combien|wie viel|cuánt|多少|何人": r"\d",
         r"^when\b|\bwhat (?:time|day|date|year)\b|^quand|^wann|cuándo|いつ|何时": (
             r"day\b|\b(?:19|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|[ap]\.m\.|\d[日月]"
         ),
@@ -43,18 +47,20 @@ _KINDS = [
 
 def answers(
     question: str, articles: Sequence[Article], *, near_the_best: float = 0.5
-) -> Iterator[list[Candidate]]:
+) -> list[list[Candidate]]:
     """Runs of sentences that stand on their own, best first, down to a share of the best one's score."""
     best = 0.0
     given: set[Candidate] = set()
+    runs: list[list[Candidate]] = []
     for score, candidate in _scored(question, articles):
-        if score < near_the_best * best:
-            return
+        if score < near_the_best * best or len(runs) == MOST_ANSWERS:
+            break
         run = candidate.with_antecedents(3)
         if run and given.isdisjoint(run) and all(one.is_evidence for one in run):
             best = max(best, score)
             given.update(run)
-            yield run
+            runs.append(run)
+    return runs
 
 
 def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Candidate]]:
@@ -69,6 +75,7 @@ def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Can
     usual_length = max(1.0, sum(len(candidate.terms) for candidate in every) / len(every))
     kind = next((gives for asks, gives in _KINDS if asks.search(question.strip())), None)
 
+    enough = ENOUGH if len(asked) <= 5 else ENOUGH_OF_A_LONG_ONE
     wants_a_count = _HOW_MANY.search(question) is not None
     described = _description_of(question)
 
@@ -83,7 +90,7 @@ def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Can
             if not own:
                 continue
             around = (about | (asked & candidate.previous.terms if candidate.previous else set())) - own
-            if share(own | around) < ENOUGH or (wants_a_count and not _counts(candidate.text, asked)):
+            if share(own | around) < enough or (wants_a_count and not _counts(candidate.text, asked)):
                 continue
             length = 1 - _B + _B * len(candidate.terms) / usual_length
             score = (share(own) + 0.35 * share(around)) * (_K1 + 1) / (1 + _K1 * length)
@@ -108,4 +115,4 @@ def _counts(sentence: str, asked: set[str]) -> bool:
 def _description_of(question: str) -> re.Pattern[str] | None:
     """For "Who is Lee?", what finds "Lee, the mayor" and "Lee is a"."""
     asked = _WHO_IS.fullmatch(question.strip())
-    return asked and re.compile(rf"{re.escape(asked[1])}(?:,| is| was| are) (?:the|an?|who) ", re.IGNORECASE)
+    return asked and re.compile(rf"{re.escape(asked[1])}(?:,| is| was| are) (?:the|an?) ", re.IGNORECASE)

@@ -65,7 +65,7 @@ _NOT_SURNAMES = word_set("""
 """)
 
 
-def leans_back(sentence: str) -> bool:
+def leans_back(sentence: str, *, opening: bool = False) -> bool:
     """It cannot be understood without the sentence before it."""
     every = tokens(sentence)
     if not every or _CONNECTIVE_PHRASE.match(sentence):
@@ -75,6 +75,9 @@ def leans_back(sentence: str) -> bool:
         return True
     if every[0].lower() in _CONNECTIVES and not _opens_by_itself(every):
         return True
+    if opening and sentence[0].isalpha():
+        # Nothing comes before an article's opening: its "After he spoke, Lee left" points forward.
+        return _has_loose_pronoun(every[:1])
     return bool(
         _POINTER.search(own_text[:90])
         or _has_loose_pronoun(every[:8])

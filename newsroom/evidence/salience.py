@@ -8,7 +8,7 @@ from functools import lru_cache
 from newsroom.evidence.boilerplate import is_attributed, passes_judgement
 from newsroom.evidence.candidates import ARTICLES_READ, Candidate, candidates_of
 from newsroom.evidence.ranking import OPINION, straightness
-from newsroom.evidence.references import vague_terms
+from newsroom.evidence.references import opening_terms, vague_terms
 from newsroom.evidence.words import terms
 from newsroom.records import Article, Dossier, Focus
 
@@ -71,7 +71,7 @@ class Salience:
         for openers in (top, [one for one in self.ranked if one not in top]):
             dated = [one for one in openers if self._is_dated(one.article)]
             for candidate in sorted(dated, key=self._news_value, reverse=True):
-                if candidate.is_printable and not candidate.leans:
+                if candidate.is_printable and not candidate.leans and self._can_open(candidate):
                     yield candidate
 
     def is_opinion(self, article: Article) -> bool:
@@ -87,11 +87,24 @@ class Salience:
         own, others = self._own[id(candidate.article)], len(self._own) - 1
         earliness = 0.35 + 0.65 / (1 + candidate.place / 4)
         scale = earliness * self._trust[id(candidate.article)] / (len(candidate.terms) + 6) ** 0.6
-        own_share = 0.15 if others else 0.6
+        # The fewer the outlets, the more an article's own emphasis has to say.
+        own_share = 0.1 + 0.5 / (1 + others)
         return {
             term: scale * ((self._shared[term] - own[term]) / (others or 1) + own_share * own[term])
             for term in candidate.terms - _COMMONPLACE
         }
+
+    def _can_open(self, candidate: Candidate) -> bool:
+        """It assumes nothing that the headline, the subject or an earlier edition has not given."""
+        text, article = candidate.text, candidate.article
+        if self.is_opinion(article) and not (article.named or is_attributed(text) or _WHEN.search(text)):
+            return False
+        if self._is_update or candidate.place == 0:
+            return True
+        given = self._subject.union(terms(article.source.title))
+        opening = opening_terms(text)
+        assumed = vague_terms(text).union(*map(terms, candidate.surnames))
+        return assumed <= given and not (opening and opening.isdisjoint(given))
 
     def _is_dated(self, article: Article) -> bool:
         return article.source.published is not None or (self._newest is None and article.named)

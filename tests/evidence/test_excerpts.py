@@ -162,3 +162,26 @@ def test_every_excerpt_is_verbatim_and_within_the_limits(texts, title, words):
     assert all(sum(one.source == source for one in cited) <= MOST_FROM_AN_ARTICLE for source in text_of)
     cited += select_passages(dossier, Focus(), words=words) + best_passages("ferry", articles, words=words)
     assert all(passage.text in text_of[passage.source] for passage in cited)
+
+
+def test_an_answer_gives_both_differing_figures():
+    rival = RESCUE.replace("140", "185")
+    story = excerpt_answer("How many passengers?", [HERALD, report("Gazette", LEAD, rival)], words=60)
+    assert {sentence.text for sentence in story.sentences} == {RESCUE, rival}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Edda Varnum — Transport Minister since May — ordered an inquiry into the ferry on Thursday.",
+        "Skerry Lines (SKL) Chairman Ola Brink resigned on Thursday after the ferry ran aground.",
+        "Share prices in the ferry company fell sharply on Thursday after the grounding.",
+    ],
+)
+def test_an_opening_is_not_taken_for_a_dateline_or_a_plug(opening):
+    assert written(report("Herald", opening)) == [opening]
+
+
+def test_a_column_with_no_reporting_is_not_news():
+    view = "The ferry service to Skerry Point is a relic of a more careless age."
+    assert written(report("Bugle", view, title="Opinion: Scrap the ferry")) == []
