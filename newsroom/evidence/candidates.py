@@ -28,6 +28,7 @@ _STOPS = tuple(".!?。！？｡؟।۔։።")
 _CLOSERS = "\"'”’»«“)）」』 "
 # Names are introduced near the top; looking no further keeps the work linear.
 _INTRODUCTIONS = 10_000
+_NEARBY = 200
 
 
 @dataclass(eq=False)
@@ -58,7 +59,7 @@ class Candidate:
             self.aside
             or self.words > 2 * LONGEST
             or is_boilerplate(self.text)
-            or addresses_a_model(self.text)
+            or any(map(addresses_a_model, {self.text, self._surroundings}))
         )
 
     @cached_property
@@ -84,6 +85,13 @@ class Candidate:
         if self.article.language.startswith("de"):
             return set()
         return bare_surnames(self.text, self.article.text[: min(self.start, _INTRODUCTIONS)])
+
+    @property
+    def _surroundings(self) -> str:
+        """The sentence with its neighbours in the paragraph: an order to a model taints them too."""
+        text, end = self.article.text, self.start + len(self.text)
+        before = text[max(0, self.start - _NEARBY) : self.start].rpartition("\n")[2]
+        return before + self.text + text[end : end + _NEARBY].partition("\n")[0]
 
     def with_antecedents(self, longest: int) -> "list[Candidate]":
         """The shortest run that ends here and stands on its own, or [] if it is longer than `longest`."""

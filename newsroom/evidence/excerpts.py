@@ -127,7 +127,7 @@ class _Body:
         copy.add(runs[0][1:])
         floor = WORTH_PRINTING * self._salience.worth(lead)
         waiting = list(dict.fromkeys([*self._salience.ranked[:_SHORTLIST], *self._rivals]))
-        while waiting := [one for one in waiting if one.words <= copy.words_left and copy.is_new(one)]:
+        while waiting := [one for one in waiting if copy.is_new(one) and one.words <= copy.words_left]:
             offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
             run = next(filter(None, (self._run_for(one) for value, one in offers if value >= floor)), None)
             if run is None:

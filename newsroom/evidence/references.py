@@ -78,11 +78,9 @@ def leans_back(sentence: str, *, opening: bool = False) -> bool:
     if opening and sentence[0].isalpha():
         # Nothing comes before an article's opening: its "After he spoke, Lee left" points forward.
         return _has_loose_pronoun(every[:1])
-    return bool(
-        _POINTER.search(own_text[:90])
-        or _has_loose_pronoun(every[:8])
-        or _has_loose_pronoun(tokens(own_text))
-    )
+    # A quotation's first words need an antecedent too; later ones are its speaker's affair.
+    readings = [every] if own_text == sentence else [every[:8], tokens(own_text)]
+    return bool(_POINTER.search(own_text[:90])) or any(map(_has_loose_pronoun, readings))
 
 
 def vague_terms(sentence: str) -> set[str]:
@@ -151,5 +149,7 @@ def _has_loose_pronoun(sequence: list[str]) -> bool:
             token[0].isupper() and _is_name_part(token) and (place > 0 or not word.endswith(("ing", "ed")))
         )
         someone = someone or named or word in _PERSONS
+        if someone and place > 5:
+            return False
         several = several or (word.endswith("s") and word not in STOP_WORDS) or word == "people"
     return False

@@ -67,7 +67,7 @@ class Salience:
 
     def leads(self) -> Iterator[Candidate]:
         """Sentences that could open the story, the one that best tells the news first."""
-        top = self.ranked[:25] if self._is_update else [one for one in self.candidates if one.place < 4]
+        top = self.ranked[:25] if self._is_update else [one for one in self.candidates if one.place < 3]
         for openers in (top, [one for one in self.ranked if one not in top]):
             dated = [one for one in openers if self._is_dated(one.article)]
             for candidate in sorted(dated, key=self._news_value, reverse=True):

@@ -89,6 +89,8 @@ def quotations(text: str) -> list[Span]:
 
 def outside_quotations(text: str) -> str:
     """The writer's own words. A quotation mark that remains has no partner."""
+    if not _QUOTE_MARK.search(text):
+        return text
     edges = [0, *(edge for span in quotations(text) for edge in span), len(text)]
     return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
