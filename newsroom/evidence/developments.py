@@ -7,7 +7,7 @@ from functools import cached_property
 
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
 from newsroom.evidence.vocabulary import EVERYDAY, WEEKDAYS
-from newsroom.evidence.words import terms, words
+from newsroom.evidence.words import stem, terms, words
 
 CONTEXT_CHARACTERS = 30
 SAME_SENTENCE_SHARE = 0.7
@@ -17,27 +17,30 @@ NEW_SENTENCE_SHARE = 0.4
 _TURNS = """
     resigns resigned quits quit ousted sacked fired steps_down stepped_down stepping_down
     arrests arrested detained detains in_custody
-    charged indicted indicts
+    charged charges indicted indicts indictment
     convicted convicts guilty
     acquitted acquits acquittal not_guilty
-    sentenced jailed
-    dies died dead killed kills kill deaths death
+    sentenced sentences jailed years_in
+    dies died dead killed kills kill killing deaths death toll fatalities bodies
+    injured injures injuring injuries wounded wounding hurt
     rescued rescues found_alive
-    ends ended called_off calls_off call_off lifted lifts resumes resumed reopens reopened restored return_to
-    agreed agrees reach_deal reaches_deal reached_deal strike_deal settles settled accepts accepted accept
+    ends ended end_strike ending is_over lifted lifts resumes resumed reopens reopened restored returned_to
+    agreed agrees reach_deal reaches_deal reached_deal reach_agreement reached_agreement settles settled
+    accepts accepted accept accepting
     approves approved passes passed adopts adopted ratified ratifies clears cleared
     rejects rejected reject blocks blocked vetoes vetoed overturns overturned voted_down votes_down
-    signs signed
-    cancels cancelled canceled scraps scrapped postpones postponed delays delayed scrubs scrubbed
+    signed signs_bill signs_law signs_order signs_deal signs_into
+    cancels cancelled canceled cancelling canceling scraps scrapped called_off calls_off call_off
+    postpones postponed delays delay delayed scrubs scrubbed
     suspends suspended halts halted bans banned grounded withdraws withdrew drops_out dropped_out
-    wins won victory elected defeats defeated
+    wins win won victory elected defeats defeated
     concedes conceded
-    endorses endorsed
+    endorses endorsed endorsement backs
     sues sued lawsuit
     fined fines
     recalls recalled
     bankrupt bankruptcy insolvency
-    launches launched lifts_off lifted_off liftoff blasts_off blasted_off
+    launches launch launched lifts_off lifted_off liftoff blasts_off blasted_off
     docks docked lands landed splashes_down splashed_down
     explodes exploded explosion crashes crashed collapses collapsed shot_down downed
     admits admitted apologises apologizes apologised apologized
@@ -48,6 +51,19 @@ _TURN_OF = {word: line.split()[0] for line in _TURNS.strip().splitlines() for wo
 _NOT_YET = re.compile(
     r"to|will|would|could|may|might|if|whether|unless|expected|likely|be|not|no|before|until"
 )
+
+_MONTH = (
+    r"(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.?|January|February|March|April|May|June|July|August"
+    r"|September|October|November|December"
+)
+_MONTH_BEFORE = re.compile(rf"\b(?:{_MONTH}) $")
+_MONTH_OR_AGE_AFTER = re.compile(rf" (?:{_MONTH})\b|(?:[ -]years?)?[ -]old\b")
+_MOVED_TO = re.compile(
+    r"\b(?:(?:rises?|rose|risen|climb\w*|jump\w*|grow[sn]?|grew|falls?|fell|raise[sd]|revised|up|down) to"
+    r"|now|reach(?:es|ed)|tops|hits)(?: \w+){0,2} $",
+    re.IGNORECASE,
+)
+_NAMED_NUMBER = re.compile(r"[A-Z][\w&]*[ -]$")
 
 
 @dataclass(frozen=True)
@@ -62,7 +78,7 @@ class Statement:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return [figure for figure in figures(self.text) if _is_quantity(figure)]
+        return [figure for figure in figures(self.text) if _is_quantity(figure, self.text)]
 
     @cached_property
     def turns(self) -> frozenset[str]:
@@ -77,7 +93,8 @@ class Statement:
 
     def around(self, figure: Figure) -> set[str]:
         near = self.text[max(0, figure.start - CONTEXT_CHARACTERS) : figure.end + CONTEXT_CHARACTERS]
-        return (set(terms(near)) & self.terms) - WEEKDAYS
+        alike = {_TURN_OF[word] for word in words(near) if word in _TURN_OF}
+        return (set(terms(near)) & self.terms) - WEEKDAYS - EVERYDAY | alike
 
 
 class Knowledge:
@@ -109,10 +126,23 @@ class Knowledge:
         """Whether it gives a new value for something that was already counted."""
         return any(
             old.unit == new.unit
-            and (new.noun == old.noun != "" or len(statement.around(new) & known.around(old)) >= 1)
+            and (
+                (new.noun == old.noun and stem(new.noun))
+                or _MOVED_TO.search(statement.text, 0, new.start)
+                or statement.around(new) & known.around(old)
+            )
             for new in self._new_figures(statement)
             for known in self._said.values()
             for old in known.figures
+        )
+
+    def repeats_a_figure(self, statement: Statement) -> bool:
+        """The surest sign of a retelling. The number in a name, as in "Falcon 9", is no such sign."""
+        return any(
+            (figure.unit or figure.value >= 10)
+            and not _NAMED_NUMBER.search(statement.text, 1, figure.start)
+            and any(_is_among(figure, known.figures) for known in self._said.values())
+            for figure in statement.figures
         )
 
     def is_revised(self, statement: Statement) -> bool:
@@ -134,7 +164,13 @@ class Knowledge:
                 yield new
 
 
-def _is_quantity(figure: Figure) -> bool:
+def _is_quantity(figure: Figure, text: str) -> bool:
+    """Not a date, a time, a rank or an age."""
+    before, after = text[: figure.start], text[figure.end :]
+    if _MONTH_BEFORE.search(before[-12:]) or _MONTH_OR_AGE_AFTER.match(after):
+        return False
+    if figure.value < 100 and not figure.unit and before.endswith(", ") and after.startswith(","):
+        return False
     is_year = not figure.unit and 1900 <= figure.value <= 2100 and figure.end - figure.start == 4
     return not (is_year or figure.ordinal or figure.unit == CLOCK or (figure.spelled and figure.value == 1))
 

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log2, sqrt
+from math import log2
 
 from newsroom.evidence.addresses import site_name
+from newsroom.evidence.developments import Statement
 from newsroom.evidence.grouping import group
-from newsroom.evidence.likeness import Vector, mean, product, profile, same_event_threshold, weigh
+from newsroom.evidence.likeness import Vector, mean, product, profile, weigh
 from newsroom.evidence.ranking import freshness, straightness
 from newsroom.evidence.reprints import Report, fold, voice
 from newsroom.evidence.subjects import Subject, Text
 from newsroom.records import Article, Dossier, Focus, Window
 
 SAME_OUTLET_DISCOUNT = 0.75
-ECHO_DISCOUNT = 0.4
+ECHO_DISCOUNT = 0.5
+# For a headline in which something happens: a verdict, a resignation, a launch.
+TURN_BONUS = 1.2
 FRONT_PAGE = 8
 FULL_CHARACTERS = 1_000
 
@@ -26,14 +29,15 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
     """
     subject = Subject(focus.subject)
     reports = fold(articles)
-    vectors = weigh([profile(report.article.source.title, report.article.text) for report in reports])
-    threshold = same_event_threshold(vectors)
+    vectors, threshold = weigh(
+        [profile(report.article.source.title, report.article.text) for report in reports]
+    )
     stories: list[tuple[Dossier, Vector]] = []
     for event in group(vectors, [report.article.source.published for report in reports], threshold):
         centre = mean([vectors[place] for place in event])
         typical = {reports[place]: product(vectors[place], centre) for place in event}
         dossier = _dossier(typical, subject, window)
-        if _may_lead(dossier.articles[0]):
+        if may_lead(dossier.articles[0]):
             stories.append((dossier, centre))
     return _varied(stories, threshold)
 
@@ -76,9 +80,7 @@ def _outlets(articles: Sequence[Article]) -> int:
 
 def _dossier(event: list[Report], subject: Subject, window: Window) -> Dossier:
     merits = {report: _merit(report.article, subject, window) for report in event}
-    event = sorted(
-        event, key=lambda r: (not _may_lead(r.article), not r.article.source.published, -merits[r])
-    )
+    event = sorted(event, key=lambda r: (not may_lead(r.article), not r.article.source.published, -merits[r]))
     articles = tuple(report.article for report in event)
     reprints = tuple(reprint for report in event for reprint in report.reprints)
     dossier = Dossier(articles, reprints, _outlets(articles))
@@ -86,13 +88,14 @@ def _dossier(event: list[Report], subject: Subject, window: Window) -> Dossier:
 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
-    fit = 1.0 if subject.takes_everything else subject.fit(Text(article.source.title, article.text)).score
-    return (
-        (0.3 + 0.7 * fit) * straightness(article) * (0.3 + 0.7 * freshness(article.source.published, window))
-    )
+    title = article.source.title
+    fit = 1.0 if subject.takes_everything else subject.fit(Text(title, article.text)).score
+    fresh = freshness(article.source.published, window)
+    eventful = TURN_BONUS if Statement(title).turns else 1.0
+    return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventful
 
 
-def _may_lead(article: Article) -> bool:
+def may_lead(article: Article) -> bool:
     return article.named or article.source.published is not None
 
 

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from dataclasses import dataclass
+from itertools import chain, combinations, pairwise
 from math import hypot, log
 from operator import itemgetter, mul
+from statistics import fmean
 from typing import TypeAlias
 
 from newsroom.evidence.vocabulary import EVERYDAY
@@ -17,14 +19,11 @@ OPENING_CHARACTERS = 4_000
 BODY_TERMS = 400
 PHRASE_TERMS = 80
 HEADLINE_WEIGHT = 8
-PHRASE_WEIGHT = 1.4
-EVERYDAY_WEIGHT = 0.7
 REPETITION_POWER = 0.6
 RARITY_POWER = 1.4
-UNSEEN_TEXTS = 30
-MIXED_THRESHOLD = 0.28
-ONE_TOPIC_THRESHOLD = 0.165
+FEW_TEXTS = 8
 MANY_TEXTS = 120
+ONE_TOPIC_LIKENESS = 0.075
 # An event is told at the top; background comes later.
 _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERMS)]
 
@@ -32,6 +31,31 @@ _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERM
 KEY_TERMS = 40
 HOLDERS_PER_TERM = 25
 NEIGHBOURS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Lens:
+    """How much each kind of term counts, and how alike two reports of one event then come out."""
+
+    unseen: int
+    """Texts imagined beside those in hand. The more, the less a term loses by being common here."""
+    topic_power: float
+    """The higher, the more nearly all texts must share a term before it is taken for their topic."""
+    lone: float
+    """A term that only one text has is mostly its writer's taste."""
+    everyday: float
+    phrase: float
+    threshold: float
+
+    def rarity(self, holders: int, total: int) -> float:
+        rarity: float = log((total + self.unseen) / holders) ** RARITY_POWER
+        rarity *= 1 - (holders / (total + 0.5)) ** self.topic_power
+        return rarity * min(1.0, self.lone + 0.9 / total) if holders == 1 else rarity
+
+
+MIXED = Lens(unseen=30, topic_power=3, lone=0.15, everyday=0.7, phrase=1.4, threshold=0.28)
+# Half of one topic's articles may be on its main event, whose words must not be written off as common.
+ONE_TOPIC = Lens(unseen=600, topic_power=8, lone=0.5, everyday=0.45, phrase=0.7, threshold=0.215)
 
 
 def profile(headline: str, body: str) -> Vector:
@@ -42,51 +66,47 @@ def profile(headline: str, body: str) -> Vector:
         counts[term] += weight
     for term in title:
         counts[term] += HEADLINE_WEIGHT
-    weights = {
-        term: count**REPETITION_POWER * (EVERYDAY_WEIGHT if term in EVERYDAY else 1)
-        for term, count in counts.items()
-    }
     phrases = map(" ".join, chain(pairwise(title), pairwise(text[:PHRASE_TERMS])))
-    return weights | dict.fromkeys(phrases, PHRASE_WEIGHT)
+    return {term: count**REPETITION_POWER for term, count in counts.items()} | dict.fromkeys(phrases, 1.0)
 
 
-def weigh(profiles: Sequence[Vector]) -> list[Vector]:
-    """Vectors whose products are cosines. What all the texts share, such as their topic, counts least."""
-    total = len(profiles)
+def weigh(profiles: Sequence[Vector]) -> tuple[list[Vector], float]:
+    """Vectors whose products are cosines, and the cosine at which two texts are about one event."""
+    vectors, total = _through(MIXED, profiles), len(profiles)
+    if total >= FEW_TEXTS and _mean_likeness(vectors) >= ONE_TOPIC_LIKENESS:
+        return _through(ONE_TOPIC, profiles), ONE_TOPIC.threshold
+    # Among very many texts, even a writer's odd words find a second holder and lower every cosine.
+    return vectors, MIXED.threshold * (MANY_TEXTS / max(total, MANY_TEXTS)) ** 0.08
+
+
+def pair_likeness(one: Vector, other: Vector) -> float:
+    """The cosine of two profiles' terms, whatever other texts there are."""
+    first, second = (
+        {term: weight * (0.35 if term in EVERYDAY else 1) for term, weight in own.items() if " " not in term}
+        for own in (one, other)
+    )
+    return product(first, second) / (hypot(*first.values()) * hypot(*second.values()) or 1)
+
+
+def _through(lens: Lens, profiles: Sequence[Vector]) -> list[Vector]:
     holders = Counter(chain.from_iterable(profiles))
-    rarity = {count: _rarity(count, total) for count in set(holders.values())}
+    rarity = {count: lens.rarity(count, len(profiles)) for count in set(holders.values())}
+    worth = {
+        term: rarity[count] * (lens.phrase if " " in term else lens.everyday if term in EVERYDAY else 1)
+        for term, count in holders.items()
+    }
     vectors = []
     for own in profiles:
-        weights = [weight * rarity[holders[term]] for term, weight in own.items()]
+        weights = list(map(mul, own.values(), map(worth.__getitem__, own)))
         length = hypot(*weights)
         vectors.append({term: w / length for term, w in zip(own, weights, strict=True) if holders[term] > 1})
     return vectors
 
 
-def _rarity(holders: int, total: int) -> float:
-    """Falls gently at first, as half of a topic's articles may be on its main event."""
-    rarity: float = log((total + UNSEEN_TEXTS) / holders) ** RARITY_POWER
-    rarity *= 1 - (holders / (total + 0.5)) ** 3
-    # A word that only one text has is mostly its writer's taste, and says little about the event.
-    return rarity * (0.15 + 0.9 / total) if holders == 1 else rarity
-
-
-def same_event_threshold(vectors: Sequence[Vector]) -> float:
-    """Less likeness is asked within one topic, whose words are discounted, and among very many texts."""
-    total = len(vectors)
-    if total > MANY_TEXTS:
-        return float(MIXED_THRESHOLD * (MANY_TEXTS / total) ** 0.08)
-    if total < 2:
-        return MIXED_THRESHOLD
-    centre = mean(vectors)
-    with_itself = sum(product(vector, vector) for vector in vectors) / total
-    typical = (product(centre, centre) * total - with_itself) / (total - 1)
-    one_topic = _ramp(typical, 0.05, 0.1) * _ramp(total, 5, 15)
-    return MIXED_THRESHOLD + (ONE_TOPIC_THRESHOLD - MIXED_THRESHOLD) * one_topic
-
-
-def _ramp(value: float, low: float, high: float) -> float:
-    return min(1.0, max(0.0, (value - low) / (high - low)))
+def _mean_likeness(vectors: Sequence[Vector]) -> float:
+    """Between the texts of an even sample, in which few pairs are about one event."""
+    sample = vectors[:: 1 + len(vectors) // 30]
+    return fmean(product(one, other) for one, other in combinations(sample, 2))
 
 
 def product(one: Vector, other: Vector) -> float:

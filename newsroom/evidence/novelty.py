@@ -9,9 +9,9 @@ from itertools import chain, zip_longest
 
 from newsroom.evidence.addresses import page_key
 from newsroom.evidence.developments import Knowledge, Statement
-from newsroom.evidence.dossiers import narrowed
-from newsroom.evidence.likeness import Vector, product, profile, weigh
-from newsroom.evidence.ranking import straightness
+from newsroom.evidence.dossiers import may_lead, narrowed
+from newsroom.evidence.likeness import Vector, pair_likeness, profile
+from newsroom.evidence.ranking import FEATURE, straightness
 from newsroom.evidence.sentences import split_sentences
 from newsroom.evidence.vocabulary import EVERYDAY, WEEKDAYS
 from newsroom.evidence.words import terms
@@ -22,11 +22,13 @@ DEPTHS = (20, 10, 8, 6, *[3] * 16)
 FACT_CHARACTERS = 400
 OPENING_CHARACTERS = 6_000
 CANDIDATES = 8
-RELATED = 0.27
-SAME_EVENT = 0.42
-OTHER_NEWS_SHARE = 0.5
+RELATED = 0.28
+SAME_EVENT = 0.45
+NEW_LEAD_SHARE = 0.4
+NEW_DAY_SHARE = 0.2
 # A page from well before an edition cannot be a development of it, whatever figures it has.
 STALE = timedelta(hours=36)
+RETELLING_TIME = timedelta(hours=24)
 
 
 def remember(dossier: Dossier, story: Story | None, earlier: Earlier) -> Told:
@@ -75,6 +77,10 @@ class _Piece:
         lead = self.opening[: 1 if len("".join(self.opening[:1])) > 120 else 2]
         return [Statement(text) for text in (self.article.source.title, *lead)]
 
+    @cached_property
+    def days(self) -> frozenset[str]:
+        return WEEKDAYS.intersection(terms("".join(self.opening[:1])))
+
 
 class _Memory:
     """Finds the few stories that an article may repeat, without reading all of them."""
@@ -111,7 +117,7 @@ class _Memory:
         own = _keywords(piece.article.source.title, *piece.opening[:3])
         shared = Counter(chain.from_iterable(self._by_keyword.get(term, ()) for term in sorted(own)))
         closest = sorted(shared, key=lambda place: (shared[place], place))[-CANDIDATES:]
-        return [(product(*weigh([piece.profile, self._profile(n)])), self._told[n]) for n in closest]
+        return [(pair_likeness(piece.profile, self._profile(n)), self._told[n]) for n in closest]
 
     @cached_property
     def _by_keyword(self) -> dict[str, list[int]]:
@@ -128,62 +134,89 @@ class _Memory:
         return self._profiles[place]
 
 
+@dataclass(frozen=True)
+class _Past:
+    """The stories already told that a dossier resembles."""
+
+    closest: Told
+    likeness: float
+    known: Knowledge
+    days: frozenset[str]
+    """The weekdays that their leads name."""
+
+    def is_other_news(self, piece: _Piece) -> bool:
+        """Whether it only shares a topic with them."""
+        if self.likeness >= SAME_EVENT or any(map(self.known.repeats_a_figure, piece.news)):
+            return False
+        nearness = (self.likeness - RELATED) / (SAME_EVENT - RELATED)
+        needed = 0.4 + 0.3 * nearness - 0.15 * self._names_another_day(piece)
+        return straightness(piece.article) >= FEATURE and self.known.unknown_share(*piece.news) >= needed
+
+    def is_developed_by(self, piece: _Piece) -> bool:
+        published, known = piece.article.source.published, self.known
+        if straightness(piece.article) < FEATURE:
+            return False
+        if published and published.latest < self.closest.earlier.at - STALE:
+            return False
+        headline, *lead = piece.news
+        if headline.turns - known.turns or any(map(known.changes_a_figure, piece.news)):
+            return True
+        if any(known.is_revised(Statement(sentence)) for sentence in piece.opening):
+            return True
+        unknown = known.unknown_share(*piece.news)
+        turned = any(statement.turns - known.turns for statement in lead)
+        if any(map(known.repeats_a_figure, piece.news)) and not turned:
+            return False
+        if self._names_another_day(piece):
+            return turned or unknown >= NEW_DAY_SHARE
+        later = published is not None and published.at > self.closest.earlier.at + RETELLING_TIME
+        return (turned or (later and self.days.isdisjoint(piece.days))) and unknown >= NEW_LEAD_SHARE
+
+    def is_developed_by_edit(self, piece: _Piece, edits: list[str]) -> bool:
+        """For a page that was read before, whose date and headline may not have moved."""
+        known = self.known
+        return known.unknown_share(*piece.news) >= NEW_LEAD_SHARE or any(
+            known.is_revised(edit) or known.changes_a_figure(edit) or edit.turns - known.turns
+            for edit in map(Statement, edits)
+        )
+
+    def _names_another_day(self, piece: _Piece) -> bool:
+        return bool(piece.days and self.days) and piece.days.isdisjoint(self.days)
+
+
 def _news_in(dossier: Dossier, pieces: list[_Piece], memory: _Memory) -> Dossier | None:
     fresh = [piece for piece in pieces if memory.unread(piece)]
-    if not any(piece.article.named or piece.article.source.published for piece in fresh):
-        return None
     matches = [match for piece in fresh[:4] for match in memory.resembling(piece) if match[0] >= RELATED]
-    matches += [(SAME_EVENT, story) for piece in pieces for story in memory.sharing(piece)]
-    if not matches:
+    if not matches and not any(map(memory.sharing, pieces)):
         return dossier
-    likeness, closest = max(matches, key=lambda match: (match[0], match[1].earlier.at))
-    stories = list(dict.fromkeys(story for _, story in matches))
-    known = Knowledge([text for story in stories for text in (*story.titles, *story.facts)])
-    developed = [piece for piece in fresh if _develops(piece, memory, known, closest, likeness)]
+    matches += [(SAME_EVENT, story) for piece in pieces for story in memory.sharing(piece)]
+    past = _past(matches)
+
+    def brings_news(piece: _Piece) -> bool:
+        if memory.sharing(piece):
+            return past.is_developed_by_edit(piece, memory.unread(piece))
+        return past.is_other_news(piece) or past.is_developed_by(piece)
+
+    developed = [piece for piece in fresh if may_lead(piece.article) and brings_news(piece)]
     if not developed:
         return None
     articles = [piece.article for piece in dict.fromkeys([*developed, *fresh])]
-    reprints = [reprint for reprint in dossier.reprints if memory.unread(_Piece(reprint))]
-    update = narrowed(dossier, articles, reprints)
-    if likeness < SAME_EVENT and known.unknown_share(*developed[0].news) >= OTHER_NEWS_SHARE:
-        return update
-    same = [story for alike, story in matches if alike >= min(likeness, SAME_EVENT)]
-    return replace(
-        update,
-        follows=max((story.earlier for story in same), key=lambda earlier: earlier.at),
-        known=tuple(dict.fromkeys(s for piece in fresh for s in _nothing_new(piece, memory, known))),
-    )
+    news = narrowed(dossier, articles, [copy for copy in dossier.reprints if memory.unread(_Piece(copy))])
+    if past.is_other_news(developed[0]) and not past.is_developed_by(developed[0]):
+        return news
+    same = [story.earlier for likeness, story in matches if likeness >= min(past.likeness, SAME_EVENT)]
+    sentences = (sentence for article in articles for sentence in split_sentences(article.text))
+    stale = [text for text in sentences if not past.known.adds(Statement(text[:FACT_CHARACTERS]))]
+    return replace(news, follows=max(same, key=lambda earlier: earlier.at), known=tuple(dict.fromkeys(stale)))
 
 
-def _develops(piece: _Piece, memory: _Memory, known: Knowledge, told: Told, likeness: float) -> bool:
-    published = piece.article.source.published
-    if published is None and not piece.article.named:
-        return False
-    unknown = known.unknown_share(*piece.news)
-    if likeness < SAME_EVENT and unknown >= OTHER_NEWS_SHARE:
-        return True
-    changed = [Statement(sentence) for sentence in memory.unread(piece)]
-    if memory.sharing(piece):
-        # The page itself was edited, so its date and its headline prove nothing.
-        return any(
-            known.is_revised(s) or known.changes_a_figure(s) or s.turns - known.turns for s in changed
-        ) or (unknown >= OTHER_NEWS_SHARE)
-    if straightness(piece.article) < 1 or (published and published.latest < told.earlier.at - STALE):
-        return False
-    headline, *lead = piece.news
-    another_day = any((statement.terms & WEEKDAYS) - known.terms for statement in lead)
-    return bool(
-        any(map(known.changes_a_figure, piece.news))
-        or any(map(known.is_revised, changed))
-        or headline.turns - known.turns
-        or (another_day and unknown >= OTHER_NEWS_SHARE / 2)
-        or (unknown >= OTHER_NEWS_SHARE and any(s.turns - known.turns for s in lead))
-    )
-
-
-def _nothing_new(piece: _Piece, memory: _Memory, known: Knowledge) -> list[str]:
-    sentences = split_sentences(piece.article.text)
-    return [text for text in sentences if not known.adds(Statement(text[:FACT_CHARACTERS]))]
+def _past(matches: list[tuple[float, Told]]) -> _Past:
+    likeness, closest = max(matches, key=lambda match: (match[0], match[1].earlier.at))
+    # A story that is far less alike than the closest is only on the same topic.
+    stories = dict.fromkeys(story for alike, story in matches if alike >= min(SAME_EVENT, 0.8 * likeness))
+    leads = " ".join(fact for story in stories for fact in story.facts[: len(story.urls) + 1])
+    known = Knowledge([text for story in stories for text in (*story.titles, *story.facts)])
+    return _Past(closest, likeness, known, WEEKDAYS.intersection(terms(leads)))
 
 
 def _opening(article: Article) -> list[str]:

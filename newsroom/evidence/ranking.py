@@ -4,11 +4,13 @@ import re
 from datetime import timedelta
 
 from newsroom.evidence.addresses import path_of
+from newsroom.evidence.sentences import outside_quotations
 from newsroom.records import Article, Published, Window
 
 OPINION = 0.45
 ROUNDUP = 0.55
-EXPLAINER = 0.7
+EXPLAINER = 0.65
+FEATURE = 0.8
 
 _OPINION_PATH = re.compile(r"/(?:opinions?|op-?eds?|commentisfree|commentary|column(?:ist)?s?|editorials?)/")
 _OPINION_TITLE = re.compile(
@@ -27,14 +29,15 @@ _EXPLAINER_TITLE = re.compile(
     r"|\b(?:to know|winners and losers)\b",
     re.IGNORECASE,
 )
-_QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”|(?<!\w)[\'‘][^\n]{1,200}?[\'’](?!\w)')
+_SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
 _OWN_VOICE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b")
+_DAY = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Tt]o|[Yy]ester)day|tonight|overnight)\b")
 _ATTRIBUTION = re.compile(r"\b(?:said|says|told|announced|according to|reported)\b")
 
 
 def newsiness(url: str, title: str) -> float:
     """1 for straight news; less for what its address or headline shows to be something else."""
-    path, title = path_of(url), _QUOTATION.sub("", title.replace("’", "'"))
+    path, title = path_of(url), _own_words(title.replace("’", "'"))
     if _OPINION_PATH.search(path) or _OPINION_TITLE.search(title):
         return OPINION
     if _ROUNDUP_PATH.search(path) or _ROUNDUP_TITLE.search(title):
@@ -43,15 +46,19 @@ def newsiness(url: str, title: str) -> float:
 
 
 def straightness(article: Article) -> float:
-    """As `newsiness`, hearing the text too: reporters attribute, columnists speak for themselves."""
+    """As `newsiness`, by the text too: reporters say when and who said so; columnists opine."""
     opening = article.text[:3_000]
-    own_voice = len(_OWN_VOICE.findall(_QUOTATION.sub("", opening)))
+    own_voice = len(_OWN_VOICE.findall(_own_words(opening)))
     attributions = len(_ATTRIBUTION.findall(opening))
     by_voice = 1.0
     if own_voice >= 3 and own_voice > 2 * attributions:
         by_voice = OPINION
     elif not attributions and opening.count(" the ") >= 15:
         by_voice = EXPLAINER
+    if by_voice > OPINION and opening.count(" the ") >= 8 and not _DAY.search(opening, 0, 700):
+        by_voice *= FEATURE
+    elif _DAY.search(opening, 0, 300) and attributions:
+        by_voice = 1.0
     return min(by_voice, newsiness(article.source.url, article.source.title))
 
 
@@ -61,3 +68,7 @@ def freshness(published: Published | None, window: Window) -> float:
         return 0.5
     middle = published.at + (published.latest - published.at) / 2
     return 1 / (1 + max(0.0, (window.end - middle) / timedelta(days=2)))
+
+
+def _own_words(text: str) -> str:
+    return _SINGLY_QUOTED.sub("", "\n".join(map(outside_quotations, text.splitlines())))
