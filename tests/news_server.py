@@ -81,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         params = json.loads(sent) if sent else dict(parse_qsl(parts.query))
         url = f"http://{self.headers['Host']}{self.path}" if self.path.startswith("/") else self.path
         reply = self.server.news.answer(Request(url, parts.path, self.headers, params, self.command))
-        with suppress(ConnectionError):
+        with suppress(OSError):
             self.send(reply if isinstance(reply, Reply) else Reply(reply))
 
     do_POST = do_GET
@@ -123,7 +123,7 @@ class NewsServer:
         self._lock = threading.Lock()
 
     def __enter__(self):
-        self.url = self._listen("127.0.0.1")
+        self.url = self.listen("127.0.0.1")
         self.feed_url = f"{self.url}/feed.xml"
         return self
 
@@ -154,7 +154,7 @@ class NewsServer:
         """The outlet's own address. Every route answers there too; its feed has only its articles."""
         with self._lock:
             if outlet not in self._outlets:
-                self._outlets[outlet] = self._listen(f"127.0.0.{len(self._outlets) + 2}")
+                self._outlets[outlet] = self.listen(f"127.0.0.{len(self._outlets) + 2}")
             return self._outlets[outlet]
 
     def publish(self, title, text, *, outlet="Harbour Post", published=AN_HOUR_AGO, head=""):
@@ -176,12 +176,15 @@ class NewsServer:
         handler = self._routes.get(request.url, self._routes.get(request.path, Reply("Not found", 404)))
         return handler(request) if callable(handler) else handler
 
-    def _listen(self, host):
+    def listen(self, host, tls=None):
+        """Answer on one more port, with HTTPS if given an SSLContext."""
         listener = _Listener((host, 0), _Handler)
+        if tls:
+            listener.socket = tls.wrap_socket(listener.socket, server_side=True)
         listener.news = self
         self._listeners.append(listener)
         threading.Thread(target=listener.serve_forever, args=(0.05,), daemon=True).start()
-        return f"http://{host}:{listener.server_port}"
+        return f"{'https' if tls else 'http'}://{host}:{listener.server_port}"
 
     def _search(self, request):
         """Like a real engine, it matches any word of the query. It leaves old articles for us to drop."""

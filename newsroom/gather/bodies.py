@@ -2,7 +2,7 @@
 
 import re
 
-from lxml.etree import XPath, strip_elements
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 from trafilatura import bare_extraction
 from trafilatura.settings import Extractor
@@ -38,7 +38,6 @@ def _letters(text: str) -> str:
 
 def read_body(tree: HtmlElement, *, title: str, description: str) -> str:
     """One paragraph to a line, without the headline. Prunes the tree."""
-    strip_elements(tree, "style", "svg", "nav", with_tail=False)
     _prune_furniture(tree)
     lines = tidy_lines(getattr(bare_extraction(tree, options=_OPTIONS), "text", None) or "").splitlines()
     headlines = {_letters(title), *(_letters(_text(heading)) for heading in tree.iter("h1"))}

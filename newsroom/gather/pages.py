@@ -26,7 +26,11 @@ INDEX_PROSE = 600
 _DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2199-12-31"}
 # Section and site names that trafilatura did not recognise as such.
 _SITE_SUFFIX = re.compile(r"(?<=.{25})(?: \| [^|]{1,24}){1,3}$")
-_TEASER_DATES = XPath('.//a[.//h2 or .//h3 or .//h4]//*[self::time or contains(@class, "date")]')
+# Cut before the slow passes. The dates in teasers would be taken for the article's own.
+_SURROUNDINGS = XPath(
+    ".//style|.//svg|.//nav[not(.//h1)]|.//footer[not(ancestor::article or ancestor::main or .//h1)]"
+    '|.//a[.//h2 or .//h3 or .//h4]//*[self::time or contains(@class, "date")]'
+)
 _HOME_PATH = re.compile(r"/?(?:(?:index|home|default)(?:\.\w+)?)?")
 
 
@@ -40,8 +44,8 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         return Unreadable("not readable as HTML")
     claims = read_claims(tree, url)
     address = web_address(url) or claims.canonical
-    for teaser_date in _TEASER_DATES(tree):
-        teaser_date.drop_tree()
+    for element in _SURROUNDINGS(tree):
+        element.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
     title = _SITE_SUFFIX.sub("", plain_line(about.title))
     # trafilatura prefers the publisher's legal name, which readers do not know it by.

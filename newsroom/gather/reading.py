@@ -10,12 +10,12 @@ from statistics import median
 from newsroom.gather.addresses import web_address
 from newsroom.gather.documents import Document, Unreadable
 from newsroom.gather.web import Fetch
-from newsroom.limits import POLL_SECONDS, Allowance
+from newsroom.limits import Allowance
 from newsroom.records import Article, Haul, Lead, Skipped
 
 SPARE_SHARE = 1 / 3
 """Reserves that are fetched from the start, as one sent for after a failure arrives a whole round late."""
-READ_SECONDS = 30.0
+READ_SECONDS = 60.0
 PARSING_SECONDS = 10.0
 
 
@@ -43,8 +43,11 @@ class _Attempt:
     outcome: Article | Skipped | None = None
 
     def is_late(self, patience: Patience) -> bool:
-        arrived = self.fetch and self.fetch.stage == "arrived"
-        return not arrived and time.monotonic() - self.asked > patience.late
+        """Time in our own queue is not the site's slowness, and counts for much less."""
+        if self.fetch and self.fetch.stage == "sent":
+            return abs(time.monotonic() - self.fetch.since) > patience.late
+        queued = self.fetch is not None and self.fetch.stage == "queued"
+        return queued and time.monotonic() - self.asked > 2 * patience.lost
 
 
 class Reading:
@@ -71,8 +74,8 @@ class Reading:
 
     def run(self, allowance: Allowance) -> None:
         """Until the best are in or overdue."""
-        ends = time.monotonic() + READ_SECONDS
-        while time.monotonic() < ends:
+        began = time.monotonic()
+        while (elapsed := time.monotonic() - began) < READ_SECONDS:
             self._take_arrivals()
             allowance.check()
             patience = self._patience()
@@ -80,7 +83,8 @@ class Reading:
             awaited = [a.fetch.document for a in self._best() if a.fetch and self._worth_waiting(a, patience)]
             if not awaited:
                 return
-            wait(awaited, POLL_SECONDS / 2, FIRST_COMPLETED)
+            # Hundreds of runs looking often would starve the parsers that they are waiting for.
+            wait(awaited, min(max(elapsed / 20, 0.05), 0.5, max(allowance.seconds_left, 0)), FIRST_COMPLETED)
 
     def haul(self, *, unfinished: str) -> Haul:
         """`unfinished` is the reason to give for pages that are still out."""
@@ -136,10 +140,10 @@ class Reading:
         waited = time.monotonic() - fetch.since
         if not self._articles:
             return True
-        if fetch.stage == "arrived":
-            return waited < PARSING_SECONDS
+        if fetch.stage in ("arrived", "parsing"):
+            return fetch.stage == "arrived" or waited < PARSING_SECONDS
         if self._articles >= self._want:
             return not attempt.is_late(patience)
-        # Time in our own queue is not the site's slowness. A long crawl delay is sat out only in need.
+        # A long crawl delay is sat out only in need.
         in_need = self._articles * 2 < min(self._want, len(self._attempts))
         return fetch.stage == "queued" or (waited < 0 and in_need) or abs(waited) < patience.lost

@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
@@ -14,6 +14,7 @@ from newsroom.gather.addresses import site_of
 from newsroom.gather.markup import first_text, plain_line
 from newsroom.gather.queries import CONTROL_QUERY, as_leads, ask_pages, period, read_region
 from newsroom.gather.transport import FetchError, Reply, Transport
+from newsroom.limits import in_background
 from newsroom.records import Lead, Query
 from newsroom.text import redact
 
@@ -137,8 +138,10 @@ class SearXNG:
         if leads or not time_range:
             return leads
         # A time range leaves out every engine that lacks one, which on some servers is all of them.
-        unfiltered = self._page(query, "", 1)
-        return [lead for lead in unfiltered if not (lead.published and query.window.too_old(lead.published))]
+        unfiltered = in_background(partial(self._page, query, "", 1))
+        if self._page(replace(query, text=CONTROL_QUERY), time_range, 1):
+            return []
+        return unfiltered.result()
 
     def _page(self, query: Query, time_range: str, page: int) -> list[Lead]:
         region = read_region(query.region)

@@ -19,7 +19,7 @@ from newsroom.limits import POLL_SECONDS, in_background
 from newsroom.ports import Cache
 from newsroom.settings import Settings
 
-Stage: TypeAlias = Literal["queued", "sent", "arrived"]
+Stage: TypeAlias = Literal["queued", "sent", "arrived", "parsing"]
 
 PAGE_SECONDS = 15.0
 MAX_REDIRECTS = 8
@@ -121,7 +121,7 @@ class Web:
         if cached and reply.status == 304:
             document, conditions = cached.document, cached.conditions
         else:
-            document = self._parse(url, reply)
+            document = self._parse(fetch, url, reply)
             conditions = {
                 ask: reply.headers[name] for name, ask in VALIDATORS.items() if name in reply.headers
             }
@@ -198,7 +198,7 @@ class Web:
                     del self._fetches[key]
                 raise _AbandonedError
 
-    def _parse(self, url: str, reply: Reply) -> Document:
+    def _parse(self, fetch: Fetch, url: str, reply: Reply) -> Document:
         if not 200 <= reply.status < 300:
             return Unreadable(reply.status_line)
         if not reply.whole:
@@ -206,4 +206,5 @@ class Web:
         from newsroom.gather.parse import parse
 
         with self._parsers:
+            fetch.enter("parsing")
             return parse(reply.body, url, media_type=reply.media_type, charset=reply.charset)

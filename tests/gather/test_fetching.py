@@ -1,11 +1,14 @@
 import gzip
+import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from requests_hardened import ip_filter
@@ -176,6 +179,29 @@ def test_the_proxy_setting_is_used_unless_the_host_is_exempt(news, gather):
     assert read_one(direct, "http://post.example/page").reason == "its host name cannot be found"
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+@pytest.mark.parametrize("guarded", [False, True])
+def test_tls_is_verified_against_the_users_authorities(news, gather, public, monkeypatch, guarded):
+    host = urlsplit(public).hostname
+    request = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=post -addext subjectAltName=IP:{host}"
+    subprocess.run(
+        [*request.split(), "-keyout", "key.pem", "-out", "ca.pem"], check=True, capture_output=True
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain("ca.pem", "key.pem")
+    site = news.listen(host, tls)
+    news.route("/page", PAGE)
+    news.route("/drip", Reply(drip(news)))
+    values = {"NEWSROOM_ALLOW_PRIVATE": str(not guarded)}
+    assert "certificate" in read_one(gather(**values), f"{site}/page").reason
+    trusting = gather(**values, REQUESTS_CA_BUNDLE="ca.pem")
+    assert isinstance(read_one(trusting, f"{site}/page"), Article)
+    monkeypatch.setattr(web, "PAGE_SECONDS", 0.3)
+    assert read_one(trusting, f"{site}/drip").reason == "timed out"
+    if not guarded:
+        assert "certificate" in read_one(trusting, news.listen("127.0.0.1", tls) + "/page").reason
+
+
 def test_the_best_pages_are_read_rather_than_the_fastest(news, gather):
     slow = news.route("/slow", lambda _: news.closing.wait(0.3) or PAGE)
     quick = [news.publish(f"Story {n}", STORY, outlet=f"Outlet {n}") for n in range(4)]
@@ -242,7 +268,8 @@ def test_a_request_that_nobody_waits_for_is_not_sent_but_can_be_asked_for_again(
 
 def test_a_stalled_fetch_does_not_hold_the_process_open_and_the_import_is_light(news):
     script = (
-        "import sys, time; from newsroom.gather import gatherer, search; from newsroom.settings import Settings;"
+        "import sys, time; from newsroom.gather import gatherer, search;"
+        "from newsroom.settings import Settings;"
         "assert not {'trafilatura', 'ddgs', 'bs4'} & set(sys.modules);"
         "from newsroom.gather import web; web.PAGE_SECONDS = 600;"
         f"web.Web(Settings()).fetch({stalled(news)!r}, private=True); time.sleep(0.3)"

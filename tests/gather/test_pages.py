@@ -38,7 +38,8 @@ def test_the_standfirst_is_kept_and_the_furniture_is_not():
     html = article_page("Port strike", STORY * 3, head=f'<meta name="description" content="{standfirst}">')
     html = html.replace("<article>", f"<header><p>{standfirst}</p></header><article>").replace(
         "</article>",
-        '<p><a href="/2">Ferry fares to rise again in the spring</a></p><p class="author-bio">Ada sails.</p></article>',
+        '<p><a href="/2">Ferry fares to rise again in the spring</a></p>'
+        '<p class="author-bio">Ada sails.</p></article>',
     )
     text = page(html).article.text
     assert text.startswith(f"{standfirst}\nAbout 300")
@@ -54,7 +55,8 @@ def test_the_standfirst_is_kept_and_the_furniture_is_not():
         ),
         ('<meta property="article:published_time" content="2026-03-02">', "2026-03-02"),
         (
-            '<script type="application/ld+json">[{"@type": "VideoObject", "datePublished": "2020-01-01T00:00Z"},'
+            '<script type="application/ld+json">'
+            '[{"@type": "VideoObject", "datePublished": "2020-01-01T00:00Z"},'
             '{"@type": "NewsArticle", "datePublished": "2026-03-02T08:00Z",}]</script>',
             "2026-03-02T08:00:00+00:00",
         ),

@@ -58,7 +58,8 @@ def test_duckduckgo_news_keeps_addresses_intact_and_passes_on_window_and_region(
 
 def test_duckduckgo_searches_the_general_web(duck):
     duck.results["port"] = (
-        '<div class="result__body"><h2>Ports</h2><a href="https://atlas.example/ports">Where ships call</a></div>'
+        '<div class="result__body"><h2>Ports</h2>'
+        '<a href="https://atlas.example/ports">Where ships call</a></div>'
     )
     (lead,) = duckduckgo().find(Query("port", Window(None, NOW), news=False))
     assert (lead.url, lead.published) == ("https://atlas.example/ports", None)
@@ -147,13 +148,14 @@ def test_searxng_with_every_engine_down_is_a_failure(news, gather):
         gather().search(Query("port", WEEK))
 
 
-def test_searxng_is_asked_again_if_the_time_range_left_no_engines(news, gather):
-    results = [
-        {"url": "https://post.example/new"},
-        {"url": "https://post.example/old", "publishedDate": "2001-01-01"},
-    ]
-    news.route("/search", lambda request: {"results": [] if "time_range" in request.params else results})
-    assert [lead.url for lead in gather().search(Query("port", WEEK))] == ["https://post.example/new"]
+@pytest.mark.parametrize(("filter_works", "found"), [(True, 0), (False, 1)])
+def test_searxng_drops_the_time_range_only_if_no_engine_has_one(news, gather, filter_works, found):
+    def search(request):
+        answers = "time_range" not in request.params or (filter_works and request.params["q"] == "news")
+        return {"results": [{"url": "https://post.example/"}] * answers}
+
+    news.route("/search", search)
+    assert len(gather().search(Query("port", WEEK))) == found
 
 
 def test_searxng_pages_are_asked_for_at_once(news, gather):

@@ -14,7 +14,8 @@ NOTE = f'---\ntitle: "Port strike"\ndate: 2026-03-02\noutlet: Harbour Post\n---\
 FEEDS = {
     "rss": "<rss><channel><title>Post</title><item><title>Port & <b>quay</b></title><link>/1</link>"
     "<pubDate>Mon, 02 Mar 2026 08:00:00 GMT</pubDate></item></channel></rss>",
-    "atom": '<feed xmlns="http://www.w3.org/2005/Atom"><title>Post</title><entry><title>Port &amp; quay</title>'
+    "atom": '<feed xmlns="http://www.w3.org/2005/Atom"><title>Post</title>'
+    "<entry><title>Port &amp; quay</title>"
     '<link href="/1"/><updated>2026-03-02T08:00:00Z</updated></entry></feed>',
     "json": json.dumps(
         {
@@ -27,7 +28,8 @@ FEEDS = {
 
 
 def rss(*items):
-    return f"<rss><channel><title>Post</title>{''.join(f'<item>{item}</item>' for item in items)}</channel></rss>"
+    entries = "".join(f"<item>{item}</item>" for item in items)
+    return f"<rss><channel><title>Post</title>{entries}</channel></rss>"
 
 
 def save(name, text, encoding="utf-8"):
@@ -49,7 +51,8 @@ def test_a_feed_that_is_cut_off_says_so(text):
 
 
 def test_a_malformed_opml_list():
-    opml = """<OPML><body><outline text="Ships & <i>"boats"</i>" XMLURL=" https://a.example/rss?x=1&region=2 ">
+    opml = """<OPML><body>
+    <outline text="Ships & <i>"boats"</i>" XMLURL=" https://a.example/rss?x=1&region=2 ">
     <outline title='Quay' xmlUrl='feed://b.example/?a=1&amp;b=2'/><outline xmlUrl="file:///notes.txt"/>
     <!-- <outline xmlUrl="https://dropped.example/"/> -->"""
     urls = [feed.url for feed in parse(opml.encode("utf-8-sig"), URL).feeds]
