@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import TypeVar
 
 from newsroom.errors import LimitError, StoppedError
@@ -25,7 +26,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
     return future
 
 
@@ -53,6 +54,10 @@ class Allowance:
         return Usage(self._calls, self._tokens_in, self._tokens_out, round(self.elapsed, 2))
 
     @property
+    def tokens_left(self) -> float:
+        return float("inf") if self._tokens is None else self._tokens - self._tokens_in - self._tokens_out
+
+    @property
     def stopped(self) -> bool:
         return self._stopped.is_set()
 
@@ -78,14 +83,11 @@ class Allowance:
     def reserve(self, tokens: int) -> Iterator[None]:
         """Hold the most that a call can cost, so that calls side by side cannot overspend together."""
         with self._ledger:
-            while self._tokens is not None:
-                left = self._tokens - self._tokens_in - self._tokens_out
-                if tokens > left:
+            while tokens > self.tokens_left - self._reserved:
+                if tokens > self.tokens_left:
                     raise LimitError(
                         f"The budget of {self._tokens:,} tokens ran out.", hint="Raise --max-tokens."
                     )
-                if tokens <= left - self._reserved:
-                    break
                 self._ledger.wait(POLL_SECONDS)
                 self.check()
             self._reserved += tokens
@@ -96,8 +98,8 @@ class Allowance:
                 self._reserved -= tokens
                 self._ledger.notify_all()
 
-    def spend(self, tokens_in: int, tokens_out: int) -> None:
+    def spend(self, tokens_in: int, tokens_out: int, *, calls: int = 1) -> None:
         with self._ledger:
-            self._calls += 1
+            self._calls += calls
             self._tokens_in += tokens_in
             self._tokens_out += tokens_out

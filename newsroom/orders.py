@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from newsroom.errors import UsageError
-from newsroom.records import Focus, Layer, Window
+from newsroom.records import Focus, Format, Layer, Window
 from newsroom.settings import likely, search_services
 
 DEFAULT_SINCE = "7d"
@@ -62,7 +62,7 @@ class Order:
     """None means "not given": the request's own words, then the default, decide."""
 
     request: str = ""
-    workflow: Literal["write", "wire", "ask", "feature", "chat"] = "write"
+    workflow: Literal["write", "wire", "ask", "feature", "chat", "check"] = "write"
     topics: tuple[str, ...] = ()
     """Plain subjects, a section each, in place of a request."""
     since: str | None = None
@@ -87,6 +87,9 @@ class Order:
     exclude: tuple[str, ...] = ()
     allow_outlets: tuple[str, ...] = ()
     block_outlets: tuple[str, ...] = ()
+    output: str = ""
+    format: Format = "md"
+    """With `output`, how the command line was to print it, so that `resume` does the same."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():
@@ -136,3 +139,13 @@ class Order:
         if self.since is not None:
             return Window(window_start(self.since, now), now, chosen=True)
         return Window(None if self.workflow == "ask" else window_start(DEFAULT_SINCE, now), now)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The user's word on a draft that waits for approval."""
+
+    action: Literal["approve", "drop", "note"] = "approve"
+    stories: tuple[int, ...] = ()
+    """Numbered from 1. A note with none is for all."""
+    note: str = ""

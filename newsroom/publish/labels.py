@@ -9,16 +9,13 @@ from importlib.resources import files
 from types import MappingProxyType
 from typing import Any
 
-from newsroom.errors import UsageError
-from newsroom.settings import likely
+from newsroom.languages import known_code
 from newsroom.text import one_line
 
 MAX_LABEL_CHARACTERS = 240
 _LOCALES = files("newsroom.publish") / "locales"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NOT_A_WORD = re.compile(r"\{\w*\}|[{}\[\]<>]|://|www\.")
-_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){1,2}")
-_TRADITIONAL_CHINESE = {"hant", "tw", "hk", "mo"}
 
 
 @cache
@@ -30,34 +27,8 @@ ENGLISH: Mapping[str, str] = MappingProxyType(_load("en")["labels"])
 """Every label by its key. A translation must keep each `{placeholder}` as it is."""
 
 
-def _known_code(text: str) -> str | None:
-    wanted = " ".join(text.strip(" \t'\"").split()).casefold().replace("_", "-")
-    if _LANGUAGE_TAG.fullmatch(wanted):
-        wanted, variant = wanted.split("-")[:2]
-        if wanted == "zh" and variant in _TRADITIONAL_CHINESE:
-            return "zh-Hant"
-    names: dict[str, list[str]] = _load("languages")["names"]
-    return next((code for code in names if wanted in (code, *map(str.casefold, names[code]))), None)
-
-
-def language_code(text: str) -> str:
-    """The code of "French", "français", "FR" or "fr-CA"."""
-    if code := _known_code(text):
-        return code
-    choices = tuple(names[0] for names in _load("languages")["names"].values())
-    guess = likely(one_line(text).title(), choices)
-    hint = guess if guess.startswith("Did you mean") else "Give a name or a code, such as French or fr."
-    raise UsageError(f"There is no language called {one_line(text)!r}.", hint=hint)
-
-
-def language_name(code: str) -> str:
-    """The language's name in English, or the code itself if it is unknown."""
-    known = _known_code(code)
-    return str(_load("languages")["names"][known][0]) if known else code
-
-
 def has_labels(language: str) -> bool:
-    code = _known_code(language)
+    code = known_code(language)
     return code is not None and (_LOCALES / f"{code}.toml").is_file()
 
 
@@ -79,7 +50,7 @@ class Labels:
     """A language with none built in gets the usable `translated` labels, and dates in figures."""
 
     def __init__(self, language: str = "en", translated: Iterable[tuple[str, str]] = ()) -> None:
-        self.language = _known_code(language) or "und"
+        self.language = known_code(language) or "und"
         self.right_to_left = self.language in _load("languages")["right_to_left"]
         if has_labels(language):
             locale = _load(self.language)

@@ -1,0 +1,65 @@
+"""The job as the agents take it: the user's options first, then the request's words, then defaults."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from newsroom.agents.request import Reading
+from newsroom.orders import DEFAULT_STORIES, DEFAULT_WORDS, RANGES, Order
+from newsroom.records import Focus, Window
+
+STYLES = ("wire", "bulletin", "newsletter")
+BULLETIN_WORDS = 300
+LEAST_STORY_WORDS = 40
+# With few stories, each may grow by this much. The rest of the length goes unused: no padding.
+STORY_STRETCH = 1.25
+
+
+@dataclass(frozen=True)
+class Assignment:
+    focuses: tuple[Focus, ...]
+    window: Window
+    stories: int
+    words: int
+    ads: bool
+    lang: str
+    style: str
+    instructions: tuple[str, ...]
+    """What the request asks beyond the fields above."""
+
+    @property
+    def topic(self) -> str:
+        return ", ".join(focus.subject for focus in self.focuses if focus.subject)
+
+    def focus_of(self, section: str) -> Focus:
+        return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
+
+    def story_words(self, running: int) -> int:
+        return int(min(self.words / running, STORY_STRETCH * self.words / self.stories))
+
+
+def _within(name: str, value: int) -> int:
+    least, most = RANGES[name]
+    return int(max(least, min(most, value)))
+
+
+def assign(order: Order, reading: Reading, now: datetime) -> Assignment:
+    style = order.style.lower() if order.style.lower() in STYLES else "house"
+    if style == "wire":
+        style = reading.style or style
+    words = _within(
+        "words", order.words or reading.words or (BULLETIN_WORDS if style == "bulletin" else DEFAULT_WORDS)
+    )
+    stories = _within("stories", order.stories or reading.stories or max(DEFAULT_STORIES, len(order.topics)))
+    if order.workflow != "wire":
+        stories = min(stories, max(1, words // LEAST_STORY_WORDS))
+    wishes = (order.ads, True if order.sponsor else None, reading.ads, True)
+    return Assignment(
+        focuses=tuple(map(order.focus, order.topics or [reading.subject])),
+        window=replace(order, since=order.since or reading.since).window(now),
+        stories=stories,
+        words=words,
+        ads=next(wish for wish in wishes if wish is not None),
+        lang=order.lang or reading.lang,
+        style=style,
+        instructions=reading.other,
+    )

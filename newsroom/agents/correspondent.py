@@ -1,0 +1,118 @@
+"""The correspondent gathers the news, follows up gaps, and proposes the line-up."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from newsroom.agents.assignment import Assignment
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import defused
+from newsroom.agents.loop import Job, Work, work_on
+from newsroom.agents.research import urls_of
+from newsroom.agents.state import Desk
+from newsroom.agents.tools import Beat, shared_tools
+from newsroom.errors import LimitError, NoNewsError
+from newsroom.evidence.dossiers import merge
+from newsroom.evidence.excerpts import excerpt_story
+from newsroom.evidence.words import terms
+from newsroom.models.replies import json_object, whole_numbers
+from newsroom.records import Dossier
+from newsroom.text import counted, shorten
+
+SPARE_CANDIDATES = 5
+MOST_CANDIDATES = 40
+REPLY_TOKENS = 150
+# Words that two openings must share, the subject aside, before we believe that they tell one event.
+LEAST_SHARED_TERMS = 5
+OPENING_CHARACTERS = 400
+
+
+def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
+    bureau, assignment, review = runtime.context, desk["assignment"], desk.get("review")
+    findings = desk.get("findings") or bureau.research.start(assignment).result()
+    set_aside = desk.get("set_aside", frozenset())
+    shortfalls = {findings.cut_short} - {""}
+    ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
+
+    if bureau.staff.model("correspondent") and not shortfalls:
+        shown = ranked[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)]
+        try:
+            work = _consult(bureau, assignment, shown, review.note if review else "")
+        except LimitError as error:
+            shortfalls.add(error.message)
+        else:
+            choices = json_object(work.text)
+            off_topic = _chosen(shown, choices.get("off_topic"))
+            # Every story passed the rules of relevance, so a model that rejects them all is not believed.
+            if len(off_topic) < len(ranked):
+                set_aside = set_aside.union(*map(urls_of, off_topic))
+            if work.articles:
+                findings = bureau.research.regroup(findings, work.articles, assignment)
+            ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
+            if not work.articles:
+                ranked = list(
+                    dict.fromkeys([d for d in _chosen(shown, choices.get("order")) if d in ranked] + ranked)
+                )
+            ranked = _merged(ranked, shown, choices, assignment.topic)
+
+    printable = (
+        d for d in ranked if excerpt_story(d, assignment.focus_of(d.section), words=assignment.words)
+    )
+    lineup = list(islice(printable, assignment.stories))
+    if not lineup:
+        raise NoNewsError(
+            f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."
+        )
+    sections = [focus.subject for focus in assignment.focuses]
+    lineup.sort(key=lambda dossier: sections.index(dossier.section) if dossier.section else 0)
+    found = counted(len(ranked), "story", "stories")
+    bureau.say("done", "correspondent", f"Read {counted(findings.pages_read, 'page')} and found {found}")
+    return {
+        "findings": findings,
+        "lineup": tuple(lineup),
+        "set_aside": set_aside,
+        "review": None,
+        "shortfalls": frozenset(shortfalls),
+    }
+
+
+def _consult(bureau: Bureau, assignment: Assignment, shown: Sequence[Dossier], note: str) -> Work:
+    bureau.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
+    notes = [f"The reader asks: {instruction}" for instruction in assignment.instructions]
+    notes += [f"The supervisor wants more research, so search now: {note}"] * bool(note)
+    prompt = bureau.staff.prompts.render(
+        "correspondent",
+        topic=assignment.topic or "the reader's own sources",
+        count=assignment.stories,
+        notes="".join(f"{line}\n" for line in notes),
+        stories="\n".join(
+            f"{number}. {defused(shorten(dossier.headline, 160))} ({counted(dossier.outlets, 'outlet')})"
+            for number, dossier in enumerate(shown, 1)
+        ),
+    )
+    focus = assignment.focuses[0] if len(assignment.focuses) == 1 else bureau.order.focus("")
+    beat = Beat(focus, assignment.window, assignment.topic)
+    return work_on(bureau, Job("correspondent", prompt, REPLY_TOKENS, beat, shared_tools(bureau)))
+
+
+def _chosen(shown: Sequence[Dossier], numbers: object) -> list[Dossier]:
+    return [shown[number - 1] for number in whole_numbers(numbers, most=len(shown))]
+
+
+def _merged(
+    ranked: list[Dossier], shown: Sequence[Dossier], choices: dict[str, Any], topic: str
+) -> list[Dossier]:
+    def opening(dossier: Dossier) -> set[str]:
+        article = dossier.articles[0]
+        return set(terms(f"{article.source.title} {article.text[:OPENING_CHARACTERS]}")) - set(terms(topic))
+
+    groups = choices.get("same_event")
+    for group in groups if isinstance(groups, list) else []:
+        urls = frozenset().union(*map(urls_of, _chosen(shown, group)))
+        first, *others = [dossier for dossier in ranked if urls & urls_of(dossier)] or ranked[:1]
+        twins = [other for other in others if len(opening(first) & opening(other)) >= LEAST_SHARED_TERMS]
+        if twins:
+            ranked = [merge([first, *twins]) if d is first else d for d in ranked if d not in twins]
+    return ranked

@@ -1,0 +1,96 @@
+"""Runs any workflow's graph: from the start or from its checkpoint, within the recursion limit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphRecursionError
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
+from langsmith import Client, tracing_context
+
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.checkpoints import checkpointer
+from newsroom.agents.outcome import Outcome
+from newsroom.errors import LimitError
+from newsroom.orders import Decision
+from newsroom.settings import Settings
+
+MOST_AT_ONCE = 12
+MODULES = {"write": "newsroom.agents.graph"}
+
+
+class Workflow(Protocol):
+    """A module. Its graph's state holds `usage`, and ends with an `edition`."""
+
+    def build_graph(self) -> CompiledStateGraph[Any, Bureau, Any, Any]: ...
+
+    def outcome(self, state: Any) -> Outcome: ...
+
+    def salvage(self, state: Any, bureau: Bureau, reason: str) -> Outcome | None: ...
+
+
+def workflow(name: str) -> Workflow:
+    return cast(Workflow, import_module(MODULES[name]))
+
+
+@contextmanager
+def tracing(settings: Settings) -> Iterator[None]:
+    """LangSmith sees a run only if LANGSMITH_TRACING says so, whatever its older switches say."""
+    if not settings.switch("LANGSMITH_TRACING"):
+        with tracing_context(enabled=False):
+            yield
+        return
+    client = Client(
+        api_url=settings.get("LANGSMITH_ENDPOINT") or None, api_key=settings.get("LANGSMITH_API_KEY") or None
+    )
+    try:
+        with tracing_context(
+            enabled=True, client=client, project_name=settings.get("LANGSMITH_PROJECT", "newsroom")
+        ):
+            yield
+    finally:
+        client.flush(timeout=5)
+
+
+def run_config(bureau: Bureau) -> RunnableConfig:
+    return {
+        "configurable": {"thread_id": bureau.run_id},
+        "recursion_limit": bureau.order.recursion_limit,
+        "max_concurrency": MOST_AT_ONCE,
+    }
+
+
+def run_workflow(bureau: Bureau, checkpoint: Path | None, decision: Decision | None = None) -> Outcome:
+    """A run that waits for approval gives its edition as a draft."""
+    flow, config = workflow(bureau.order.workflow), run_config(bureau)
+    with checkpointer(checkpoint) as saver, tracing(bureau.settings):
+        graph = flow.build_graph().copy({"checkpointer": saver})
+        before = graph.get_state(config)
+        start: Any = None if before.created_at else {"usage": bureau.allowance.usage}
+        if before.interrupts and decision:
+            start = Command(resume=decision)
+        if spent := before.values.get("usage"):
+            bureau.allowance.spend(spent.tokens_in, spent.tokens_out, calls=spent.model_calls)
+        try:
+            state = graph.invoke(start, config, context=bureau, durability="sync")
+        except GraphRecursionError:
+            state = graph.get_state(config).values
+            reason = f"The run reached its recursion limit of {bureau.order.recursion_limit}."
+            if state.get("edition") and not graph.get_state(config).next:
+                return flow.outcome(state)
+            if salvaged := flow.salvage(state, bureau, reason):
+                return salvaged
+            raise LimitError(
+                f"{reason} Nothing was ready to print.", hint="Raise --recursion-limit."
+            ) from None
+    result = flow.outcome(state)
+    return (
+        replace(result, edition=replace(result.edition, status="draft"))
+        if "__interrupt__" in state
+        else result
+    )

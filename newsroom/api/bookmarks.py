@@ -1,0 +1,47 @@
+"""Where an unfinished run's checkpoint lies, and who holds it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from newsroom.errors import UsageError
+from newsroom.settings import Settings
+
+KEPT_SECONDS = 14 * 86_400
+
+
+class Bookmark:
+    def __init__(self, settings: Settings, run_id: str) -> None:
+        self._run_id = run_id
+        self.path = settings.data_dir / "checkpoints" / f"{run_id}.db"
+
+    @property
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    @contextmanager
+    def held(self) -> Iterator[Path]:
+        """Two processes on one checkpoint would each pay for the same work."""
+        from filelock import FileLock, Timeout
+
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UsageError(f"The run {self._run_id} is still going in another process.") from None
+        try:
+            yield self.path
+        finally:
+            lock.release()
+
+    def remove(self) -> None:
+        """Remove this checkpoint, and any that nobody came back for."""
+        for path in self.path.parent.glob("*"):
+            with suppress(OSError):
+                if (
+                    path.name.startswith(f"{self._run_id}.")
+                    or time.time() - path.stat().st_mtime > KEPT_SECONDS
+                ):
+                    path.unlink()

@@ -1,0 +1,129 @@
+"""Tests the settings, search and models, each on its own, and says how to mend what fails."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from tempfile import TemporaryFile
+
+from newsroom.archive.store import Archive
+from newsroom.errors import ModelError, NewsroomError, OutputError, SearchError, UsageError
+from newsroom.events import ignore
+from newsroom.evidence.checker import Checker
+from newsroom.gather.gatherer import Gatherer
+from newsroom.gather.search import search_service
+from newsroom.gather.web import Web
+from newsroom.limits import Allowance
+from newsroom.models.prompts import Prompts
+from newsroom.models.staff import Staff, providers_by_role
+from newsroom.orders import Order
+from newsroom.records import Passage, Query, Sentence, Source
+from newsroom.settings import KNOWN_NAMES, ROLES, Settings, likely, search_services
+from newsroom.text import counted, redact
+
+SEARCH_SECONDS = 30
+MODEL_SECONDS = 300
+PAGES_TRIED = 3
+_PASSAGE = Passage(
+    Source("", "", "the doctor"), "The council voted on Monday to close the old bridge for repairs."
+)
+_REWORDED = Sentence(
+    "On Monday the council decided to shut the old bridge so it can be repaired.", (_PASSAGE,)
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    ok: bool
+    detail: str
+    hint: str = ""
+
+
+def examine(*, model: str | None = None, search: str | None = None) -> Iterator[Finding]:
+    try:
+        settings = Settings.load()
+    except NewsroomError as error:
+        yield Finding("settings", False, error.message, error.hint)
+        return
+
+    def test(name: str, probe: Callable[[], str]) -> Finding:
+        try:
+            return Finding(name, True, redact(probe(), settings.secrets))
+        except NewsroomError as error:
+            return Finding(name, False, redact(error.message, settings.secrets), error.hint)
+
+    yield test("settings", partial(_settings, settings))
+    yield test("prompts", lambda: counted(len(Prompts(settings.prompts_dir).overrides), "override"))
+    yield test("storage", partial(_storage, settings))
+    try:
+        for service in search_services(search) if search else settings.search:
+            yield test(f"search {service}", partial(_search, service, settings))
+    except UsageError as error:
+        yield Finding("search", False, error.message, error.hint)
+    yield test("model", partial(_models, model, settings))
+
+
+def _settings(settings: Settings) -> str:
+    for name in settings.unknown_names:
+        raise UsageError(f"There is no setting {name}.", hint=likely(name, KNOWN_NAMES))
+    settings.switch("NEWSROOM_ALLOW_PRIVATE")
+    settings.number("NEWSROOM_CONTEXT_TOKENS")
+    settings.number("NEWSROOM_MODEL_TIMEOUT")
+    Order.of(checker=settings.get("NEWSROOM_CHECKER") or None)
+    return f"read from the environment, ./.env and {settings.config_dir / '.env'}"
+
+
+def _storage(settings: Settings) -> str:
+    Archive(settings.data_dir).history(limit=1)
+    for folder, name in ((settings.data_dir, "XDG_DATA_HOME"), (settings.cache_dir, "XDG_CACHE_HOME")):
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise OutputError(
+                f"Cannot write to {folder}: {error.strerror}.", hint=f"Set {name} to a folder that you own."
+            ) from error
+    return f"archive in {settings.data_dir}, cache in {settings.cache_dir}"
+
+
+def _search(service: str, settings: Settings) -> str:
+    now = datetime.now(UTC)
+    search = search_service([service], settings)
+    gatherer = Gatherer(Web(settings), search, Allowance(seconds=SEARCH_SECONDS), ignore, now=now)
+    try:
+        if not (leads := gatherer.search(Query("government news", Order().window(now), limit=10))):
+            raise SearchError(
+                "It answers, but has no results for a common query.", hint="Check its news engines."
+            )
+        haul = gatherer.read(leads[:PAGES_TRIED], want=1)
+    finally:
+        gatherer.close()
+    if not haul.articles:
+        reason = haul.skipped[0].reason
+        hint = (
+            "If you trust them, set NEWSROOM_ALLOW_PRIVATE=true."
+            if "private" in reason
+            else "Check your network."
+        )
+        raise SearchError(f"It answers, but its results cannot be read: {reason}.", hint=hint)
+    return f"{counted(len(leads), 'result')}, and their pages can be read"
+
+
+def _models(model: str | None, settings: Settings) -> str:
+    if not (providers := providers_by_role(model, settings)):
+        return "builtin, which prints excerpts. For written stories, set OPENAI_API_KEY or NEWSROOM_MODEL"
+    staff = Staff(providers, settings, Allowance(seconds=MODEL_SECONDS), ignore)
+    models = {found.name: found for found in filter(None, map(staff.model, ROLES))}
+    for name, found in models.items():
+        if not found.ask("doctor", max_tokens=20):
+            raise ModelError(f"The model {name} answers, but with no text.", hint="Try another --model.")
+    detail = f"{' and '.join(models)} answered"
+    if judge := staff.model("checker"):
+        checked = Checker("model", judge=judge, settings=settings).check([_REWORDED])
+        if "model" not in checked.layers or not checked.trusted or not checked.passed:
+            detail += (
+                f"; {judge.name} failed a trial fact check, so stories may run as excerpts. "
+                "Use --checker local, or set NEWSROOM_CHECKER_MODEL to a stronger model"
+            )
+    return detail

@@ -1,0 +1,279 @@
+"""One run: its parts wired together, its graph executed, and its record kept."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from newsroom.agents.assignment import STYLES, assign
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.outcome import Outcome
+from newsroom.agents.request import read_request
+from newsroom.agents.research import Research, Sieve
+from newsroom.api.bookmarks import Bookmark
+from newsroom.api.journal import Journal
+from newsroom.archive.cache import PageCache
+from newsroom.archive.store import Archive
+from newsroom.errors import ArchiveError, ModelError, NewsroomError, NoNewsError, StoppedError, UsageError
+from newsroom.events import Emit, Event, ignore
+from newsroom.evidence.checker import Checker
+from newsroom.evidence.drafts import draft_links
+from newsroom.gather.gatherer import Gatherer
+from newsroom.gather.search import search_service
+from newsroom.gather.web import Web
+from newsroom.languages import language_code
+from newsroom.limits import Allowance, in_background
+from newsroom.models.prompts import read_text
+from newsroom.models.staff import Staff, providers_by_role
+from newsroom.orders import Decision, Order
+from newsroom.ports import NewsSearch
+from newsroom.publish.labels import ENGLISH, has_labels
+from newsroom.records import Edition, Layer
+from newsroom.settings import KNOWN_NAMES, Settings, likely, search_services
+from newsroom.text import redact
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+T = TypeVar("T")
+
+DEADLINE_SECONDS = 600
+LOCAL_DEADLINE_SECONDS = 3_600
+MAX_TOKENS = 200_000
+FEATURE_FACTOR = 3
+MOST_STYLE_CHARACTERS = 4_000
+STOP_SECONDS = 2
+
+
+class Run:
+    """Making one checks everything that can be known without the network, and costs nothing."""
+
+    def __init__(
+        self,
+        order: Order,
+        *,
+        settings: Settings | None = None,
+        on_event: Emit = ignore,
+        web: Web | None = None,
+        archive: Archive | None = None,
+        briefing: str = "",
+        sieve: Sieve | None = None,
+        remember: bool = True,
+        now: datetime | None = None,
+        run_id: str | None = None,
+        chat_model: "BaseChatModel | None" = None,
+        search: NewsSearch | None = None,
+    ) -> None:
+        """Give `run_id` to go on from that run's checkpoint."""
+        self.settings = settings = settings or Settings.load()
+        self.order = order = _settled(order)
+        self.now = now or datetime.now(UTC).replace(microsecond=0)
+        self.id = run_id or f"{self.now:%Y%m%d}-{secrets.token_hex(4)}"
+        self._archive, self._briefing, self._remember = archive, briefing, remember
+        self._bookmark = Bookmark(settings, self.id)
+
+        providers = {} if order.workflow == "wire" else providers_by_role(chat_model or order.model, settings)
+        factor = FEATURE_FACTOR if order.workflow == "feature" else 1
+        slow = any(provider.local for provider in providers.values())
+        self.allowance = allowance = Allowance(
+            seconds=order.deadline or factor * (LOCAL_DEADLINE_SECONDS if slow else DEADLINE_SECONDS),
+            tokens=order.max_tokens or factor * max(MAX_TOKENS, 50 * (order.words or 0)),
+        )
+        self.emit = emit = Journal(on_event, allowance, settings.secrets)
+        for name in settings.unknown_names:
+            emit(Event("warning", "newsroom", f"There is no setting {name}. {likely(name, KNOWN_NAMES)}"))
+
+        if search is None and order.searches:
+            search = search_service(
+                search_services(order.search) if order.search else settings.search, settings, emit
+            )
+        web = web or Web(settings, PageCache(settings.cache_dir))
+        gatherer = Gatherer(web, search, allowance, emit, now=self.now)
+        gatherer.allow(draft_links(order.request))
+        staff = Staff(providers, settings, allowance, emit)
+        judge = staff.model("checker")
+        layer: Layer = (
+            order.checker
+            or Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker
+            or ("model" if judge else "rules")
+        )
+        if order.workflow in ("write", "wire") and staff.model("editor") is None:
+            # Excerpts are their own evidence.
+            layer = "rules"
+        self.bureau = Bureau(
+            run_id=self.id,
+            order=order,
+            now=self.now,
+            settings=settings,
+            allowance=allowance,
+            emit=emit,
+            gatherer=gatherer,
+            research=Research(order, gatherer, allowance, emit, sieve),
+            staff=staff,
+            checker=Checker(layer, judge=judge, settings=settings, emit=emit, allowance=allowance),
+            house_style=_house_style(order.style),
+            missing_labels=lambda language: {} if has_labels(language) else ENGLISH,
+        )
+
+    def stop(self) -> None:
+        self.allowance.stop()
+
+    def stopped(self) -> StoppedError:
+        return StoppedError("Interrupted.", hint=self._way_back)
+
+    def vet(self, decision: Decision, draft: Edition) -> None:
+        """Refuse a decision that cannot be carried out, while the draft is still safe."""
+        count = len(draft.stories)
+        if any(not 1 <= number <= count for number in decision.stories):
+            raise UsageError(f"The draft's stories are numbered from 1 to {count}.")
+        if decision.action == "drop" and len(set(decision.stories)) in (0, count):
+            raise UsageError("Name the stories to drop, and leave at least one.")
+        if decision.action == "note":
+            self.bureau.staff.require("editor", purpose="A note to the editor")
+            if not decision.note.strip():
+                raise UsageError("The note is empty.")
+
+    def execute(self, decision: Decision | None = None) -> Outcome:
+        """A briefing saves its own edition, with its memory, and then calls `finish`."""
+        with self.supervised():
+            if decision:
+                self._keep(lambda archive: self.vet(decision, archive.edition(self.id)))
+            self._head_start()
+            self._keep(
+                lambda archive: archive.start_run(self.id, self.order, at=self.now, briefing=self._briefing)
+            )
+            try:
+                outcome = self.interruptibly(lambda: self._run_graph(decision))
+            except (NoNewsError, UsageError) as error:
+                self._end("finished" if isinstance(error, NoNewsError) else "failed", error)
+                if isinstance(error, NoNewsError):
+                    self._bookmark.remove()
+                raise
+            except (NewsroomError, KeyboardInterrupt) as error:
+                self._end("failed", error)
+                if isinstance(error, ModelError | StoppedError):
+                    error.hint = f"{error.hint} {self._way_back}".strip()
+                elif isinstance(error, NewsroomError) and not isinstance(error, ArchiveError):
+                    self._bookmark.remove()
+                raise
+            edition = replace(outcome.edition, usage=self.allowance.usage)
+            self.emit.sign_off()
+            if not self._briefing:
+                self._keep(lambda archive: archive.save(edition))
+                if edition.status == "draft":
+                    self._end("paused")
+                else:
+                    self.finish()
+        return replace(outcome, edition=edition)
+
+    def finish(self) -> None:
+        self._end("finished")
+        self._bookmark.remove()
+
+    @contextmanager
+    def supervised(self) -> Iterator[None]:
+        """Whatever happens inside, no work outlives it and no error carries a secret."""
+        try:
+            yield
+        except NewsroomError as error:
+            error.message = redact(error.message, self.settings.secrets)
+            error.args = (error.message,)
+            raise
+        finally:
+            self.stop()
+            self.bureau.gatherer.close()
+            self.emit.close()
+
+    def interruptibly(self, work: Callable[[], T]) -> T:
+        """Work on another thread, so that Ctrl-C on this one can tell every agent to stop."""
+        future = in_background(work)
+        try:
+            return future.result()
+        except KeyboardInterrupt:
+            self.stop()
+            wait([future], timeout=STOP_SECONDS)
+            raise
+
+    @property
+    def _way_back(self) -> str:
+        return f"`newsroom resume {self.id}` goes on from here." if self._bookmark.exists else ""
+
+    def _head_start(self) -> None:
+        """The first search leaves before the graph's heavy imports, which then load while we wait."""
+        order = self.order
+        assignment = assign(order, read_request(order.request), self.now)
+        if order.workflow != "ask" and not assignment.topic and not order.sources:
+            raise UsageError("The request names no topic.", hint='Try: newsroom write "SpaceX".')
+        if order.workflow == "write" and not self._bookmark.exists:
+            self.emit(
+                Event("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
+            )
+            self.bureau.research.start(assignment)
+
+    def _run_graph(self, decision: Decision | None) -> Outcome:
+        from newsroom.agents.runner import run_workflow
+
+        self.bureau.staff.warm()
+        in_background(self.bureau.checker.warm)
+        with ExitStack() as stack:
+            checkpoint = None
+            try:
+                checkpoint = stack.enter_context(self._bookmark.held()) if self._remember else None
+            except OSError as error:
+                self._forget(ArchiveError(f"Cannot write to {self._bookmark.path.parent}: {error.strerror}."))
+            return run_workflow(self.bureau, checkpoint, decision)
+
+    def _end(
+        self, status: Literal["finished", "failed", "paused"], error: BaseException | None = None
+    ) -> None:
+        said = redact(str(error or ""), self.settings.secrets)
+        self._keep(lambda archive: archive.end_run(self.id, status, self.emit.drain(), error=said))
+
+    def _keep(self, record: Callable[[Archive], None]) -> None:
+        if self._remember:
+            try:
+                self._archive = self._archive or Archive(self.settings.data_dir)
+                record(self._archive)
+            except ArchiveError as error:
+                self._forget(error)
+
+    def _forget(self, error: ArchiveError) -> None:
+        """An edition is worth having without its record. A briefing or a draft is nothing without it."""
+        if self._briefing or self.order.review:
+            raise error
+        self._remember = False
+        self.emit(Event("warning", "archive", f"{error.message} This edition will not be kept."))
+
+
+def _settled(order: Order) -> Order:
+    """With whole paths and a language code, so that it means the same when resumed from another folder."""
+
+    def whole(text: str) -> str:
+        try:
+            path = Path(text).expanduser()
+            return str(path.absolute()) if text.strip() and path.exists() else text
+        except (OSError, RuntimeError, ValueError):
+            return text
+
+    style = order.style.strip()
+    return replace(
+        order,
+        sources=tuple(map(whole, order.sources)),
+        style=style.lower() if style.lower() in STYLES else whole(style),
+        lang=language_code(order.lang) if order.lang else "",
+    )
+
+
+def _house_style(style: str) -> str:
+    if style in STYLES:
+        return ""
+    if not Path(style).is_file():
+        raise UsageError(f"{style!r} is neither a style nor a file.", hint=likely(style, STYLES))
+    text = read_text(Path(style))
+    if not 0 < len(text) <= MOST_STYLE_CHARACTERS:
+        raise UsageError(f"The house style in {style} must have 1 to {MOST_STYLE_CHARACTERS:,} characters.")
+    return text

@@ -1,0 +1,1 @@
+"""The command line: arguments, the live display and exit codes."""

@@ -1,0 +1,30 @@
+"""`doctor`: is newsroom set up to work?."""
+
+import json
+from dataclasses import asdict
+
+from typer import Exit
+
+from newsroom.cli import options as opt
+from newsroom.text import one_line
+
+
+def doctor(model: opt.Model = None, search: opt.Search = None, format: opt.FormatName = None) -> None:
+    """Test the settings, search and model, and say how to mend each."""
+    from newsroom.api.doctor import examine
+
+    as_json, findings = opt.format_named(format) == "json", []
+    for finding in examine(model=model, search=search):
+        findings.append(finding)
+        if not as_json:
+            print(
+                f"{'ok' if finding.ok else 'FAIL':<5}{finding.name}: {one_line(finding.detail)}", flush=True
+            )
+            if finding.hint:
+                print(f"     {one_line(finding.hint)}")
+    healthy = all(finding.ok for finding in findings)
+    if as_json:
+        print(
+            json.dumps({"ok": healthy, "checks": list(map(asdict, findings))}, indent=2, ensure_ascii=False)
+        )
+    raise Exit(0 if healthy else 1)

@@ -1,0 +1,125 @@
+"""`wire`, `read` and `check`: look at the evidence without writing anything."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option
+
+from newsroom.cli import options as opt
+from newsroom.cli.printing import SHORTFALL
+from newsroom.cli.progress import progress
+from newsroom.cli.publishing import order_from, printer_from
+from newsroom.cli.terminal import tell
+from newsroom.errors import UsageError
+from newsroom.records import Skipped
+
+MOST_DRAFT_BYTES = 5_000_000
+
+
+def wire(
+    context: Context,
+    request: Annotated[str, Argument(metavar="[TOPIC]", help="Leave it out to take all of --source.")] = "",
+    since: opt.Since = None,
+    stories: opt.Stories = None,
+    source: opt.Sources = None,
+    search: opt.Search = None,
+    lang: opt.Lang = None,
+    region: opt.Region = None,
+    model: Annotated[str | None, Option(hidden=True)] = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """List the grouped, ranked stories and their outlets. Uses no model.
+
+    \b
+    newsroom wire "SpaceX" --since 24h --stories 20
+    """
+    from newsroom.api import desk_work
+    from newsroom.api.run import Run
+
+    order, printer = order_from(context.params, "wire"), printer_from(context.params)
+    with progress(quiet=quiet, no_color=no_color) as on_event:
+        edition = desk_work.wire(Run(order, on_event=on_event))
+    raise Exit(printer.edition(edition))
+
+
+def read(
+    context: Context,
+    source: Annotated[
+        list[str], Argument(metavar="X...", help="Pages, files, folders, feeds or OPML lists.")
+    ],
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Show what newsroom sees in a page, file or feed, without following its links.
+
+    \b
+    newsroom read https://example.com/story --format json
+    """
+    from newsroom.api import desk_work
+    from newsroom.api.run import Run
+    from newsroom.publish.formats import render_article
+
+    order, printer = order_from(context.params, "wire"), printer_from(context.params)
+    found = list(desk_work.read(Run(order)))
+    articles = [item for item in found if not isinstance(item, Skipped)]
+    for skip in (item for item in found if isinstance(item, Skipped)):
+        tell(f"Cannot read {skip.url}: {skip.reason}.")
+    if articles:
+        between = "" if printer.format == "json" else "\n"
+        printer.text(between.join(render_article(article, printer.format) for article in articles))
+    raise Exit(1 if not articles else SHORTFALL if len(articles) < len(found) else 0)
+
+
+def check(
+    context: Context,
+    draft: Annotated[str, Argument(metavar="DRAFT", help="A text or Markdown file, or - for stdin.")],
+    source: opt.Sources = None,
+    checker: opt.Checker = None,
+    model: opt.Model = None,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Give a verdict and the evidence for each sentence of a draft.
+
+    With no --source, the draft's own links are read. Exits 4 if a sentence is unsupported.
+
+    \b
+    newsroom check draft.md --source report.html
+    """
+    from newsroom.api import desk_work
+    from newsroom.api.run import Run
+    from newsroom.publish.formats import render_check
+
+    order, printer = order_from(context.params | {"search": "none"}, "check"), printer_from(context.params)
+    text = _read_draft(draft)
+    with progress(quiet=quiet, no_color=no_color) as on_event:
+        checked = desk_work.check(Run(order, on_event=on_event), text)
+    printer.text(render_check(checked, printer.format))
+    raise Exit(0 if checked.passed else SHORTFALL)
+
+
+def _read_draft(name: str) -> str:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).expanduser().open("rb") as file:
+            content = file.read(MOST_DRAFT_BYTES + 1)
+        if len(content) > MOST_DRAFT_BYTES:
+            raise UsageError(f"The draft is over {MOST_DRAFT_BYTES:,} bytes.", hint="Check it in parts.")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read the draft {name}: {error.strerror}.", hint="Give a file, or -."
+        ) from error
+    except UnicodeError as error:
+        raise UsageError(f"The draft {name} is not UTF-8 text.", hint="Save it as UTF-8.") from error

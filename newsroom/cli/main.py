@@ -1,0 +1,76 @@
+"""The `newsroom` command. Commands import their work when they run, so that `--help` is quick."""
+
+import gc
+import io
+import signal
+import sys
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from newsroom.cli import doctor, inspect, write
+from newsroom.cli.terminal import tell
+from newsroom.errors import NewsroomError
+
+app = Typer(
+    name="newsroom",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain help costs no import of Rich, and stays readable in a pipe.
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+COMMANDS = (
+    write.write,
+    inspect.wire,
+    inspect.read,
+    inspect.check,
+    write.resume,
+    doctor.doctor,
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"newsroom {version('newsroom')}")
+        raise Exit
+
+
+@app.callback()
+def newsroom(
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A news agency in one command. Every sentence cites a passage, and is checked against it.
+
+    \b
+    newsroom write "SpaceX"
+    """
+
+
+def run(arguments: list[str] | None = None) -> None:
+    """The one place where errors become messages and exit codes."""
+    try:
+        app(arguments, prog_name="newsroom")
+    except NewsroomError as error:
+        tell(f"newsroom: {error.message}" + f"\n{error.hint}" * bool(error.hint))
+        raise SystemExit(error.exit_code) from None
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Under cron the locale is often ASCII, and the news is not.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Imports make many objects and little garbage; collecting less often, and not at exit, saves a fifth.
+    gc.set_threshold(50_000)
+    try:
+        run()
+    finally:
+        gc.freeze()

@@ -1,0 +1,92 @@
+"""Takes an order to print, stopping for the user's approval where it asks for that."""
+
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from newsroom.cli.printing import Printer, show_markdown
+from newsroom.cli.progress import progress
+from newsroom.cli.terminal import person_present, tell
+from newsroom.errors import UsageError
+from newsroom.orders import Decision, Order
+from newsroom.records import Edition
+
+if TYPE_CHECKING:
+    from newsroom.api.run import Run
+
+_ANSWER = re.compile(
+    r"(?P<word>a|approve|d|drop|n|note)\b(?P<stories>(?:[ ,]+\d{1,4}\b)*)[ :]*(?P<note>.*)", re.I
+)
+
+
+def order_from(params: Mapping[str, Any], workflow: str) -> Order:
+    """The order in a command's parameters, which have the names of its fields."""
+    options = {field.name: params.get(field.name) for field in fields(Order)}
+    options |= {"sources": params.get("source"), "ads": False if params.get("no_ads") else None}
+    return Order.of(**options | {"workflow": workflow})
+
+
+def printer_from(params: Mapping[str, Any]) -> Printer:
+    return Printer(params["format"], params["output"], quiet=params["quiet"], no_color=params["no_color"])
+
+
+def commission(params: Mapping[str, Any], workflow: str) -> int:
+    order, printer = order_from(params, workflow), printer_from(params)
+    order = replace(order, output=str(printer.path.absolute()) if printer.path else "", format=printer.format)
+    return publish(order, printer, quiet=params["quiet"], no_color=params["no_color"])
+
+
+def publish(
+    order: Order,
+    printer: Printer,
+    *,
+    quiet: bool,
+    no_color: bool,
+    run_id: str | None = None,
+    now: datetime | None = None,
+    decision: Decision | None = None,
+) -> int:
+    from newsroom.api.run import Run
+
+    while True:
+        with progress(quiet=quiet, no_color=no_color) as on_event:
+            run = Run(order, on_event=on_event, run_id=run_id, now=now)
+            try:
+                edition = run.execute(decision).edition
+            except KeyboardInterrupt:
+                raise run.stopped() from None
+        if edition.status != "draft":
+            return printer.edition(edition)
+        run_id, now = run.id, run.now
+        if not person_present() or (decision := _ask(edition, run, no_color)) is None:
+            tell(f"The draft is saved. `newsroom show {run.id}` prints it.")
+            tell(f"`newsroom resume {run.id}` finishes it, and takes --drop N or --note TEXT.")
+            return 0
+
+
+def _ask(draft: Edition, run: "Run", no_color: bool) -> Decision | None:
+    from newsroom.publish.formats import render
+
+    show_markdown(render(draft, "md"), no_color=no_color, stderr=True)
+    tell("\n" + "\n".join(f"  {number}. {story.headline}" for number, story in enumerate(draft.stories, 1)))
+    while True:
+        print("\napprove, drop N, note [N] TEXT, or later? ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line or line.strip().lower() in ("l", "later", "q", "quit"):
+            return None
+        if not (answer := _ANSWER.fullmatch(line.strip())):
+            continue
+        stories = tuple(map(int, re.findall(r"\d+", answer["stories"])))
+        letter = answer["word"][0].lower()
+        decision = Decision(
+            "approve" if letter == "a" else "drop" if letter == "d" else "note", stories, answer["note"]
+        )
+        try:
+            run.vet(decision, draft)
+        except UsageError as error:
+            tell(str(error))
+        else:
+            return decision

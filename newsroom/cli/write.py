@@ -1,0 +1,106 @@
+"""`write`, and `resume`, which goes on with any unfinished run."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option
+
+from newsroom.cli import options as opt
+from newsroom.cli.printing import Printer
+from newsroom.cli.publishing import commission, publish
+from newsroom.cli.terminal import person_present
+from newsroom.errors import UsageError
+from newsroom.orders import DEFAULT_RECURSION_LIMIT, Decision, deadline_seconds
+from newsroom.settings import Settings
+
+
+def write(
+    context: Context,
+    request: Annotated[str, Argument(metavar="REQUEST", help="A topic, or sentences with instructions.")],
+    since: opt.Since = None,
+    stories: opt.Stories = None,
+    words: opt.Words = None,
+    source: opt.Sources = None,
+    search: opt.Search = None,
+    no_ads: opt.NoAds = False,
+    sponsor: opt.Sponsor = None,
+    lang: opt.Lang = None,
+    region: opt.Region = None,
+    style: opt.Style = None,
+    model: opt.Model = None,
+    checker: opt.Checker = None,
+    review: opt.Review = False,
+    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Write a cited, checked edition.
+
+    \b
+    newsroom write "SpaceX"
+    newsroom write "Research SpaceX's launches this week, keep it short, no ads"
+    """
+    raise Exit(commission(context.params, "write"))
+
+
+def resume(
+    run_id: Annotated[
+        str | None, Argument(metavar="[ID]", help="The run. Default: the newest unfinished.")
+    ] = None,
+    approve: Annotated[bool, Option("--approve", help="Publish a draft that waits for review.")] = False,
+    drop: Annotated[
+        list[int] | None, Option(metavar="N", help="Drop a story from the draft. Repeatable.")
+    ] = None,
+    note: Annotated[str | None, Option(metavar="TEXT", help="Send the draft back to the editor.")] = None,
+    model: opt.Model = None,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Go on with a run that was interrupted, or that waits for review.
+
+    \b
+    newsroom resume
+    newsroom resume 20270102-5f3a --drop 2 --approve
+    """
+    from newsroom.api.resuming import resumable
+    from newsroom.archive.store import Archive
+
+    settings = Settings.load()
+    record = resumable(Archive(settings.data_dir), settings, run_id)
+    if note is not None and (drop or approve):
+        raise UsageError("--note goes alone.", hint="Read the new draft, then approve it or drop stories.")
+    if (approve or drop or note is not None) and record.status != "paused":
+        raise UsageError(f"The run {record.id} is not waiting for review.")
+    order = replace(
+        record.order,
+        model=model or record.order.model,
+        max_tokens=max_tokens or record.order.max_tokens,
+        deadline=deadline_seconds(deadline) or record.order.deadline,
+    )
+    decision = None
+    if note is not None:
+        decision = Decision("note", note=note)
+    elif drop:
+        decision = Decision("drop", tuple(drop))
+        order = replace(order, review=not approve)
+    elif approve or (record.status == "paused" and not person_present()):
+        decision = Decision("approve")
+    printer = Printer(
+        format or (None if output else order.format),
+        output or order.output or None,
+        quiet=quiet,
+        no_color=no_color,
+    )
+    raise Exit(
+        publish(
+            order, printer, quiet=quiet, no_color=no_color, run_id=record.id, now=record.at, decision=decision
+        )
+    )

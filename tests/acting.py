@@ -1,0 +1,150 @@
+"""How a good model would answer each prompt. It sees only the prompt, as a real one does.
+
+It rewords by weaving one word into the source's sentences. As a judge it takes that word out again
+and looks the claim up, so it rejects anything that the passages do not hold.
+"""
+
+import json
+import re
+
+WOVEN = "reportedly"
+LONGEST_RUN = 9
+PITCH = ["Take a look when you have a minute to spare.", "It is well worth your time and attention."]
+ROLES = {}
+"""Task name to (the words that its prompt holds, the function that answers it)."""
+
+
+def role(task, cue):
+    def register(act):
+        ROLES[task] = (cue, act)
+        return act
+
+    return register
+
+
+def passages_in(prompt):
+    """Number, outlet and text of each numbered passage."""
+    found, outlet = [], ""
+    for line in prompt.splitlines():
+        if heading := re.fullmatch(r"From (.*), (?:undated|\w+ \d+ \w+ \d+):", line):
+            outlet = heading[1]
+        elif passage := re.fullmatch(r"\[(\d+)\] (.*)", line):
+            found.append((int(passage[1]), outlet, passage[2]))
+    return found
+
+
+def reword(text):
+    words, run, quoted = [], 0, False
+    for word in text.split():
+        plain = word.isalpha() and word.islower() and words and words[-1].isalpha() and words[-1].islower()
+        if plain and not quoted and (run >= LONGEST_RUN or WOVEN not in words):
+            words.append(WOVEN)
+            run = 0
+        quoted ^= len(re.findall(r'["“”]', word)) % 2 == 1
+        words.append(word)
+        run += 1
+    return " ".join(words)
+
+
+def cited(text, number):
+    """The citation after each sentence, as the prompt asks."""
+    return re.sub(r"(?<=[a-z]{4})\. (?=[A-Z])", f" [{number}]. ", reword(text)) + f" [{number}]"
+
+
+def prose(prompt, words):
+    lines, length = [], 0
+    for number, _, text in passages_in(prompt):
+        if length >= words:
+            break
+        if not lines or not re.search(r"\b(today|yesterday|tomorrow|tonight)\b", text, re.I):
+            lines.append(cited(text, number))
+            length += len(lines[-1].split()) - 1
+    return "\n\n".join(" ".join(lines[start : start + 2]) for start in range(0, len(lines), 2))
+
+
+def words_asked(prompt):
+    return int(re.search(r"(\d+) words", prompt)[1])
+
+
+def headline_for(prompt):
+    return " ".join(re.split(r'["“]', passages_in(prompt)[0][2])[0].split()[:9]).rstrip(".,") or "News"
+
+
+def with_a_wrong_figure(story):
+    """Changes the first count in the body, or gives the story back as it was."""
+    head, _, body = story.partition("\n")
+    wrong = re.sub(r"(?<=[ $])(\d{1,3})(?=[ ,.%])", lambda found: str(int(found[1]) * 3 + 17), body, count=1)
+    return f"{head}\n{wrong}"
+
+
+@role("editor", "Write one story")
+def write_story(prompt):
+    return f"{headline_for(prompt)}\n\n{prose(prompt, words_asked(prompt))}"
+
+
+@role("mend", "The fact check rejected")
+def mend(prompt):
+    def closest(fault):
+        sentences = [
+            (sentence, number)
+            for number, _, text in passages_in(prompt)
+            for sentence in re.split(r"(?<=[a-z]{4}\.) (?=[A-Z])", text)
+        ]
+        return max(sentences, key=lambda pair: len(set(pair[0].split()) & set(fault.split())))
+
+    faults = re.findall(r"^(\d+)\. (.*)\nFault:", prompt, re.MULTILINE)
+    return "\n".join(f"{number}. {cited(*closest(fault))}" for number, fault in faults)
+
+
+def _plain(text):
+    return " ".join(word for word in re.findall(r"\w+", text.lower()) if word != WOVEN)
+
+
+@role("fact_check", "You are a fact checker")
+def judge(prompt):
+    passages = dict(re.findall(r"^(\[P\d+\]) (.*)", prompt, re.MULTILINE))
+    verdicts = []
+    for number, claim, marks in re.findall(r"^(\d+)\. (.*?) ((?:\[P\d+\])+)$", prompt, re.MULTILINE):
+        evidence = [_plain(passages[mark]) for mark in re.findall(r"\[P\d+\]", marks)]
+        held = claim in PITCH or any(f" {_plain(claim)} " in f" {text} " for text in evidence)
+        verdicts.append(f"{number} {'yes' if held else 'no'}")
+    return "\n".join(verdicts)
+
+
+@role("correspondent", "You are a news correspondent choosing")
+def choose_stories(prompt):
+    listed = [int(number) for number in re.findall(r"^(\d+)\. ", prompt, re.MULTILINE)]
+    wanted = int(re.search(r"up to (\d+)", prompt)[1])
+    return json.dumps({"order": listed[:wanted], "same_event": [], "off_topic": []})
+
+
+@role("supervisor_request", "Read this request")
+def read_request(prompt):
+    return json.dumps(dict.fromkeys(["subject", "since", "stories", "words", "no_ads", "language"]))
+
+
+@role("supervisor_review", "Here are the headlines and leads")
+def review(prompt):
+    reason = "Every story answers the request, leads with its news and keeps to its length."
+    return json.dumps({"move": "publish", "stories": [], "reason": reason})
+
+
+@role("ads_writer", "You are an ads writer")
+def write_ad(prompt):
+    ad = re.search(r"^Advertiser's text: (.*)", prompt, re.MULTILINE)[1]
+    ad += "" if ad.endswith((".", "!", "?")) else "."
+    for line in PITCH:
+        if len(f"{ad} {line}".split()) <= words_asked(prompt) + 5:
+            ad = f"{ad} {line}"
+    return ad
+
+
+@role("translator", "You are a news translator")
+def translate(prompt):
+    lines = re.findall(r"^(\d+)\. (.*)", prompt, re.MULTILINE)
+    return "\n".join(f"{number}. Voici: {line}" for number, line in lines)
+
+
+@role("doctor", "Reply with the one word")
+def say_ready(prompt):
+    return "ready"

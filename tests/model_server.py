@@ -1,0 +1,230 @@
+"""A stand-in model server on loopback. Run it alone with `python -m tests.model_server PORT`.
+
+It speaks OpenAI's Chat Completions and Responses, Anthropic's Messages and Ollama's chat. Left alone it
+acts as a good model (see `acting.py`), and as a program it slips one wrong figure into each edition.
+Tests script other replies by task:
+
+    server.script("editor", Calls(("search", {"query": "ferry"})), "Headline\\nA sentence [1].")
+"""
+
+import json
+import sys
+import threading
+from collections import defaultdict, deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests import acting
+
+
+class Calls:
+    """Tool calls: pairs of a name and its arguments, which may be a string of broken JSON."""
+
+    def __init__(self, *calls):
+        self.calls = calls
+
+
+@dataclass
+class CutOff:
+    text: str
+
+
+@dataclass
+class Raw:
+    """An HTTP reply as given. `short_by` promises more bytes than are sent."""
+
+    body: object = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    short_by: int = 0
+
+
+STALL = object()
+USUAL = object()
+
+
+def failure(status, message, code=None, **headers):
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    return Raw({"error": {"message": message, "type": code or "error", "code": code}}, status, headers)
+
+
+@dataclass
+class Request:
+    path: str
+    headers: object
+    body: dict
+
+    @property
+    def messages(self):
+        return self.body.get("messages") or self.body.get("input") or []
+
+    @property
+    def prompt(self):
+        """The text of every message, tool results included."""
+        return "\n".join(map(_text, [self.body.get("system"), *self.messages])).strip()
+
+    @property
+    def tools(self):
+        return [tool.get("function", tool)["name"] for tool in self.body.get("tools") or []]
+
+    @property
+    def task(self):
+        return next((task for task, (cue, _) in acting.ROLES.items() if cue in self.prompt), "unknown")
+
+
+def _text(part):
+    if isinstance(part, list):
+        return "\n".join(map(_text, part))
+    if isinstance(part, dict):
+        return _text(part.get("content") or part.get("text") or part.get("output"))
+    return part or ""
+
+
+def _chat_completion(text, calls, cut, read, written):
+    tool_calls = [
+        {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
+        for id, name, arguments in calls
+    ]
+    message = {"role": "assistant", "content": text} | ({"tool_calls": tool_calls} if calls else {})
+    ending = "length" if cut else "tool_calls" if calls else "stop"
+    usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+    choice = {"index": 0, "message": message, "finish_reason": ending}
+    return {"object": "chat.completion", "created": 0, "choices": [choice], "usage": usage}
+
+
+def _response(text, calls, cut, read, written):
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    output = [
+        {"type": "function_call", "id": f"fc_{id}", "call_id": id, "name": name, "arguments": arguments}
+        for id, name, arguments in calls
+    ] or [{"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": content}]
+    usage = {"input_tokens": read, "output_tokens": written, "total_tokens": read + written}
+    status = "incomplete" if cut else "completed"
+    return {"object": "response", "created_at": 0, "status": status, "output": output, "usage": usage}
+
+
+def _anthropic_message(text, calls, cut, read, written):
+    content = [
+        {"type": "tool_use", "id": id, "name": name, "input": json.loads(arguments)}
+        for id, name, arguments in calls
+    ] or [{"type": "text", "text": text}]
+    ending = "max_tokens" if cut else "tool_use" if calls else "end_turn"
+    usage = {"input_tokens": read, "output_tokens": written}
+    return {"type": "message", "role": "assistant", "content": content, "stop_reason": ending, "usage": usage}
+
+
+def _ollama_chat(text, calls, cut, read, written):
+    tool_calls = [{"function": {"name": name, "arguments": json.loads(given)}} for _, name, given in calls]
+    message = {"role": "assistant", "content": text, "tool_calls": tool_calls}
+    counts = {"prompt_eval_count": read, "eval_count": written}
+    return {"message": message, "done": True, "done_reason": "length" if cut else "stop", **counts}
+
+
+APIS = {
+    "/v1/chat/completions": _chat_completion,
+    "/v1/responses": _response,
+    "/v1/messages": _anthropic_message,
+    "/api/chat": _ollama_chat,
+}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.model.answer(Request(self.path, self.headers, body))
+        sent = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        headers = {"Content-Type": "application/json", "Content-Length": len(sent) + reply.short_by}
+        with suppress(ConnectionError):
+            self.send_response(reply.status)
+            for name, value in (headers | reply.headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(sent)
+
+    def log_message(self, *_):
+        pass
+
+
+class _Listener(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+class ModelServer:
+    def __init__(self, port=0, *, slips=False):
+        self.requests = []
+        self.closing = threading.Event()
+        self._slips, self._slip_due = slips, slips
+        self._scripts, self._standing = defaultdict(deque), {}
+        self._lock = threading.Lock()
+        self._listener = _Listener(("127.0.0.1", port), _Handler)
+        self._listener.model = self
+        self.root = f"http://127.0.0.1:{self._listener.server_port}"
+        self.url = f"{self.root}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._listener.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self._listener.shutdown()
+        self._listener.server_close()
+
+    @property
+    def env(self):
+        return {"NEWSROOM_MODEL": "compatible:stand-in", "NEWSROOM_BASE_URL": self.url}
+
+    def script(self, task, *replies):
+        """The next replies for a task, or for "*": text, Calls, CutOff, Raw, STALL, USUAL or a function."""
+        self._scripts[task].extend(replies)
+
+    def always(self, task, reply):
+        self._standing[task] = reply
+
+    def asked(self, task):
+        return [request for request in self.requests if request.task == task]
+
+    def answer(self, request):
+        task = request.task
+        with self._lock:
+            self.requests.append(request)
+            number = len(self.requests)
+            queue = self._scripts[task] or self._scripts["*"]
+            reply = queue.popleft() if queue else self._standing.get(task, self._standing.get("*", USUAL))
+        reply = reply(request) if callable(reply) else reply
+        if reply is STALL:
+            self.closing.wait()
+            return Raw(status=503)
+        if request.path not in APIS:
+            return failure(404, "No such address.")
+        if reply is USUAL:
+            reply = self._usual(task, request)
+        if isinstance(reply, Raw):
+            return reply
+        calls = [
+            (f"call_{number}_{place}", name, given if isinstance(given, str) else json.dumps(given))
+            for place, (name, given) in enumerate(reply.calls if isinstance(reply, Calls) else ())
+        ]
+        text = "" if calls else reply.text if isinstance(reply, CutOff) else reply
+        read, written = len(json.dumps(request.messages)) // 4, len(text) // 4 + 10 * len(calls)
+        body = APIS[request.path](text, calls, isinstance(reply, CutOff), read, written)
+        return Raw(body | {"id": f"reply_{number}", "model": request.body.get("model")})
+
+    def _usual(self, task, request):
+        if task == "unknown":
+            return failure(400, "The stand-in does not know this prompt.")
+        reply = acting.ROLES[task][1](request.prompt)
+        with self._lock:
+            if task == "correspondent":
+                self._slip_due = self._slips
+            elif task == "editor" and self._slip_due:
+                reply, true = acting.with_a_wrong_figure(reply), reply
+                self._slip_due = reply == true
+        return reply
+
+
+if __name__ == "__main__":
+    with ModelServer(int(sys.argv[1]), slips=True) as server, suppress(KeyboardInterrupt):
+        print(f"ready: {server.url}", flush=True)
+        server.closing.wait()
