@@ -1,5 +1,6 @@
 """One briefing's books: what it has told, to whom it still owes an edition, and its run in progress."""
 
+import sqlite3
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -10,6 +11,7 @@ from newsroom.archive.store import Archive
 from newsroom.records import Edition, Told
 
 MEMORY_KEPT = timedelta(days=45)
+_OWE = "INSERT OR IGNORE INTO deliveries (briefing, edition, at, destination) VALUES (?, ?, ?, ?)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +59,10 @@ class Ledger:
 
     def begin(self, run_id: str, terms: str, *, start: datetime) -> None:
         with self._database.writing() as db:
-            self._number = (
-                self._number
-                or db.execute(
-                    "INSERT INTO briefings (name, config) VALUES (?, ?)", (self._name, self._config)
-                ).lastrowid
-            )
+            self._enrol(db)
             db.execute(
-                """UPDATE briefings SET config = ?1, run = ?2, run_terms = ?3, began = min(coalesce(began, ?4), ?4)
-                   WHERE number = ?5""",
+                """UPDATE briefings SET config = ?1, run = ?2, run_terms = ?3,
+                   began = min(coalesce(began, ?4), ?4) WHERE number = ?5""",
                 (self._config, run_id, terms, start.timestamp(), self._number),
             )
 
@@ -79,11 +76,12 @@ class Ledger:
             ).fetchall()
         return {number: unpack(told, Told) for number, told in rows}
 
-    def refresh(self, numbers: Collection[int], *, now: datetime) -> None:
-        """Keep the stories whose pages are still turning up, and forget those long out of sight."""
+    def succeed(self, *, seen: Collection[int], now: datetime) -> None:
+        """After a good run, keep the memories whose pages still turn up and drop those long out of sight."""
         with self._database.writing() as db:
+            db.execute("UPDATE briefings SET notice = '' WHERE number = ?", (self._number,))
             db.executemany(
-                "UPDATE memory SET seen = ? WHERE number = ?", [(now.timestamp(), n) for n in numbers]
+                "UPDATE memory SET seen = ? WHERE number = ?", [(now.timestamp(), n) for n in seen]
             )
             db.execute(
                 "DELETE FROM memory WHERE briefing = ? AND seen < ?",
@@ -100,7 +98,7 @@ class Ledger:
                 [(self._number, edition.id, at, pack(story, self._archive.secrets)) for story in told],
             )
             db.executemany(
-                "INSERT INTO deliveries (briefing, edition, at, destination) VALUES (?, ?, ?, ?)",
+                _OWE,
                 [(self._number, edition.id, at, destination) for destination in destinations],
             )
 
@@ -115,12 +113,14 @@ class Ledger:
             )
             return [edition for (edition,) in rows]
 
-    def times_before(self, at: datetime) -> list[datetime]:
-        """When the earlier editions were made, newest first."""
+    def times_before(self, edition_id: str) -> list[datetime]:
+        """When the editions before this one were made, newest first."""
         with self._database.reading() as db:
             rows = db.execute(
-                "SELECT at FROM deliveries WHERE briefing = ? AND at < ? GROUP BY edition ORDER BY at DESC",
-                (self._number, at.timestamp()),
+                """SELECT at FROM deliveries WHERE briefing = ?1 AND edition NOT IN (
+                       SELECT id FROM editions WHERE number >= (SELECT number FROM editions WHERE id = ?2)
+                   ) GROUP BY edition ORDER BY at DESC""",
+                (self._number, edition_id),
             )
             return [datetime.fromtimestamp(row[0], UTC) for row in rows]
 
@@ -131,7 +131,7 @@ class Ledger:
             for edition, at, destination in db.execute(pending, (self._number,)).fetchall():
                 if destination not in destinations:
                     db.executemany(
-                        "INSERT OR IGNORE INTO deliveries (briefing, edition, at, destination) VALUES (?, ?, ?, ?)",
+                        _OWE,
                         [(self._number, edition, at, heir) for heir in destinations],
                     )
                     db.execute(
@@ -139,7 +139,8 @@ class Ledger:
                         (self._number, edition, destination),
                     )
             rows = db.execute(
-                "SELECT edition, destination, parts_sent FROM deliveries WHERE briefing = ? AND NOT done ORDER BY at",
+                """SELECT edition, destination, parts_sent FROM deliveries JOIN editions ON id = edition
+                   WHERE deliveries.briefing = ? AND NOT done ORDER BY number""",
                 (self._number,),
             )
             return [Owed(*row) for row in rows]
@@ -166,10 +167,19 @@ class Ledger:
 
     def note(self, failure: str, *, at: datetime) -> None:
         with self._database.writing() as db:
+            self._enrol(db)
             db.execute(
-                "UPDATE briefings SET notice = ?1, notice_at = ?2 WHERE number = ?3 AND (notice != '' OR ?1 != '')",
+                "UPDATE briefings SET notice = ?, notice_at = ? WHERE number = ?",
                 (failure, at.timestamp(), self._number),
             )
+
+    def _enrol(self, db: sqlite3.Connection) -> None:
+        """Not before the first write: a dry run leaves no trace."""
+        if self._number is None:
+            added = db.execute(
+                "INSERT INTO briefings (name, config) VALUES (?, ?)", (self._name, self._config)
+            )
+            self._number = added.lastrowid
 
     def _moment(self, query: str, *values: object) -> datetime | None:
         with self._database.reading() as db:

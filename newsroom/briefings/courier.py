@@ -1,20 +1,18 @@
-"""Carries a briefing's editions and notices to its destinations, each on its own account."""
+"""Carries a briefing's editions to its destinations, each on its own account."""
 
-import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from newsroom.archive.ledger import Ledger, Owed
 from newsroom.archive.store import Archive
 from newsroom.briefings.destinations import Destination
-from newsroom.errors import ArchiveError, OutputError
+from newsroom.errors import OutputError
 from newsroom.events import Emit, Event
+from newsroom.records import Edition
 from newsroom.text import counted
 
 OWED_FOR = timedelta(days=14)
 BACKLOG_PER_RUN = 10
-NOTICE_INTERVAL = timedelta(hours=20)
 AGENT = "courier"
 
 
@@ -31,6 +29,8 @@ class Courier:
         """`check` raises once the user has asked to stop."""
         self._destinations = {destination.key: destination for destination in destinations}
         self._archive, self._ledger, self._emit, self._check = archive, ledger, emit, check
+        self.handed: list[Edition] = []
+        """The editions that reached any destination in this run."""
         self.failures: dict[str, OutputError] = {}
 
     @property
@@ -56,44 +56,18 @@ class Courier:
             if all(map(self._send, backlog)):
                 continue
             if dropped := self._ledger.give_up(key, before=now - OWED_FOR):
-                text = f"Gave up sending {counted(dropped, 'edition')} to {destination.label} after {OWED_FOR.days} days."
-                self._emit(Event("warning", AGENT, f"{text} `newsroom history` still has them."))
+                text = f"Gave up sending {counted(dropped, 'old edition')} to {destination.label}."
+                self._emit(Event("warning", AGENT, f"{text} See `newsroom history`."))
 
     def deliver(self, edition_id: str) -> None:
         for key in self._destinations:
             self._send(Owed(edition_id, key))
 
-    def announce(self, title: str, text: str, *, failure: bool = False) -> bool:
-        """A notice goes to the services only, once, and never replaces a file. True if any took it."""
-        heard = False
-        for destination in self._destinations.values():
-            if destination.service:
-                try:
-                    destination.service.notice(title, text, failure=failure)
-                    heard = True
-                except OutputError as error:
-                    self.failures.setdefault(
-                        destination.key, OutputError(f"Could not tell {destination.label}: {error}")
-                    )
-        return heard
-
-    def report_failure(self, name: str, text: str, now: datetime) -> None:
-        """A failure that lasts is reported once a day, not at every run."""
-        failure = hashlib.sha256(text.encode()).hexdigest()
-        try:
-            last = self._ledger.noticed(failure)
-        except ArchiveError:
-            last = None
-        if (last is None or now - last >= NOTICE_INTERVAL) and self.announce(
-            f"{name}: the briefing failed", text, failure=True
-        ):
-            with suppress(ArchiveError):
-                self._ledger.note(failure, at=now)
-
     def _send(self, owed: Owed) -> bool:
         destination = self._destinations[owed.destination]
+        edition = self._archive.edition(owed.edition)
         try:
-            steps = destination.steps(self._archive.edition(owed.edition))
+            steps = destination.steps(edition)
             for place in range(min(owed.parts_sent, len(steps) - 1), len(steps)):
                 self._check()
                 steps[place]()
@@ -103,6 +77,7 @@ class Courier:
             self.failures[destination.key] = OutputError(problem, hint="The next run tries again.")
             self._archive.end_run(owed.edition, "finished", [Event("warning", AGENT, problem)])
             return False
+        self.handed += [edition] if edition not in self.handed else []
         event = Event("delivery", AGENT, f"Delivered {owed.edition} to {destination.label}")
         self._archive.end_run(owed.edition, "finished", [event])
         self._emit(event)

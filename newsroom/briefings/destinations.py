@@ -38,17 +38,19 @@ class Destination:
     """Raises if it is known already that delivery would fail."""
 
 
-def destinations(
+def local_destinations(
     briefing: Briefing, archive: Archive, ledger: Ledger, reader: Callable[[Edition], None] | None
 ) -> list[Destination]:
-    """Those on this machine first, so that a slow service does not hold them up."""
     found = (
         [Destination(READER, "standard output", lambda edition: [partial(reader, edition)])] if reader else []
     )
     found += [_file(briefing, pattern, ledger) for pattern in briefing.outputs]
     found += [_feed(briefing, briefing.atom, archive, ledger)] if briefing.atom else []
-    found += [_service(briefing, url, place) for place, url in enumerate(briefing.deliver, 1)]
-    return list({destination.key: destination for destination in found}.values())
+    return found
+
+
+def services(briefing: Briefing) -> list[Destination]:
+    return [_service(briefing, url, place) for place, url in enumerate(briefing.deliver, 1)]
 
 
 def _file(briefing: Briefing, pattern: str, ledger: Ledger) -> Destination:
@@ -61,7 +63,7 @@ def _file(briefing: Briefing, pattern: str, ledger: Ledger) -> Destination:
     def write(edition: Edition) -> None:
         target = path(edition.window.end)
         # A second edition on one date must not replace the first, which may not have been read yet.
-        earlier = ledger.times_before(edition.window.end) if dated else []
+        earlier = ledger.times_before(edition.id) if dated else []
         if sharing := len(list(takewhile(lambda at: path(at) == target, earlier))):
             target = target.with_stem(f"{target.stem}-{sharing + 1}")
         save(edition, target, format_of(target) or briefing.format)

@@ -47,7 +47,8 @@ def test_it_prints_only_when_it_goes_nowhere_else_or_is_told_to(path):
 
 def test_a_file_as_people_save_it_reads_the_same(path):
     clean = read(path, 'topic = "ports"\nmax_tokens = 900\nsince = "2026-01-02"\ndeadline = "90s"')
-    messy = '\ufeff[Briefing.morning]\r\nTopic = " ports "\r\nMax-Tokens = "900"\r\nsince = 2026-01-02\r\ndeadline = 90\r\n[desk.travel]\r\n'
+    messy = '\ufeff[Briefing.morning]\r\nTopic = " ports "\r\nMax-Tokens = "900"\r\n'
+    messy += "since = 2026-01-02\r\ndeadline = 90\r\n[desk.travel]\r\n"
     path.write_bytes(messy.encode())
     assert read_briefing(Config.load(path).table("briefing", " MORNING"), Settings()) == clean
 

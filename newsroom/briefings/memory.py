@@ -1,0 +1,31 @@
+"""Applies a briefing's memory to one run, and works out what to add to it."""
+
+from collections.abc import Mapping, Sequence
+
+from newsroom.agents.outcome import Outcome
+from newsroom.agents.research import urls_of
+from newsroom.evidence.novelty import remember, unseen
+from newsroom.records import Dossier, Earlier, Told
+
+
+class Memory:
+    def __init__(self, told: Mapping[int, Told]) -> None:
+        self._told = told
+        self._urls: set[str] = set()
+
+    def sieve(self, dossiers: Sequence[Dossier]) -> list[Dossier]:
+        self._urls.update(*map(urls_of, dossiers))
+        return unseen(dossiers, list(self._told.values()))
+
+    @property
+    def seen_again(self) -> list[int]:
+        return [number for number, told in self._told.items() if not self._urls.isdisjoint(told.urls)]
+
+
+def to_remember(outcome: Outcome) -> list[Told]:
+    edition = outcome.edition
+    stories = [*outcome.told, *((dossier, None) for dossier in outcome.passed_over)]
+    return [
+        remember(dossier, story, Earlier(edition.id, edition.window.end, (story or dossier).headline))
+        for dossier, story in stories
+    ]

@@ -1,0 +1,196 @@
+"""`brief`: saved briefings, with only what is new."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from newsroom.cli import options as opt
+from newsroom.cli.printing import SHORTFALL, Printer
+from newsroom.cli.progress import progress
+from newsroom.cli.terminal import tell
+from newsroom.errors import OutputError, StoppedError, UsageError
+from newsroom.orders import deadline_seconds
+from newsroom.records import Edition, Format
+
+if TYPE_CHECKING:
+    from newsroom.archive.store import RunRecord
+    from newsroom.briefings.saved import Briefing
+    from newsroom.briefings.shift import Report, Terms
+    from newsroom.config import Config
+
+_CLOSED_PIPE = "The pipe is closed."
+
+
+def brief(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Briefings in the config file.")
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="Run every briefing, side by side.")] = False,
+    config: Annotated[
+        Path | None,
+        Option(metavar="FILE", readable=False, help="Default: config.toml in your config folder."),
+    ] = None,
+    init: Annotated[bool, Option("--init", help="Write a starter config file.")] = False,
+    cron: Annotated[bool, Option("--cron", help="Print the line for your crontab.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Print the edition; send and remember nothing.")
+    ] = False,
+    model: opt.Model = None,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: Annotated[
+        str | None, Option(metavar="FORMAT", help="Print as md, json, html or text, as well as sending.")
+    ] = None,
+    verbose: Annotated[bool, Option("--verbose", "-v", help="Show progress even with no terminal.")] = False,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Send what is new in saved briefings.
+
+    \b
+    newsroom brief --init
+    newsroom brief morning
+    newsroom brief --all --cron
+    """
+    from newsroom.config import Config, config_path
+
+    chosen = opt.format_named(format)
+    if init:
+        if names or everything or cron or dry_run:
+            raise UsageError("--init goes alone, or with --config.")
+        _init(config_path(config), named=config is not None, as_json=chosen == "json")
+        return
+    if names and everything:
+        raise UsageError("Name briefings or give --all, not both.")
+    loaded = Config.load(config)
+    if not (names or everything or cron):
+        known = ", ".join(table.name for table in loaded.section("briefing")[:20]) or "none"
+        raise UsageError("Name a briefing, or give --all.", hint=f"{loaded.path} has: {known}.")
+    if cron:
+        given = {"--model": model, "--max-tokens": max_tokens, "--deadline": deadline, "--format": chosen}
+        options = [f"{flag}={value}" for flag, value in given.items() if value is not None]
+        _cron(loaded, names or [], options + ["--dry-run"] * dry_run, as_json=chosen == "json")
+        return
+
+    from newsroom.briefings.shift import Terms
+
+    terms = Terms(dry_run, model, max_tokens, deadline_seconds(deadline))
+    raise Exit(_run(loaded, names or [], terms, chosen, verbose=verbose, quiet=quiet, no_color=no_color))
+
+
+def resume_briefing(
+    record: "RunRecord",
+    *,
+    model: str | None = None,
+    max_tokens: int | None = None,
+    deadline: str | None = None,
+    format: str | None = None,
+    quiet: bool = False,
+    no_color: bool = False,
+) -> int:
+    """Finish a briefing's run, deliver it as `brief` would, and give the exit code."""
+    from newsroom.archive.store import Archive
+    from newsroom.briefings.calls import config_of
+    from newsroom.briefings.shift import Terms
+    from newsroom.settings import Settings
+
+    config = config_of(record, Archive(Settings().data_dir))
+    terms = Terms(model=model, max_tokens=max_tokens, deadline=deadline_seconds(deadline), resume=record.id)
+    return _run(
+        config,
+        [record.briefing],
+        terms,
+        opt.format_named(format),
+        verbose=not quiet,
+        quiet=quiet,
+        no_color=no_color,
+    )
+
+
+def _run(
+    config: "Config",
+    names: list[str],
+    terms: "Terms",
+    format: Format | None,
+    *,
+    verbose: bool,
+    quiet: bool,
+    no_color: bool,
+) -> int:
+    from newsroom.briefings.batch import Batch
+
+    watched = not quiet and (verbose or sys.stderr.isatty())
+    desk = _FrontDesk(format, quiet=not watched, no_color=no_color)
+    with progress(quiet=quiet, no_color=no_color, warnings_only=not watched) as on_event:
+        batch = Batch(config, names, terms, on_event, desk.show, read_all=terms.dry_run or format is not None)
+        try:
+            reports = batch.run(desk.report)
+        except KeyboardInterrupt:
+            raise StoppedError("Interrupted.", hint="The next `newsroom brief` goes on from here.") from None
+    if desk.closed_pipe:
+        raise desk.closed_pipe
+    if any(report.errors and not report.misconfigured for report in reports):
+        return 1
+    if any(report.misconfigured for report in reports):
+        return UsageError.exit_code
+    return SHORTFALL * any(edition.status == "partial" for report in reports for edition in report.editions)
+
+
+class _FrontDesk:
+    """Prints editions and failures as they come."""
+
+    def __init__(self, format: Format | None, *, quiet: bool, no_color: bool) -> None:
+        self._format, self._quiet, self._no_color = format, quiet, no_color
+        self.closed_pipe: BrokenPipeError | None = None
+
+    def show(self, briefing: "Briefing", edition: Edition) -> None:
+        from newsroom.publish.as_json import edition_data, to_json
+
+        printer = Printer(self._format or briefing.format, quiet=self._quiet, no_color=self._no_color)
+        if sys.stdout is None:
+            raise OutputError("It is closed.")
+        try:
+            if printer.format == "json":
+                printer.text(to_json(edition_data(edition) | {"briefing": briefing.name}, indent=None))
+            else:
+                printer.edition(edition)
+        except BrokenPipeError as error:
+            # The other destinations still get their editions.
+            self.closed_pipe = error
+            raise OutputError(_CLOSED_PIPE) from error
+
+    def report(self, report: "Report") -> None:
+        if report.all_clear and self._format != "json":
+            Printer("text").text(report.all_clear)
+        for error in report.errors:
+            if not isinstance(error, StoppedError) and _CLOSED_PIPE not in error.message:
+                tell(f"newsroom: {error}" if report.misconfigured else f"newsroom: {report.name}: {error}")
+
+
+def _init(path: Path, *, named: bool, as_json: bool) -> None:
+    import json
+    import shlex
+
+    from newsroom.briefings.schedule import write_starter
+
+    write_starter(path)
+    print(json.dumps({"config": str(path)}) if as_json else path)
+    option = f" --config {shlex.quote(str(path))}" if named else ""
+    tell(f"Set your topic in it, then try: newsroom brief morning --dry-run{option}")
+
+
+def _cron(config: "Config", names: list[str], options: list[str], *, as_json: bool) -> None:
+    import json
+
+    from newsroom.briefings.batch import chosen_tables
+    from newsroom.briefings.schedule import cron_line, only_in_this_shell
+
+    lacking = only_in_this_shell(config, chosen_tables(config, names))
+    line = cron_line(config, names, options)
+    print(json.dumps({"line": line, "only_in_this_shell": lacking}) if as_json else line)
+    if lacking:
+        verb, them = ("exist", "them") if lacking[1:] else ("exists", "it")
+        tell(f"warning: {', '.join(lacking)} {verb} only in this shell, and cron will not see {them}.")
+        tell(f"Put {them} in {config.path.parent / '.env'} before you install the line.")

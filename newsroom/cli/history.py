@@ -1,0 +1,152 @@
+"""`history`, `show` and `forget`: past editions."""
+
+import sys
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from newsroom.cli import options as opt
+from newsroom.cli.printing import Printer
+from newsroom.cli.terminal import person_present, tell
+from newsroom.errors import UsageError
+from newsroom.orders import window_start
+from newsroom.text import counted, one_line, shorten
+
+if TYPE_CHECKING:
+    from newsroom.archive.store import Archive
+
+BriefingName = Annotated[
+    str | None, Option("--briefing", metavar="NAME", help="Only this briefing's editions.")
+]
+ListFormat = Annotated[str | None, Option("--format", metavar="FORMAT", help="text or json.")]
+
+
+def history(
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORD]...", help="Editions must hold them all.")
+    ] = None,
+    briefing: BriefingName = None,
+    limit: Annotated[int, Option(metavar="N", min=1, max=10**9, help="At most so many, newest first.")] = 20,
+    format: ListFormat = None,
+) -> None:
+    """List or search past editions.
+
+    \b
+    newsroom history
+    newsroom history port strike --briefing morning
+    """
+    printer = _plain_printer(format)
+    found = _archive().history(" ".join(words or ()), briefing=briefing, limit=limit)
+    if printer.format == "json":
+        printer.text(_json([asdict(summary) | {"at": summary.at.isoformat()} for summary in found]))
+    elif found:
+        names = [shorten(summary.briefing or summary.topic or summary.kind, 24) for summary in found]
+        width = max(map(len, names))
+        lines = (
+            f"{summary.id}  {summary.at.astimezone():%Y-%m-%d %H:%M}  {name:<{width}}  "
+            + one_line(summary.headline)
+            + (f" ({summary.status})" if summary.status != "complete" else "")
+            for summary, name in zip(found, names, strict=True)
+        )
+        printer.text("\n".join(lines))
+    else:
+        tell("No edition matches." if words or briefing else "There are no editions yet.")
+
+
+def show(
+    edition_id: Annotated[str, Argument(metavar="[ID]", help="An id, the start of one, or last.")] = "last",
+    trace: Annotated[
+        bool, Option("--trace", help="Its run's steps, tool calls, verdicts, tokens and time.")
+    ] = False,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Print a past edition, or how it was made.
+
+    \b
+    newsroom show last -o edition.html
+    newsroom show 20270102-5f3a --trace
+    """
+    if not trace:
+        Printer(format, output, no_color=no_color).edition(_archive().edition(edition_id))
+        return
+    from newsroom.cli.trace import trace_data, trace_text
+
+    printer, archive = _plain_printer(format, output), _archive()
+    try:
+        edition = archive.edition(edition_id)
+    except UsageError:
+        edition = None
+    run = archive.run(edition.id if edition else edition_id)
+    printer.text(_json(trace_data(run, edition)) if printer.format == "json" else trace_text(run, edition))
+
+
+def forget(
+    edition_ids: Annotated[
+        list[str] | None, Argument(metavar="[ID]...", help="The editions to erase.")
+    ] = None,
+    before: Annotated[
+        str | None, Option(metavar="WHEN", help="All older than this: 90d, 52w or a date.")
+    ] = None,
+    briefing: BriefingName = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    format: ListFormat = None,
+) -> None:
+    """Erase past editions and their traces.
+
+    \b
+    newsroom forget 20270102-5f3a
+    newsroom forget --before 52w --briefing morning
+    """
+    printer, archive = _plain_printer(format), _archive()
+    if bool(edition_ids) == (before is not None or briefing is not None):
+        raise UsageError("Give either the editions' ids, or --before or --briefing.")
+    if not edition_ids:
+        edition_ids = [s.id for s in archive.history(briefing=briefing, before=_moment(before), limit=-1)]
+        if edition_ids and not yes:
+            _confirm(counted(len(edition_ids), "edition"))
+    erased = archive.delete(edition_ids)
+    printer.text(
+        _json({"erased": erased})
+        if printer.format == "json"
+        else f"Erased {counted(len(erased), 'edition')}."
+    )
+
+
+def _moment(before: str | None) -> datetime | None:
+    try:
+        return None if before is None else window_start(before, datetime.now(UTC))
+    except UsageError as error:
+        raise UsageError(error.message.replace("--since", "--before"), hint=error.hint) from None
+
+
+def _confirm(editions: str) -> None:
+    if not person_present():
+        raise UsageError(f"That would erase {editions} for good.", hint="Add --yes to go ahead.")
+    print(f"Erase {editions} for good? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Exit(1)
+
+
+def _archive() -> "Archive":
+    from newsroom.archive.store import Archive
+    from newsroom.settings import Settings
+
+    return Archive(Settings().data_dir)
+
+
+def _plain_printer(format: str | None, output: str | None = None) -> Printer:
+    printer = Printer(format, output)
+    if printer.format == "html":
+        raise UsageError("Only an edition comes as HTML.", hint="Choose text or json.")
+    printer.format = "json" if printer.format == "json" else "text"
+    return printer
+
+
+def _json(data: object) -> str:
+    import json
+
+    return json.dumps(data, indent=2) + "\n"

@@ -1,0 +1,51 @@
+"""A stored run, laid out for `show --trace`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from newsroom.archive.store import RunRecord
+from newsroom.records import Edition, Usage
+from newsroom.text import counted, one_line
+
+
+def trace_data(run: RunRecord, edition: Edition | None) -> dict[str, Any]:
+    return {
+        "id": run.id,
+        "at": run.at.isoformat(),
+        "briefing": run.briefing or None,
+        "status": run.status,
+        "error": run.error or None,
+        "order": asdict(run.order),
+        "events": [asdict(event) for event in run.events],
+        "verdicts": [{"text": text, "verdict": verdict} for verdict, text in _verdicts(edition)],
+        "usage": asdict(edition.usage) if edition else None,
+    }
+
+
+def trace_text(run: RunRecord, edition: Edition | None) -> str:
+    subject = run.briefing or run.order.request or ", ".join(run.order.topics + run.order.sources)
+    lines = [f"{run.id}, {run.at.astimezone():%Y-%m-%d %H:%M}, {run.status}: {subject}", ""]
+    width = max((len(event.agent) for event in run.events), default=0)
+    for event in run.events:
+        # A delivery may come days later, off the run's clock.
+        when = "" if event.agent == "courier" else f"{event.seconds:.1f}s"
+        cost = f" [{counted(event.tokens, 'token')}]" if event.tokens else ""
+        lines.append(f"{when:>7}  {event.agent:<{width}}  {event.kind:<8}  {event.text}{cost}")
+    if edition:
+        lines += ["", *(f"{verdict:<11}  {text}" for verdict, text in _verdicts(edition))]
+        checks = edition.checks
+        lines += ["", f"Checked by {', '.join(checks.layers)}: {checks.mended} mended, {checks.cut} cut."]
+        lines.append(_cost(edition.usage))
+    if run.error:
+        lines += ["", run.error]
+    return "\n".join(lines) + "\n"
+
+
+def _verdicts(edition: Edition | None) -> list[tuple[str, str]]:
+    stories = edition.stories if edition else ()
+    return [(sentence.verdict, one_line(sentence.text)) for story in stories for sentence in story.sentences]
+
+
+def _cost(usage: Usage) -> str:
+    tokens = f"{usage.tokens_in:,} tokens in, {usage.tokens_out:,} out"
+    return f"{counted(usage.model_calls, 'model call')}, {tokens}, {usage.seconds:.1f} s."
