@@ -1,0 +1,350 @@
+"""`newsroom brief` through the real graph, against loopback servers."""
+
+import json
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from newsroom.archive.store import Archive
+from newsroom.briefings.calls import brief
+from newsroom.cli.main import run
+from newsroom.errors import OutputError
+from newsroom.settings import Settings
+from tests.briefings.servers import Webhook
+from tests.news_server import Reply
+
+ROOT = Path(__file__).parents[2]
+STRIKE = (
+    "Selwyn dockers walk out over night shifts",
+    "About 300 dockers walked out at Port Selwyn on Monday in a dispute over night shifts.\n"
+    "The union said that the Selwyn strike would last until the port withdrew its new rota.\n"
+    "Eleven container ships were waiting outside the Selwyn breakwater by the evening.\n"
+    "The port's owners called the walkout needless and offered fresh talks with the dockers.",
+)
+MUSEUM = (
+    "Selwyn museum buys a rare whaling journal",
+    "The Selwyn Maritime Museum has bought a whaling journal from 1843 at an auction in Hobart.\n"
+    "Curators in Selwyn said that the journal holds forty watercolours of southern seabirds.\n"
+    "The book will go on show in the Selwyn gallery next spring, once its binding is restored.\n"
+    "A bequest from a retired schoolteacher paid for the purchase, the museum said.",
+)
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+SILENCE = Result(0, "", "")
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            run([str(argument) for argument in arguments])
+        return Result(ended.value.code or 0, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def configure(news, home):
+    path = home / "config/newsroom/config.toml"
+    path.parent.mkdir(parents=True)
+    path.with_name(".env").write_text("".join(f"{name}={value}\n" for name, value in news.env.items()))
+
+    def write(more="", **keys):
+        lines = [f"{key} = {json.dumps(value)}" for key, value in ({"topic": "Selwyn"} | keys).items()]
+        path.write_text("\n".join(["[briefing.morning]", *lines, more]))
+        return path
+
+    return write
+
+
+def archive():
+    return Archive(Settings().data_dir)
+
+
+def days_on(days):
+    return datetime.now(UTC) - timedelta(days=40 - days)
+
+
+def headlines(edition):
+    return [story.headline for story in edition.stories]
+
+
+def test_it_tells_each_story_once(cli, news, configure):
+    configure()
+    news.publish(*STRIKE)
+    first = cli("brief", "morning")
+    assert (first.code, first.err) == (0, "")
+    assert "300 dockers" in first.out
+    assert cli("brief", "morning") == SILENCE
+    news.publish("Walkout halts Port Selwyn", STRIKE[1], outlet="Coast Courier")
+    assert cli("brief", "morning") == SILENCE
+    news.publish(*MUSEUM)
+    second = cli("brief", "morning").out
+    assert "whaling journal" in second
+    assert "dockers" not in second
+
+
+def test_one_changed_figure_is_an_update_that_points_back(news, configure):
+    configure()
+    news.publish(*STRIKE)
+    first = brief("morning")
+    news.publish(STRIKE[0], STRIKE[1].replace("About 300", "About 900"), outlet="Coast Courier")
+    (update,) = brief("morning").stories
+    assert update.follows.edition == first.id
+    assert ["900 dockers" in sentence.text for sentence in update.sentences] == [True]
+
+
+def test_a_story_passed_over_for_space_does_not_trickle_out(news, configure):
+    configure(stories=1)
+    news.publish(*STRIKE)
+    news.publish(*MUSEUM)
+    assert len(brief("morning").stories) == 1
+    assert brief("morning") is None
+
+
+def test_a_dry_run_sends_and_remembers_nothing(cli, news, configure, webhook):
+    config = configure(deliver=webhook.url, output="out.md")
+    news.publish(*STRIKE)
+    assert "300 dockers" in cli("brief", "morning", "--dry-run").out
+    assert (webhook.posts, archive().history(), archive().unfinished()) == ([], [], [])
+    assert not config.with_name("out.md").exists()
+    assert cli("brief", "morning") == SILENCE
+    assert len(webhook.posts) == 1
+
+
+def test_a_retry_goes_only_where_it_is_owed(cli, news, configure, webhook, mailbox):
+    configure(deliver=[mailbox.url, webhook.url])
+    news.publish(*STRIKE)
+    mailbox.refusing = True
+    failed = cli("brief", "morning")
+    assert failed.code == 1
+    assert "E-Mail (address 1)" in failed.err
+    news.publish(*MUSEUM)
+    assert cli("brief", "morning").code == 1
+    assert (len(webhook.posts), mailbox.messages) == (2, [])
+    mailbox.refusing = False
+    assert cli("brief", "morning") == cli("brief", "morning") == SILENCE
+    assert len(webhook.posts) == 2
+    assert [message["Subject"] for message in mailbox.messages] == [
+        f"morning: {s[0]}" for s in (STRIKE, MUSEUM)
+    ]
+
+
+def test_a_retry_starts_after_the_last_part_that_arrived(cli, news, configure, webhook, monkeypatch):
+    monkeypatch.setattr("apprise.plugins.custom_json.NotifyJSON.body_maxlen", 400)
+    configure(deliver=webhook.url)
+    news.publish(*STRIKE)
+    webhook.accepting = 1
+    assert cli("brief", "morning").code == 1
+    webhook.accepting = 99
+    assert cli("brief", "morning") == SILENCE
+    count = len(webhook.posts)
+    assert count > 1
+    assert [post["title"].split()[0] for post in webhook.posts] == [
+        f"({n + 1}/{count})" for n in range(count)
+    ]
+
+
+def test_a_mended_address_gets_what_the_old_one_was_owed(cli, news, configure, webhook):
+    configure(deliver=webhook.url + "-mistyped")
+    news.publish(*STRIKE)
+    assert cli("brief", "morning").code == 1
+    configure(deliver=webhook.url)
+    assert cli("brief", "morning") == SILENCE
+    assert len(webhook.posts) == len(archive().history()) == 1
+
+
+def test_an_edition_that_never_reached_anyone_is_given_up_and_told_again(news, configure, webhook):
+    configure(deliver=webhook.url)
+    news.publish(*STRIKE, published=days_on(0))
+    webhook.accepting = 0
+    events = []
+    for day in (1, 16):
+        with pytest.raises(OutputError):
+            brief("morning", now=days_on(day), on_event=events.append)
+    assert any("Gave up sending 1 old edition" in event.text for event in events)
+    webhook.accepting = 99
+    brief("morning", now=days_on(17))
+    assert [STRIKE[0] in post["title"] for post in webhook.posts] == [True]
+
+
+def test_nothing_is_lost_to_missed_runs_or_late_indexing(news, configure):
+    configure(since="24h")
+    news.publish(*STRIKE, published=days_on(0.5))
+    assert headlines(brief("morning", now=days_on(1))) == [STRIKE[0]]
+    news.publish(*MUSEUM, published=days_on(0.7))
+    assert headlines(brief("morning", now=days_on(20))) == [MUSEUM[0]]
+
+
+def test_nothing_is_lost_to_a_failed_fetch(news, configure):
+    configure()
+    news.publish(*STRIKE)
+    url = news.publish(*MUSEUM, outlet="Coast Courier")
+    page = news._routes["/news/2"]
+    news.route(url, Reply("Sorry", 500))
+    assert headlines(brief("morning")) == [STRIKE[0]]
+    news.route(url, page)
+    assert headlines(brief("morning")) == [MUSEUM[0]]
+
+
+def test_a_failure_is_told_once_and_keeps_its_secrets(cli, news, configure, webhook, home):
+    feed = f"{news.url}/gone.xml?token=hunter2".replace("://", "://ann:hunter2@")
+    configure(sources=feed, search=False, deliver=webhook.url, output="latest.md")
+    results = [cli("brief", "morning", "--verbose") for _ in range(2)]
+    assert [(result.code, result.out) for result in results] == [(1, "")] * 2
+    (notice,) = webhook.posts
+    assert (notice["type"], "gone.xml" in notice["message"]) == ("failure", True)
+    stored = repr(archive().run("last")).encode() + b"".join(
+        f.read_bytes() for f in home.glob("data/**/*.db")
+    )
+    for secret in ("hunter2", "s3cret"):
+        assert secret not in repr((results, notice))
+        assert secret.encode() not in stored
+
+
+def test_one_dead_feed_is_only_a_warning(cli, news, configure):
+    configure(sources=[f"{news.url}/gone.xml", news.feed_url], search=False)
+    news.publish(*STRIKE)
+    result = cli("brief", "morning")
+    assert (result.code, "300 dockers" in result.out, "gone.xml" in result.err) == (0, True, True)
+    assert news.searches == []
+
+
+def test_the_all_clear_is_sent_only_if_asked_for(cli, configure, webhook):
+    configure(deliver=webhook.url)
+    assert cli("brief", "morning") == SILENCE
+    assert webhook.posts == []
+    configure(deliver=webhook.url, all_clear=True)
+    assert cli("brief", "morning") == SILENCE
+    assert ["nothing new" in post["message"] for post in webhook.posts] == [True]
+
+
+def test_dated_files_are_never_replaced_and_the_feed_has_every_edition(news, configure):
+    folder = configure(output=["out/{name}-{year}.html", "latest.json"], atom="out/feed.xml").parent
+    for story in (STRIKE, MUSEUM):
+        news.publish(*story)
+        last = brief("morning")
+    second, first = sorted(folder.glob("out/morning-*.html"))
+    assert second.stem == f"{first.stem}-2"
+    assert ("dockers" in first.read_text(), "whaling" in second.read_text()) == (True, True)
+    assert json.loads((folder / "latest.json").read_text())["id"] == last.id
+    assert len(ElementTree.parse(folder / "out/feed.xml").findall("{*}entry")) == 2
+
+
+def test_a_briefing_with_nowhere_to_go_fails_before_it_searches(cli, news, configure):
+    configure(output="config.toml/out.md")
+    result = cli("brief", "morning")
+    assert (result.code, "Cannot write" in result.err, news.hits) == (1, True, [])
+
+
+def test_all_share_pages_and_survive_one_another(cli, news, configure):
+    configure(
+        '[briefing.evening]\ntopic = "Selwyn dockers"\n'
+        '[briefing.typo]\ntopik = "Selwyn"\n'
+        '[briefing.broken]\nsources = "missing.opml"\n'
+    )
+    url = news.publish(*STRIKE)
+    result = cli("brief", "--all", "--format", "json")
+    assert result.code == 1
+    assert {json.loads(line)["briefing"] for line in result.out.splitlines()} == {"morning", "evening"}
+    assert ("Did you mean topic" in result.err, "missing.opml" in result.err) == (True, True)
+    assert news.hits.count(url) == 1
+    assert cli("brief", "typo").code == 2
+
+
+def test_memory_follows_a_moved_file_but_not_a_copy(news, configure):
+    config = configure()
+    news.publish(*STRIKE)
+    assert brief("morning")
+    moved = config.rename(config.with_name("moved.toml"))
+    assert brief("morning", config=moved) is None
+    assert brief("morning", config=configure())
+
+
+def test_overlapping_runs_publish_once(cli, news, configure):
+    configure()
+    url = news.publish(*STRIKE)
+    page, asked, go_on = news._routes["/news/1"], threading.Event(), threading.Event()
+    news.route(url, lambda _: (asked.set(), go_on.wait(30), page)[-1])
+    first = threading.Thread(target=brief, args=["morning"])
+    first.start()
+    assert asked.wait(30)
+    assert cli("brief", "morning") == SILENCE
+    go_on.set()
+    first.join()
+    assert len(archive().history()) == 1
+
+
+def start(config, home, **streams):
+    """As cron would: no environment to speak of, another folder, no terminal."""
+    command = [sys.executable, "-m", "newsroom", "brief", "morning", "--config", str(config)]
+    env = {"HOME": str(home), "XDG_DATA_HOME": str(home / "data"), "PYTHONPATH": str(ROOT), "LC_ALL": "C"}
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, env=env, cwd="/", **pipes | streams)
+
+
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+def test_an_edition_cut_off_in_delivery_is_sent_by_the_next_run(
+    cli, news, configure, apprise, home, how, code
+):
+    hook, sending = Webhook(news), threading.Event()
+    news.route("/hook/s3cret-t0ken", lambda _: (sending.set(), news.closing.wait(60), Reply("", 500))[-1])
+    news.publish(*STRIKE)
+    with start(configure(deliver=hook.url, output="-"), home) as process:
+        assert sending.wait(60)
+        process.send_signal(how)
+        out, _ = process.communicate()
+    assert (process.returncode, "“" in out.decode()) == (code, True)
+    hook = Webhook(news)
+    assert cli("brief", "morning") == SILENCE
+    assert len(hook.posts) == len(archive().history()) == 1
+
+
+def test_a_closed_pipe_is_quiet_and_loses_nothing(cli, news, configure, home):
+    news.publish(*STRIKE)
+    with start(configure(), home) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+    assert "300 dockers" in cli("brief", "morning").out
+
+
+def test_history_show_and_forget(cli, news, configure):
+    configure()
+    news.publish(*STRIKE)
+    printed = cli("brief", "morning").out
+    (listed,) = json.loads(cli("history", "docker", "--briefing", "morning", "--format", "json").out)
+    assert listed["id"] in cli("history").out
+    assert cli("history", "whaling").out == ""
+    assert cli("show", listed["id"][:-2]).out == printed
+    trace = cli("show", "last", "--trace").out
+    assert all(word in trace for word in ("search", "supported", "Delivered", "tokens in"))
+    assert json.loads(cli("show", "--trace", "--format", "json").out)["status"] == "finished"
+    assert "--yes" in cli("forget", "--briefing", "morning").err
+    assert cli("forget", "--before", "1d", "--yes").out == "Erased 0 editions.\n"
+    assert cli("forget", listed["id"]).out == "Erased 1 edition.\n"
+    assert cli("show", listed["id"]).code == 2
+    assert cli("brief", "morning") == SILENCE
+
+
+def test_init_and_cron(cli, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-only-in-this-shell")
+    assert "--init" in cli("brief", "morning").err
+    config = cli("brief", "--init").out.strip()
+    result = cli("brief", "morning", "--cron")
+    assert result.out.endswith(f"brief --config {config} morning\n")
+    assert "OPENAI_API_KEY exists only in this shell" in result.err
+    assert "sk-only" not in result.out + result.err
