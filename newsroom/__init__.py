@@ -21,8 +21,9 @@ from newsroom.errors import (
 )
 
 if TYPE_CHECKING:
-    from newsroom.api.calls import check, wire, write
+    from newsroom.api.calls import ask, check, feature, wire, write
     from newsroom.api.results import Edition
+    from newsroom.briefings.calls import brief
     from newsroom.events import Event
     from newsroom.records import Checked, Lead, Published, Query
 
@@ -43,15 +44,19 @@ __all__ = [
     "SourceError",
     "StoppedError",
     "UsageError",
+    "ask",
+    "brief",
     "check",
+    "feature",
     "wire",
     "write",
 ]
 
 # Loaded on first use, so that importing the package costs next to nothing.
 _HOMES = {
-    "api.calls": ("check", "wire", "write"),
+    "api.calls": ("ask", "check", "feature", "wire", "write"),
     "api.results": ("Edition",),
+    "briefings.calls": ("brief",),
     "events": ("Event",),
     "records": ("Checked", "Lead", "Published", "Query"),
 }

@@ -10,6 +10,7 @@ from newsroom.records import Focus, Format, Layer, Window
 from newsroom.settings import likely, search_services
 
 DEFAULT_SINCE = "7d"
+FEATURE_SINCE = "30d"
 DEFAULT_STORIES = 5
 DEFAULT_WORDS = 800
 DEFAULT_RECURSION_LIMIT = 40
@@ -18,7 +19,7 @@ MAX_SPONSOR_CHARACTERS = 600
 CHECKERS: tuple[Layer, ...] = ("rules", "model", "local")
 RANGES = {
     "stories": (1, 10_000),
-    "words": (20, 20_000),
+    "words": (50, 20_000),
     "recursion_limit": (1, 10_000),
     "max_tokens": (1, 100_000_000),
     "deadline": (0.1, 86_400),
@@ -138,7 +139,9 @@ class Order:
     def window(self, now: datetime) -> Window:
         if self.since is not None:
             return Window(window_start(self.since, now), now, chosen=True)
-        return Window(None if self.workflow == "ask" else window_start(DEFAULT_SINCE, now), now)
+        if self.workflow in ("ask", "chat"):
+            return Window(None, now)
+        return Window(window_start(FEATURE_SINCE if self.workflow == "feature" else DEFAULT_SINCE, now), now)
 
 
 @dataclass(frozen=True)

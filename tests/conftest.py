@@ -1,12 +1,18 @@
 """Every test gets an empty home, no keys, and no network beyond loopback."""
 
 import ipaddress
+import json
 import os
 import socket
+from typing import NamedTuple
 
 import pytest
 from ddgs.http_client import HttpClient
 from hypothesis import settings
+
+from newsroom.cli.main import run
+from tests.model_server import ModelServer
+from tests.news_server import NewsServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -57,3 +63,43 @@ def only_loopback(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", guarded_resolve)
     # Its client is native code, which the socket guard cannot see.
     monkeypatch.setattr(HttpClient, "request", refuse)
+
+
+@pytest.fixture
+def news(monkeypatch):
+    """A loopback news web, which the settings point at."""
+    with NewsServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A stand-in model server, which the settings point at."""
+    with ModelServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process."""
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            run([str(argument) for argument in arguments])
+        return Result(ending.value.code, *capsys.readouterr())
+
+    return command
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)

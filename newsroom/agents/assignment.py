@@ -9,7 +9,8 @@ from newsroom.records import Focus, Window
 
 STYLES = ("wire", "bulletin", "newsletter")
 BULLETIN_WORDS = 300
-LEAST_STORY_WORDS = 40
+WORKFLOW_WORDS = {"ask": 120, "feature": 1_600}
+LEAST_STORY_WORDS = 50
 # With few stories, each may grow by this much. The rest of the length goes unused: no padding.
 STORY_STRETCH = 1.25
 
@@ -46,9 +47,8 @@ def assign(order: Order, reading: Reading, now: datetime) -> Assignment:
     style = order.style.lower() if order.style.lower() in STYLES else "house"
     if style == "wire":
         style = reading.style or style
-    words = _within(
-        "words", order.words or reading.words or (BULLETIN_WORDS if style == "bulletin" else DEFAULT_WORDS)
-    )
+    usual = BULLETIN_WORDS if style == "bulletin" else WORKFLOW_WORDS.get(order.workflow, DEFAULT_WORDS)
+    words = _within("words", order.words or reading.words or usual)
     stories = _within("stories", order.stories or reading.stories or max(DEFAULT_STORIES, len(order.topics)))
     if order.workflow != "wire":
         stories = min(stories, max(1, words // LEAST_STORY_WORDS))

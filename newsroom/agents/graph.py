@@ -34,10 +34,10 @@ WORKERS: tuple[Callable[..., Any], ...] = (
 @cache
 def build_graph() -> CompiledStateGraph[Desk, Bureau, Desk, Desk]:
     graph = StateGraph(Desk, context_schema=Bureau)
-    for node in (supervisor, *WORKERS):
-        graph.add_node(node)
+    graph.add_node(supervisor)
     graph.add_edge(START, "supervisor")
     for worker in WORKERS:
+        graph.add_node(worker)
         graph.add_edge(worker.__name__, "supervisor")
     return graph.compile(name="write")
 

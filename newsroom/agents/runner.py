@@ -15,13 +15,19 @@ from langsmith import Client, tracing_context
 
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.checkpoints import checkpointer
+from newsroom.agents.loop import tool_loop
 from newsroom.agents.outcome import Outcome
-from newsroom.errors import LimitError
+from newsroom.errors import LimitError, UsageError
 from newsroom.orders import Decision
-from newsroom.settings import Settings
+from newsroom.settings import Settings, likely
 
 MOST_AT_ONCE = 12
-MODULES = {"write": "newsroom.agents.graph"}
+MODULES = {
+    "write": "newsroom.agents.graph",
+    "ask": "newsroom.agents.ask",
+    "feature": "newsroom.agents.feature.graph",
+    "chat": "newsroom.agents.chat.graph",
+}
 
 
 class Workflow(Protocol):
@@ -55,6 +61,14 @@ def tracing(settings: Settings) -> Iterator[None]:
             yield
     finally:
         client.flush(timeout=5)
+
+
+def mermaid(name: str) -> str:
+    """The compiled graph, nested teams included. "worker" is the tool loop that every worker runs."""
+    if name not in (*MODULES, "worker"):
+        raise UsageError(f"There is no workflow called {name}.", hint=likely(name, (*MODULES, "worker")))
+    graph = tool_loop() if name == "worker" else workflow(name).build_graph()
+    return graph.get_graph(xray=True).draw_mermaid(with_styles=False)
 
 
 def run_config(bureau: Bureau) -> RunnableConfig:

@@ -30,9 +30,9 @@ Desks: TypeAlias = Literal[
 READING_TOKENS = 200
 
 
-def supervisor(desk: Desk, runtime: Runtime[Bureau]) -> Command[Desks]:
+def supervisor(state: Desk, runtime: Runtime[Bureau]) -> Command[Desks]:
     bureau = runtime.context
-    reason, goto, update = _next_move(desk, bureau)
+    reason, goto, update = _next_move(state, bureau)
     bureau.say("decision", "supervisor", reason)
     return Command(goto=goto, update=update | {"usage": bureau.allowance.usage})
 

@@ -54,6 +54,16 @@ def write(request: str, **options: Unpack[Options]) -> Edition:
     return Edition.of(run_for(dict(options), request=request).execute().edition)
 
 
+def ask(question: str, **options: Unpack[Options]) -> Edition:
+    """A short, cited answer. Raises `NoNewsError` if none was found."""
+    return Edition.of(run_for(dict(options), request=question, workflow="ask").execute().edition)
+
+
+def feature(topic: str, **options: Unpack[Options]) -> Edition:
+    """A long read, whose stories are its sections. It needs a model."""
+    return Edition.of(run_for(dict(options), request=topic, workflow="feature").execute().edition)
+
+
 def wire(topic: str = "", **options: Unpack[Options]) -> Edition:
     """The grouped, ranked stories and their sources, with nothing written."""
     return Edition.of(desk_work.wire(run_for(dict(options), request=topic, workflow="wire")))

@@ -206,7 +206,12 @@ class Run:
         """The first search leaves before the graph's heavy imports, which then load while we wait."""
         order = self.order
         assignment = assign(order, read_request(order.request), self.now)
-        if order.workflow != "ask" and not assignment.topic and not order.sources:
+        if order.workflow == "feature":
+            self.bureau.staff.require("editor", purpose="A feature")
+        if order.workflow == "ask":
+            if not order.request.strip():
+                raise UsageError("The question is empty.")
+        elif not assignment.topic and not order.sources:
             raise UsageError("The request names no topic.", hint='Try: newsroom write "SpaceX".')
         if order.workflow == "write" and not self._bookmark.exists:
             self.emit(

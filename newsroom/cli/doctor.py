@@ -1,9 +1,10 @@
-"""`doctor`: is newsroom set up to work?."""
+"""`doctor` and `graph`: how newsroom itself is set up."""
 
 import json
 from dataclasses import asdict
+from typing import Annotated
 
-from typer import Exit
+from typer import Argument, Exit
 
 from newsroom.cli import options as opt
 from newsroom.text import one_line
@@ -28,3 +29,18 @@ def doctor(model: opt.Model = None, search: opt.Search = None, format: opt.Forma
             json.dumps({"ok": healthy, "checks": list(map(asdict, findings))}, indent=2, ensure_ascii=False)
         )
     raise Exit(0 if healthy else 1)
+
+
+def graph(
+    workflow: Annotated[
+        str, Argument(help="write, ask, feature, chat, or worker for the tool loop.")
+    ] = "write",
+    format: opt.FormatName = None,
+) -> None:
+    """Print a workflow's compiled graph as Mermaid."""
+    from newsroom.agents.runner import mermaid
+
+    name = workflow.strip().lower().replace("brief", "write")
+    diagram = mermaid(name).strip()
+    as_json = opt.format_named(format) == "json"
+    print(json.dumps({"workflow": name, "mermaid": diagram}, indent=2) if as_json else diagram)

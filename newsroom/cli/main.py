@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from newsroom.cli import doctor, inspect, write
+from newsroom.cli import brief, chat, doctor, history, inspect, serve, write
 from newsroom.cli.terminal import tell
 from newsroom.errors import NewsroomError
 
@@ -22,11 +22,20 @@ app = Typer(
 )
 COMMANDS = (
     write.write,
+    brief.brief,
+    write.ask,
+    write.feature,
+    chat.chat,
     inspect.wire,
     inspect.read,
     inspect.check,
     write.resume,
+    history.history,
+    history.show,
+    history.forget,
+    serve.serve,
     doctor.doctor,
+    doctor.graph,
 )
 for command in COMMANDS:
     app.command()(command)

@@ -22,7 +22,8 @@ def format_named(name: str | None) -> Format | None:
 
 
 Since = Annotated[
-    str | None, Option(metavar="WHEN", help=f"How far back: 24h, 3d or a date. Default {DEFAULT_SINCE}.")
+    str | None,
+    Option(metavar="WHEN", help=f"How far back: 24h, 3d or a date. Default {DEFAULT_SINCE} for an edition."),
 ]
 Stories = Annotated[
     int | None, Option(metavar="N", help=f"At most so many stories. Default {DEFAULT_STORIES}.")

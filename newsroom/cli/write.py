@@ -1,11 +1,12 @@
-"""`write`, and `resume`, which goes on with any unfinished run."""
+"""The commands that run a graph to an edition: `write`, `ask`, `feature` and `resume`."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Exit, Option
 
 from newsroom.cli import options as opt
+from newsroom.cli.brief import resume_briefing
 from newsroom.cli.printing import Printer
 from newsroom.cli.publishing import commission, publish
 from newsroom.cli.terminal import person_present
@@ -47,6 +48,64 @@ def write(
     raise Exit(commission(context.params, "write"))
 
 
+def ask(
+    context: Context,
+    request: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
+    since: Annotated[str | None, Option(metavar="WHEN", help="How far back. Default: no limit.")] = None,
+    words: opt.Words = None,
+    source: opt.Sources = None,
+    search: opt.Search = None,
+    lang: opt.Lang = None,
+    region: opt.Region = None,
+    model: opt.Model = None,
+    checker: opt.Checker = None,
+    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Give a short, cited answer to a question.
+
+    \b
+    newsroom ask "When is Starship's next flight?"
+    """
+    raise Exit(commission(context.params, "ask"))
+
+
+def feature(
+    context: Context,
+    request: Annotated[str, Argument(metavar="TOPIC", help="A topic, or sentences with instructions.")],
+    since: opt.Since = None,
+    words: opt.Words = None,
+    source: opt.Sources = None,
+    search: opt.Search = None,
+    no_ads: opt.NoAds = False,
+    sponsor: opt.Sponsor = None,
+    lang: opt.Lang = None,
+    region: opt.Region = None,
+    style: opt.Style = None,
+    model: opt.Model = None,
+    checker: opt.Checker = None,
+    review: opt.Review = False,
+    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+    format: opt.FormatName = None,
+    output: opt.Output = None,
+    quiet: opt.Quiet = False,
+    no_color: opt.NoColor = False,
+) -> None:
+    """Write a long read, with a chart where the sources hold a series. Needs a model.
+
+    \b
+    newsroom feature "reusable rockets" -o rockets.html
+    """
+    raise Exit(commission(context.params, "feature"))
+
+
 def resume(
     run_id: Annotated[
         str | None, Argument(metavar="[ID]", help="The run. Default: the newest unfinished.")
@@ -75,6 +134,11 @@ def resume(
 
     settings = Settings.load()
     record = resumable(Archive(settings.data_dir), settings, run_id)
+    if record.briefing:
+        if approve or drop or note is not None or output:
+            raise UsageError(f"The run {record.id} is a briefing's, and goes where its config file says.")
+        limits: dict[str, Any] = {"model": model, "max_tokens": max_tokens, "deadline": deadline}
+        raise Exit(resume_briefing(record, format=format, quiet=quiet, no_color=no_color, **limits))
     if note is not None and (drop or approve):
         raise UsageError("--note goes alone.", hint="Read the new draft, then approve it or drop stories.")
     if (approve or drop or note is not None) and record.status != "paused":
