@@ -14,7 +14,7 @@ from newsroom.records import Published
 _STRUCTURED = XPath('.//script[@type="application/ld+json"]/text()', smart_strings=False)
 _DATED_ELEMENTS = XPath('.//@itemprop[.="datePublished"]/..|.//time[@pubdate]')
 # JSON-LD is searched, not parsed: a good share of it is not valid JSON.
-_ARTICLE_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"\w*(?:Article|BlogPosting)"')
+_ARTICLE_TYPE = re.compile(r'"@type"\s*:[\s\[]*"\w*(?:Article|BlogPosting)"')
 _DATE_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _PAYWALLED = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.I)
 _DATE_NAMES = (

@@ -59,6 +59,9 @@ class DuckDuckGo:
             if "No results found" in str(error):
                 return []
             raise SearchError("DuckDuckGo cannot be reached, or is blocking searches.", hint=HINT) from error
+        except Exception as error:
+            # Its native client has errors of its own, for a proxy or CA file that it cannot use.
+            raise SearchError(f"The DuckDuckGo client failed ({type(error).__name__}).", hint=HINT) from error
         return as_leads(results)
 
 
