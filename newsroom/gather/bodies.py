@@ -12,7 +12,6 @@ from newsroom.gather.markup import tidy_lines
 from newsroom.text import one_line
 
 MAX_LINKS = 50
-MAX_CUTS = 2_000
 TEASER_SHARE = 0.7
 """A line that is this much one link points to another story."""
 STANDFIRST_CHARACTERS = range(60, 700)
@@ -64,9 +63,7 @@ def body_links(tree: HtmlElement, base: str, body: str) -> tuple[str, ...]:
 
 
 def _prune_furniture(tree: HtmlElement) -> None:
-    named = [classes.getparent() for classes in _CLASSES(tree) if _FURNITURE.search(classes)]
-    # Each cut copies the text around it, which without a limit takes quadratic time.
-    for element in named[:MAX_CUTS]:
+    for element in [classes.getparent() for classes in _CLASSES(tree) if _FURNITURE.search(classes)]:
         # Themes put such names on the article itself too: "post has-byline".
         if len(element.text_content()) < LONGEST_FURNITURE and next(element.iter("h1"), None) is None:
             element.drop_tree()

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 from trafilatura import extract_metadata, load_html
 
 from newsroom.gather.addresses import web_address
-from newsroom.gather.bodies import MAX_CUTS, body_links, read_body
+from newsroom.gather.bodies import body_links, read_body
 from newsroom.gather.claims import Claims, read_claims
 from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
@@ -44,7 +44,7 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         return Unreadable("not readable as HTML")
     claims = read_claims(tree, url)
     address = web_address(url) or claims.canonical
-    for element in _SURROUNDINGS(tree)[:MAX_CUTS]:
+    for element in _SURROUNDINGS(tree):
         element.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
     title = _SITE_SUFFIX.sub("", plain_line(about.title))
