@@ -52,10 +52,14 @@ def site_name(url: str) -> str:
     return labels[-2] if len(labels) > 1 and labels[-1] in _PLATFORMS else labels[-1]
 
 
+def is_domain(outlet: str) -> bool:
+    return "." in outlet and " " not in outlet.strip()
+
+
 def name_key(outlet: str) -> str:
     """The same for "The Guardian" and "theguardian.com"."""
     outlet = outlet.strip()
-    if "." in outlet and " " not in outlet:
+    if is_domain(outlet):
         outlet = site_name(f"//{outlet}")
     return "".join(words(outlet)).removeprefix("the")
 
@@ -70,7 +74,7 @@ def is_from(page: Source | Lead, outlets: Iterable[str]) -> bool:
     hosts = [_split(_AMP_CACHE.sub("https://", page.url)).hostname or "", page.outlet.strip().lower()]
     names = {name_key(page.outlet), name_key(site_name(page.url))} - {""}
     for outlet in (outlet.strip() for outlet in outlets):
-        if "." in outlet and " " not in outlet:
+        if is_domain(outlet):
             domain = _split(outlet if "//" in outlet else f"//{outlet}").hostname or outlet
             domain = domain.lstrip("*.").removeprefix("www.")
             if any(f".{host}".endswith(f".{domain}") for host in hosts):

@@ -58,6 +58,7 @@ _MONTH = (
 )
 _MONTH_BEFORE = re.compile(rf"\b(?:{_MONTH}) $")
 _MONTH_OR_AGE_AFTER = re.compile(rf" (?:{_MONTH})\b|(?:[ -]years?)?[ -]old\b")
+_LOOKS_AHEAD = re.compile(r"\b(?:will|(?:expected|set|due|plans|scheduled) to|ahead of)\b")
 _MOVED_TO = re.compile(
     r"\b(?:(?:rises?|rose|risen|climb\w*|jump\w*|grow[sn]?|grew|falls?|fell|raise[sd]|revised|up|down) to"
     r"|now|reach(?:es|ed)|tops|hits)(?: \w+){0,2} $",
@@ -91,6 +92,11 @@ class Statement:
                 found.add(turn)
         return frozenset(found)
 
+    @cached_property
+    def days(self) -> frozenset[str]:
+        """The weekdays on which it says that something happened."""
+        return WEEKDAYS.intersection(terms(_LOOKS_AHEAD.split(self.text)[0]))
+
     def around(self, figure: Figure) -> set[str]:
         near = self.text[max(0, figure.start - CONTEXT_CHARACTERS) : figure.end + CONTEXT_CHARACTERS]
         alike = {_TURN_OF[word] for word in words(near) if word in _TURN_OF}
@@ -108,6 +114,10 @@ class Knowledge:
     def turns(self) -> frozenset[str]:
         return frozenset().union(*(known.turns for known in self._said.values()))
 
+    @cached_property
+    def days(self) -> frozenset[str]:
+        return frozenset().union(*(known.days for known in self._said.values()))
+
     def unknown_share(self, *statements: Statement) -> float:
         """The share of their telling words that the earlier coverage never used."""
         telling = frozenset().union(*(statement.terms for statement in statements)) - EVERYDAY
@@ -120,6 +130,13 @@ class Knowledge:
             or statement.turns - self.turns
             or any(self._new_figures(statement))
             or self.is_revised(statement)
+        )
+
+    def has_reported(self, turn: str, headline: Statement) -> bool:
+        """Whether some earlier sentence told of this very turn, and not of another like it."""
+        return any(
+            turn in known.turns and 2 * len(known.terms & headline.terms) > len(headline.terms)
+            for known in self._said.values()
         )
 
     def changes_a_figure(self, statement: Statement) -> bool:

@@ -73,8 +73,8 @@ def _outlets(articles: Sequence[Article]) -> int:
     voices = set()
     for article in articles:
         site = "" if article.source.credit else site_name(article.source.url)
-        is_domain = bool(site) and not any(mark in site for mark in ".:")
-        voices.add(by_site.setdefault(site, voice(article)) if is_domain else voice(article))
+        is_named_site = bool(site) and not any(mark in site for mark in ".:")
+        voices.add(by_site.setdefault(site, voice(article)) if is_named_site else voice(article))
     return len(voices)
 
 

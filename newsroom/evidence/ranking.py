@@ -25,8 +25,8 @@ _ROUNDUP_TITLE = re.compile(
     re.IGNORECASE,
 )
 _EXPLAINER_TITLE = re.compile(
-    r"(?:^|[:.?] )(?:why|how|what|here's|analysis|explainer|fact.check)\b|\?|\b(?:takeaways|explained|you|your)\b"
-    r"|\b(?:to know|winners and losers)\b",
+    r"(?:^|[:.?] )(?:why|how|what|here's|analysis|explainer|fact.check)\b|\?"
+    r"|\b(?:takeaways|explained|you|your|to know|winners and losers)\b",
     re.IGNORECASE,
 )
 _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
@@ -57,7 +57,7 @@ def straightness(article: Article) -> float:
         by_voice = EXPLAINER
     if by_voice > OPINION and opening.count(" the ") >= 8 and not _DAY.search(opening, 0, 700):
         by_voice *= FEATURE
-    elif _DAY.search(opening, 0, 300) and attributions:
+    elif _DAY.search(opening, 0, 300) and attributions >= 2:
         by_voice = 1.0
     return min(by_voice, newsiness(article.source.url, article.source.title))
 

@@ -4,8 +4,11 @@ import heapq
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
+from math import log2
 
-from newsroom.evidence.addresses import is_from, outlet_key, page_key
+from newsroom.evidence.addresses import is_domain, is_from, outlet_key, page_key
+from newsroom.evidence.grouping import group
+from newsroom.evidence.likeness import profile, weigh
 from newsroom.evidence.ranking import freshness, newsiness
 from newsroom.evidence.subjects import Fit, Subject, Text
 from newsroom.records import Article, Focus, Haul, Lead, Skipped, Source, Window
@@ -16,7 +19,9 @@ NAMED_ON_TOPIC = 0.25
 # Engines misdate pages by days. A feed's dates are the publisher's own, give or take a time zone.
 SEARCH_DATE_SLACK = timedelta(days=3)
 FEED_DATE_SLACK = timedelta(hours=14)
-LEAD_CHARACTERS = 1_500
+LEAD_CHARACTERS = 1_000
+GROUPED_LEADS = 400
+SAME_EVENT_DISCOUNT = 0.8
 SAME_OUTLET_DISCOUNT = 0.85
 
 
@@ -41,7 +46,7 @@ def choose_leads(
             if ranked:
                 skipped.append(Skipped(lead.url, _too_old(lead), "out_of_window"))
             continue
-        text = Text(lead.title, (lead.content or lead.snippet)[:LEAD_CHARACTERS])
+        text = Text(lead.title, _blurb(lead))
         if reason := _unwanted_outlet(lead, focus) or _excluded(text, focus):
             seen.add(key)
             skipped.append(Skipped(lead.url, reason, "unwanted"))
@@ -54,7 +59,10 @@ def choose_leads(
             promise *= newsiness(lead.url, lead.title) * (1 + freshness(lead.published, window))
             promise *= 0.1 if lead.published and window.too_old(lead.published) else 1
             promising.append((promise / (1 + place / 40) if ranked else promise, lead))
-    return _spread(promising, limit), skipped
+    promising.sort(key=lambda pair: -pair[0])
+    return _spread(
+        promising if ranked else _by_coverage(promising[: max(limit, GROUPED_LEADS)]), limit
+    ), skipped
 
 
 def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Haul:
@@ -99,6 +107,22 @@ def _is_named_and_close(article: Article, fit: Fit, subject: Subject, best_named
     return subject.is_section or fit.score > 0 or fit.partial >= ON_TOPIC
 
 
+def _by_coverage(promising: list[tuple[float, Lead]]) -> list[tuple[float, Lead]]:
+    """No engine has ranked feed entries. What several outlets carry matters more, for its first few pages."""
+    leads = [lead for _, lead in promising]
+    vectors, threshold = weigh([profile(lead.title, _blurb(lead)) for lead in leads])
+    weighed = []
+    for event in group(vectors, [lead.published for lead in leads], threshold):
+        reach = 1 + log2(len({outlet_key(leads[place]) for place in event}))
+        for nth, place in enumerate(event):
+            weighed.append((promising[place][0] * reach * SAME_EVENT_DISCOUNT**nth, leads[place]))
+    return weighed
+
+
+def _blurb(lead: Lead) -> str:
+    return (lead.content or lead.snippet)[:LEAD_CHARACTERS]
+
+
 def _spread(promising: list[tuple[float, Lead]], limit: int) -> list[Lead]:
     """Each lead taken from an outlet lowers the promise of its others."""
     taken: Counter[str] = Counter()
@@ -118,7 +142,9 @@ def _unwanted_outlet(page: Source | Lead, focus: Focus) -> str:
     if focus.block_outlets and is_from(page, focus.block_outlets):
         return "from a blocked outlet"
     if focus.allow_outlets and not is_from(page, focus.allow_outlets):
-        return "not from an allowed outlet"
+        # Until its page is read, a lead may not say what its outlet is called.
+        unnamed = isinstance(page, Lead) and not page.outlet and not all(map(is_domain, focus.allow_outlets))
+        return "" if unnamed else "not from an allowed outlet"
     return ""
 
 
