@@ -1,7 +1,7 @@
 """The bounded loop in which a worker's model thinks, calls tools, and answers."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from operator import add
 from typing import Annotated, Any, TypedDict
@@ -15,7 +15,7 @@ from langgraph.runtime import Runtime
 from newsroom.agents import tools
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import defused, numbered
-from newsroom.agents.tools import Beat, Finding
+from newsroom.agents.tools import Action, Beat, Finding
 from newsroom.limits import in_background
 from newsroom.models.client import Model, estimate_tokens
 from newsroom.records import Article, Passage
@@ -37,6 +37,21 @@ class Job:
     passages: tuple[Passage, ...] = ()
     """Those in the prompt. What the tools find is numbered on from them."""
     rounds: int = TOOL_ROUNDS
+    actions: tuple[Action, ...] = ()
+    agent: str = ""
+    """Its name in events, where that is not its role."""
+    model: str = ""
+    """Its own model, in place of its role's."""
+    checkpointed: bool = True
+    """LangGraph allows False only in a graph whose durability is not "sync"."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The action that a model called."""
+
+    name: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -46,6 +61,11 @@ class Work:
     articles: tuple[Article, ...]
     fitted: bool
     """False if the prompt was too long for the model."""
+    choice: Choice | None = None
+    used: tuple[str, ...] = ()
+    """The names of the tools that it ran."""
+    failures: tuple[str, ...] = ()
+    """Why searches did not work."""
 
 
 class Loop(TypedDict):
@@ -55,18 +75,32 @@ class Loop(TypedDict):
     work: Work
 
 
+def model_for(bureau: Bureau, role: str, agent: str = "", spec: str = "") -> Model:
+    model = (spec and bureau.staff.hire(agent, spec)) or bureau.staff.require(role, purpose=f"The {role}")
+    return replace(model, agent=agent or model.agent)
+
+
 def _model(bureau: Bureau, job: Job) -> Model:
-    return bureau.staff.require(job.role, purpose=f"The {job.role}")
+    return model_for(bureau, job.role, job.agent, job.model)
+
+
+def _offered(job: Job) -> list[dict[str, Any]]:
+    shared = [tools.schema(name, tools.DESCRIPTIONS[name], tools.ARGUMENTS[name]) for name in job.tools]
+    return shared + [tools.schema(each.name, each.description, *each.arguments) for each in job.actions]
 
 
 def think(state: Loop, runtime: Runtime[Bureau]) -> dict[str, Any]:
-    job, work = state["job"], state["work"]
-    offered = [tools.schema(name, tools.DESCRIPTIONS[name], tools.ARGUMENTS[name]) for name in job.tools]
-    reply = _model(runtime.context, job).reply(state["messages"], max_tokens=job.max_tokens, tools=offered)
-    return {
-        "messages": [reply.message or AIMessage("")],
-        "work": Work(reply.text, work.passages, work.articles, fitted=reply.message is not None),
-    }
+    job = state["job"]
+    model = _model(runtime.context, job)
+    reply = model.reply(state["messages"], max_tokens=job.max_tokens, tools=_offered(job))
+    message = reply.message or AIMessage("")
+    calls, actions = _calls(message), {action.name for action in job.actions}
+    choice = next((Choice(name, arguments) for _, name, arguments in calls if name in actions), None)
+    if state["rounds"] < job.rounds and any(name in job.tools for _, name, _ in calls):
+        # What it asked to read comes first.
+        choice = None
+    work = replace(state["work"], text=reply.text, fitted=reply.message is not None, choice=choice)
+    return {"messages": [message], "work": work}
 
 
 def _calls(message: BaseMessage) -> list[tuple[str, str, dict[str, Any]]]:
@@ -82,13 +116,14 @@ def use_tools(state: Loop, runtime: Runtime[Bureau]) -> dict[str, Any]:
     model, calls = _model(bureau, job), _calls(state["messages"][-1])
     used = estimate_tokens("".join(message.text for message in state["messages"])) + 2 * job.max_tokens
     words = min(MOST_RESULT_WORDS, (model.context_tokens - used) // (3 * min(len(calls), CALLS_PER_ROUND)))
+    offered = [*job.tools, *(action.name for action in job.actions)]
 
     def answer(place: int, name: str, arguments: dict[str, Any]) -> Finding:
         bureau.say("tool", model.agent, shorten(f"{name} {json.dumps(arguments, ensure_ascii=False)}", 200))
+        if name not in offered:
+            return Finding(f"Error: there is no tool {shorten(name, 40)!r}. You have: {', '.join(offered)}.")
         if name not in job.tools:
-            return Finding(
-                f"Error: there is no tool {shorten(name, 40)!r}. You have: {', '.join(job.tools)}."
-            )
+            return Finding("Not done. Read the other results, then call this alone if you still need it.")
         if place >= CALLS_PER_ROUND or words < LEAST_RESULT_WORDS:
             return Finding("Error: there is no room for more. Answer with what you have.")
         return tools.use(bureau, name, arguments, job.beat, words=words)
@@ -104,23 +139,31 @@ def use_tools(state: Loop, runtime: Runtime[Bureau]) -> dict[str, Any]:
             "tool_result", passages=numbered(found.passages, passages), addresses=addresses
         )
         replies.append(ToolMessage(text + "\nNo more tool calls: answer now." * last, tool_call_id=call_id))
-    articles = work.articles + tuple(article for found in findings for article in found.articles)
-    return {"messages": replies, "rounds": state["rounds"] + 1, "work": Work("", passages, articles, True)}
+    work = Work(
+        "",
+        passages,
+        work.articles + tuple(article for found in findings for article in found.articles),
+        fitted=True,
+        used=work.used + tuple(name for _, name, _ in calls if name in job.tools),
+        failures=work.failures + tuple(found.failure for found in findings if found.failure),
+    )
+    return {"messages": replies, "rounds": state["rounds"] + 1, "work": work}
 
 
 def after_thinking(state: Loop) -> str:
-    return "tools" if _calls(state["messages"][-1]) and state["rounds"] < state["job"].rounds else END
+    goes_on = state["work"].choice is None and state["rounds"] < state["job"].rounds
+    return "tools" if goes_on and _calls(state["messages"][-1]) else END
 
 
 @cache
-def tool_loop() -> CompiledStateGraph[Loop, Bureau, Loop, Loop]:
+def tool_loop(*, checkpointed: bool = True) -> CompiledStateGraph[Loop, Bureau, Loop, Loop]:
     graph = StateGraph(Loop, context_schema=Bureau)
     graph.add_node("think", think)
     graph.add_node("tools", use_tools)
     graph.add_edge(START, "think")
     graph.add_conditional_edges("think", after_thinking, ["tools", END])
     graph.add_edge("tools", "think")
-    return graph.compile(name="tool_loop")
+    return graph.compile(name="tool_loop", checkpointer=None if checkpointed else False)
 
 
 def work_on(bureau: Bureau, job: Job) -> Work:
@@ -128,5 +171,6 @@ def work_on(bureau: Bureau, job: Job) -> Work:
     start = Loop(
         job=job, messages=[HumanMessage(job.prompt)], rounds=0, work=Work("", job.passages, (), True)
     )
-    work: Work = tool_loop().invoke(start, get_config(), context=bureau)["work"]
+    loop = tool_loop(checkpointed=job.checkpointed)
+    work: Work = loop.invoke(start, get_config(), context=bureau)["work"]
     return work

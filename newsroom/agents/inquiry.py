@@ -1,0 +1,134 @@
+"""The legwork behind an answer, with no model: what a question asks, and the pages that may tell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, zip_longest
+
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.request import Reading, read_request, search_words
+from newsroom.agents.research import SPARE, distinct
+from newsroom.errors import LimitError, SearchError
+from newsroom.evidence.passages import best_passages, select_passages
+from newsroom.evidence.relevance import choose_leads, sift
+from newsroom.evidence.words import terms, word_count
+from newsroom.limits import in_background
+from newsroom.records import Article, Dossier, Focus, Haul, Lead, Passage, Query, Skipped, Window
+from newsroom.text import one_line
+
+PAGES = 10
+MOST_KEYWORDS = 12
+NEAR_MISSES = 3
+LEAST_NEAR_MISS_WORDS = 30
+# The share of a question's keywords that a page must hold to be worth a model's look.
+NEAR = 0.5
+
+QUESTION_WORD = re.compile(r"\b(?:who|whom|whose|what|when|where|why|how|which|whether)\b", re.IGNORECASE)
+_FILLER = frozenset(terms("please tell explain know happened happening anyone anything really exactly else"))
+_WRAPPING = re.compile(
+    r"\bhow (?:many|much|long|often)\b|\b(?:find out|look up|search for|i want to|i['’]d like to)\b",
+    re.IGNORECASE,
+)
+_ASKS_FOR_A_LANGUAGE = re.compile(
+    r"(?:[,;.?!(] ?|\b(?:answer|reply|write|translate)(?: it)? )(?:please )?(?:in|into|to) \w", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    """What one search brought, and what kept it from bringing more."""
+
+    articles: tuple[Article, ...] = ()
+    unread: tuple[Skipped, ...] = ()
+    failure: SearchError | None = None
+
+
+def read_question(text: str) -> Reading:
+    """Like a request, but every clause that asks something stays in the subject."""
+    text = one_line(text)
+    reading = read_request(text.replace(": ", ", "))
+    asking = [clause for clause in reading.other if QUESTION_WORD.search(clause) or f"{clause}?" in text]
+    subject = " ".join([reading.subject, *asking]).strip() or text
+    if reading.lang and not _ASKS_FOR_A_LANGUAGE.search(text):
+        # "Which papers publish in Welsh?" is about the language.
+        return Reading(text)
+    return replace(reading, subject=subject, other=tuple(c for c in reading.other if c not in asking))
+
+
+def keywords(question: str) -> str:
+    """What a search engine should see. A capital keeps a name such as May."""
+    chunks = [chunk.strip(",;:?!¿¡？()") for chunk in search_words(_WRAPPING.sub("", question)).split()]
+    kept = [
+        chunk
+        for place, chunk in enumerate(chunks)
+        if set(terms(chunk)) - _FILLER
+        or (place and len(chunk) > 2 and chunk.istitle() and not QUESTION_WORD.match(chunk))
+    ]
+    return " ".join(list(dict.fromkeys(kept))[:MOST_KEYWORDS]).rstrip(".")
+
+
+def open_sources(bureau: Bureau) -> Haul:
+    """The user's own pages and files, and the entries of their feeds."""
+    order = bureau.order
+    given = bureau.gatherer.sources(order.sources) if order.sources else Haul()
+    kept = sift(given.articles, order.focus(""), order.window(bureau.now))
+    return replace(given, articles=kept.articles)
+
+
+def look(bureau: Bureau, query: str, window: Window, entries: Sequence[Lead] = ()) -> Look:
+    """Read the best of the news, the general web and the feed entries. Only the news keeps to `window`."""
+    order, limit = bureau.order, round(PAGES * SPARE)
+    focus, period = order.focus(query), order.window(bureau.now)
+    text = " ".join([query, *focus.require])
+    queries = [Query(text, window, order.region, limit), Query(text, period, order.region, limit, news=False)]
+    searches = [
+        in_background(partial(bureau.gatherer.search, q)) for q in queries if order.searches and query
+    ]
+    results, failure = [], None
+    for search in searches:
+        try:
+            results.append(search.result())
+        except SearchError as error:
+            failure = error
+        except LimitError:
+            continue
+    found = choose_leads(_in_turn(results), focus, period, limit=limit)[0]
+    listed = choose_leads(entries, focus, period, limit=limit, ranked=False)[0]
+    leads = _in_turn([listed, found])
+    haul = bureau.gatherer.read(leads, want=PAGES) if leads else Haul()
+    # The question picks passages, not pages: one line of a page about something else may answer it.
+    kept = sift(haul.articles, order.focus(""), period).articles
+    return Look(kept, tuple(skip for skip in haul.skipped if skip.kind == "unreadable"), failure)
+
+
+def _in_turn(lists: Sequence[Sequence[Lead]]) -> list[Lead]:
+    return [lead for lead in chain.from_iterable(zip_longest(*lists)) if lead]
+
+
+def timely(question: str, articles: Sequence[Article], window: Window) -> Sequence[Article]:
+    """A question's "this week" prefers that week's pages, but only --since rules the others out."""
+    if window.start is None:
+        return articles
+    recent = [a for a in articles if a.source.published and not window.too_old(a.source.published)]
+    return recent if best_passages(question, recent, words=1) else articles
+
+
+def evidence_for(question: str, articles: Sequence[Article], *, words: int) -> list[Passage]:
+    """The passages that match the question, then the gist of near misses, which may use other words."""
+    articles = distinct(articles)
+    passages = best_passages(question, articles, words=words)
+    room = (words - sum(word_count(passage.text) for passage in passages)) // NEAR_MISSES
+    asked = set(terms(keywords(question)))
+    if room < LEAST_NEAR_MISS_WORDS or not asked:
+        return passages
+    shared = [(len(asked.intersection(terms(f"{a.source.title} {a.text}"))), a) for a in articles]
+    for count, article in sorted(shared, key=lambda pair: -pair[0])[:NEAR_MISSES]:
+        if count >= NEAR * len(asked):
+            gist = select_passages(Dossier((article,)), Focus(keywords(question)), words=room)
+            passages += [new for new in gist if not any(_overlaps(new, old) for old in passages)]
+    return passages
+
+
+def _overlaps(one: Passage, other: Passage) -> bool:
+    return one.text in other.text or other.text in one.text
