@@ -49,11 +49,12 @@ class Lens:
 
     def rarity(self, holders: int, total: int) -> float:
         rarity: float = log((total + self.unseen) / holders) ** RARITY_POWER
-        rarity *= 1 - (holders / (total + 0.5)) ** self.topic_power
+        rarity *= 1 - (holders / (total + 1)) ** self.topic_power
         return rarity * min(1.0, self.lone + 0.9 / total) if holders == 1 else rarity
 
 
 MIXED = Lens(unseen=30, topic_power=3, lone=0.15, everyday=0.7, phrase=1.4, threshold=0.28)
+FEW = Lens(unseen=30, topic_power=3, lone=0.15, everyday=0.5, phrase=0.5, threshold=0.31)
 # Half of one topic's articles may be on its main event, whose words must not be written off as common.
 ONE_TOPIC = Lens(unseen=600, topic_power=8, lone=0.5, everyday=0.45, phrase=0.7, threshold=0.215)
 
@@ -72,8 +73,11 @@ def profile(headline: str, body: str) -> Vector:
 
 def weigh(profiles: Sequence[Vector]) -> tuple[list[Vector], float]:
     """Vectors whose products are cosines, and the cosine at which two texts are about one event."""
-    vectors, total = _through(MIXED, profiles), len(profiles)
-    if total >= FEW_TEXTS and _mean_likeness(vectors) >= ONE_TOPIC_LIKENESS:
+    total = len(profiles)
+    if total < FEW_TEXTS:
+        return _through(FEW, profiles), FEW.threshold
+    vectors = _through(MIXED, profiles)
+    if _mean_likeness(vectors) >= ONE_TOPIC_LIKENESS:
         return _through(ONE_TOPIC, profiles), ONE_TOPIC.threshold
     # Among very many texts, even a writer's odd words find a second holder and lower every cosine.
     return vectors, MIXED.threshold * (MANY_TEXTS / max(total, MANY_TEXTS)) ** 0.08

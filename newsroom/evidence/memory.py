@@ -84,6 +84,9 @@ class Memory:
         revised = any(before.is_revised(Statement(sentence)) for sentence in unread)
         return unread if revised or any(map(before.adds, top)) else []
 
+    def has_page(self, piece: Piece) -> bool:
+        return page_key(piece.article.source.url) in self._by_page
+
     def sharing(self, piece: Piece) -> list[Told]:
         """The stories that held this very page, or most of its first sentences."""
         same_page = [story for story, _ in self._by_page.get(page_key(piece.article.source.url), ())]

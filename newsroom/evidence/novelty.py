@@ -120,7 +120,9 @@ class _Past:
 
         def brings_news(piece: Piece) -> bool:
             if piece in edited:
-                return self._edit_develops(piece)
+                return (self._memory.has_page(piece) or not self._is_stale(piece)) and self._edit_develops(
+                    piece
+                )
             return piece in agreed or self._is_other_news(piece) or self._develops(piece)
 
         return [piece for piece in fresh if may_lead(piece.article) and brings_news(piece)]
@@ -190,9 +192,11 @@ class _Past:
         ]
 
     def _is_current(self, piece: Piece) -> bool:
+        return piece.straightness >= FEATURE and not self._is_stale(piece)
+
+    def _is_stale(self, piece: Piece) -> bool:
         published = piece.article.source.published
-        is_stale = published is not None and published.latest < self._closest.earlier.at - STALE
-        return piece.straightness >= FEATURE and not is_stale
+        return published is not None and published.latest < self._closest.earlier.at - STALE
 
     def _headlines_a_turn(self, piece: Piece) -> bool:
         headline = piece.news[0]

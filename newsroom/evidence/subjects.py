@@ -33,6 +33,7 @@ _SECTIONS = frozenset(
     environment transport travel education arts energy space international national community research
     """)
 )
+_REWORDED = frozenset(terms("regulation rules legislation dispute negotiations investigation takeover"))
 _SAME = (
     ("AI", "artificial intelligence"),
     ("EU", "European Union", "European Commission", "European Parliament"),
@@ -52,6 +53,7 @@ _SAME = (
     ("Germany", "German"),
     ("Spain", "Spanish"),
 )
+_PARTICLES = re.compile("(?<![\u3041-\u309f])[のとやはがをにで的](?![\u3041-\u309f])")
 _ALTERNATIVES = re.compile(r"[;、]|,\s|\s(?:or|OR)\s")
 
 
@@ -80,7 +82,9 @@ class Text:
         self.raw = f"{title}\n{body[:READ_CHARACTERS]}"
         stems = terms(body[:READ_CHARACTERS])
         self.length = len(stems)
-        self.title, self.lead, self.body = map(_joined, (terms(title), stems[:LEAD_TERMS], stems))
+        self.title, self.lead, self.body = map(
+            _joined, (terms(title), stems[: min(LEAD_TERMS, 15 + len(stems) // 4)], stems)
+        )
 
     def mentions(self, term: str) -> bool:
         """Whether the word or phrase appears, in any case or inflection."""
@@ -115,6 +119,7 @@ class Subject:
 
 
 def _parts(subject: str) -> list[_Part]:
+    subject = _PARTICLES.sub(" ", subject)
     typed = tokens(subject)
     initials = {stem(token): token for token in typed if token.isupper() and 2 <= len(token) <= 5}
     # Typed in lower case, "who" and "us" are still names when nothing else is asked for.
@@ -151,7 +156,8 @@ def _fit(parts: list[_Part], text: Text) -> Fit:
 
 def _is_ordinary(part: _Part) -> bool:
     word = part.spellings[0]
-    return word in EVERYDAY or word in _SECTIONS or word in _synonyms()["regul"]
+    # A pair of characters may straddle two words, which a text need not put side by side.
+    return word in EVERYDAY or word in _SECTIONS or word in _REWORDED or is_unspaced(word)
 
 
 def _is_name(first: _Part, second: _Part, text: Text) -> bool:
