@@ -2,3 +2,4 @@
 
 import tests.acting  # noqa: F401
 import tests.acting_desks  # noqa: F401
+import tests.acting_feature  # noqa: F401

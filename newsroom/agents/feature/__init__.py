@@ -1,0 +1,1 @@
+"""A long read, made by nested teams under a chief."""

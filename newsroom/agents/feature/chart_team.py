@@ -1,0 +1,141 @@
+"""The chart team: a researcher and a chart maker take turns at one scratchpad."""
+
+from dataclasses import dataclass
+from operator import add
+from typing import Annotated, Any, Literal
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.managed import RemainingSteps
+from langgraph.runtime import Runtime
+from langgraph.types import Command
+
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import defused, numbered
+from newsroom.agents.feature import space
+from newsroom.agents.feature.advice import consult
+from newsroom.agents.feature.digging import dig, held_articles, without_subject
+from newsroom.agents.feature.points import background, read_chart
+from newsroom.agents.feature.series import Series, amounts, series_in
+from newsroom.agents.feature.state import Artwork, Notebook, Piece
+from newsroom.errors import LimitError
+from newsroom.evidence.passages import best_passages
+from newsroom.models.replies import string
+from newsroom.records import Chart, Passage, Sentence
+from newsroom.text import counted, shorten
+
+MOST_TURNS = 3
+SERIES_SHOWN = 3
+FIRST_WORDS = 300
+MORE_WORDS = 150
+REPLY_TOKENS = 500
+MOST_ASK_CHARACTERS = 120
+FAULTS_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    author: Literal["researcher", "chart maker", "fact check"]
+    text: str
+    passages: tuple[Passage, ...] = ()
+
+
+class Team(Piece, total=False):
+    pad: Annotated[list[Entry], add]
+    turns: int
+    remaining_steps: RemainingSteps
+
+
+def chartable(notebook: Notebook) -> list[Series]:
+    """Only in articles that the piece draws on, so that the chart has a section to stand in."""
+    used = {passage.source for angle in notebook["angles"] for passage in angle.passages}
+    return series_in([article for article in held_articles(notebook["findings"]) if article.source in used])
+
+
+def researcher(team: Team, runtime: Runtime[Bureau]) -> Team:
+    bureau, assignment = runtime.context, team["assignment"]
+    update: Team = {}
+    if not team["pad"]:
+        best = chartable(team)[:SERIES_SHOWN]
+        found = space.within((passage for series in best for passage in series.passages), FIRST_WORDS)
+    else:
+        need, known = team["pad"][-1].text, _passages(team["pad"])
+        question = without_subject(need, assignment.focuses[0])
+        at_hand = best_passages(question, held_articles(team["findings"]), words=FIRST_WORDS)
+        fresh = [passage for passage in at_hand if passage not in known and amounts(passage.text)]
+        try:
+            fresh = fresh or [p for p in dig(bureau, assignment, need=need, tried="")[0] if p not in known]
+        except LimitError as error:
+            update["shortfalls"] = frozenset({error.message})
+        found = space.within(fresh, MORE_WORDS)
+    text = f"{counted(len(found), 'passage')} for the chart." if found else "The sources have nothing more."
+    bureau.say("handoff", "researcher", f"To the chart maker: {text}")
+    return update | {"pad": [Entry("researcher", text, found)]}
+
+
+def chart_maker(
+    team: Team, runtime: Runtime[Bureau]
+) -> Command[Literal["researcher", "chart_maker", "__end__"]]:
+    bureau, pad, turns = runtime.context, team["pad"], team.get("turns", 0) + 1
+    # Asking takes two more steps, and the team must end with one to spare.
+    last = turns == MOST_TURNS or team["remaining_steps"] < 3
+    said, shortfalls = consult(
+        bureau,
+        "chart maker",
+        "feature_chart",
+        max_tokens=REPLY_TOKENS,
+        topic=team["assignment"].topic or "the reader's own sources",
+        pad=_written_out(pad),
+        turn="This is your last turn: do not ask for more." if last else "",
+    )
+    update: Team = {"turns": turns, "shortfalls": shortfalls}
+    if not said.get("points"):
+        if (need := shorten(string(said.get("ask")), MOST_ASK_CHARACTERS)) and not last:
+            bureau.say("handoff", "chart maker", f"To the researcher: {need}")
+            return Command(goto="researcher", update=update | {"pad": [Entry("chart maker", need)]})
+        bureau.say("done", "chart maker", "No more to chart" if "chart" in team else "No chart")
+        return Command(goto="__end__", update=update)
+
+    chart, faults = read_chart(said, _passages(pad))
+    try:
+        if chart and (fault := _judged_title(chart, _passages(pad), bureau)):
+            chart, faults = None, [*faults, fault]
+    except LimitError as error:
+        return Command(goto="__end__", update=update | {"shortfalls": frozenset({error.message})})
+    for fault in faults:
+        bureau.say("verdict", "fact check", f"Rejected in the chart: {fault}")
+    if chart:
+        update["chart"] = chart
+        bureau.say("done", "chart maker", f"“{chart.title}”: {counted(len(chart.points), 'point')} verified")
+    if faults and not last:
+        entry = Entry("fact check", f"Your chart had faults. {' '.join(faults[:FAULTS_SHOWN])}")
+        return Command(goto="chart_maker", update=update | {"pad": [entry]})
+    return Command(goto="__end__", update=update)
+
+
+def _judged_title(chart: Chart, passages: list[Passage], bureau: Bureau) -> str:
+    checked = bureau.checker.check([Sentence(chart.title, background(chart.points, passages))])
+    if not checked.trusted:
+        return "The title could not be checked."
+    return "" if checked.passed else f"The title: {checked.sentences[0].reason}"
+
+
+def _passages(pad: list[Entry]) -> list[Passage]:
+    return [passage for entry in pad for passage in entry.passages]
+
+
+def _written_out(pad: list[Entry]) -> str:
+    lines = []
+    for entry in pad:
+        lines += [f"The {entry.author}: {defused(entry.text)}", numbered(entry.passages, _passages(pad))]
+    return "\n".join(filter(None, lines))
+
+
+def chart_team() -> CompiledStateGraph[Team, Bureau, Piece, Artwork]:
+    graph = StateGraph(Team, context_schema=Bureau, input_schema=Piece, output_schema=Artwork)
+    nodes: tuple[Any, ...] = (researcher, chart_maker)
+    for node in nodes:
+        graph.add_node(node)
+    graph.add_edge(START, "researcher")
+    graph.add_edge("researcher", "chart_maker")
+    return graph.compile(name="chart_team")

@@ -1,0 +1,164 @@
+"""The editor reads the whole piece. Nothing that it writes goes in before it has passed the check."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from newsroom.agents import copydesk
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import MOST_HEADLINE_WORDS, overlap, read_copy, read_paragraph
+from newsroom.agents.feature import space
+from newsroom.agents.feature.advice import consult, objects, wishes
+from newsroom.agents.feature.proofs import Proof, cited, galley, proofs, without
+from newsroom.agents.feature.state import Manuscript, Piece, Section
+from newsroom.errors import LimitError
+from newsroom.models.replies import string, whole_numbers
+from newsroom.records import Passage, Sentence, Story
+from newsroom.text import counted, shorten
+
+REPLY_TOKENS = 500
+MOST_REWRITES = 4
+MOST_HEADLINE_PASSAGES = 3
+
+
+@dataclass(frozen=True)
+class Change:
+    new: Sentence
+    section: str = ""
+    """Its key. With none, this is the piece's headline."""
+    old: str = ""
+    """The sentence that it replaces. With none, this is a heading."""
+
+
+def read_whole(piece: Piece, bureau: Bureau) -> tuple[Manuscript, tuple[Change, ...]]:
+    """The piece with its new order and cuts, which add no words, and the changes that await the check."""
+    made, assignment = proofs(piece), piece["assignment"]
+    if all(proof.story.excerpts for proof in made):
+        return {}, ()
+    bureau.say("work", "editor", f"Reading all {counted(len(made), 'section')}")
+    said, shortfalls = consult(
+        bureau,
+        "editor",
+        "feature_edit",
+        max_tokens=REPLY_TOKENS,
+        topic=assignment.topic or "the reader's own sources",
+        piece=galley(made, words=space.words_that_fit(bureau)),
+        most=MOST_REWRITES,
+        style=bureau.voice(assignment.style),
+        notes=wishes((*assignment.instructions, piece.get("reader_note", ""))),
+    )
+    labelled = {
+        f"{number}.{place}": (proof, sentence)
+        for number, proof in enumerate(made, 1)
+        for place, sentence in enumerate(proof.story.sentences, 1)
+    }
+    listed = said.get("cut")
+    cuts = (
+        [labelled[str(label)][1] for label in listed if str(label) in labelled]
+        if isinstance(listed, list)
+        else []
+    )
+    order = [made[number - 1].section.key for number in whole_numbers(said.get("order"), most=len(made))]
+    update: Manuscript = {
+        "sections": {proof.section.key: _trimmed(proof.section, cuts) for proof in made},
+        # A list that leaves sections out is a slip, not an order.
+        "order": tuple(dict.fromkeys([*(order if len(order) == len(made) else ()), *piece["order"]])),
+        "shortfalls": shortfalls,
+    }
+    return update, (*_titles(said, made), *_rewrites(said, labelled))
+
+
+def _trimmed(section: Section, cuts: Sequence[Sentence]) -> Section:
+    story = _story(section)
+    own = [sentence for sentence in dict.fromkeys(cuts) if sentence in story.sentences]
+    allowed = own[: max(1, int(len(story.sentences) * copydesk.MOST_LOST))]
+    return _retold(section, without(story, lambda sentence: sentence in allowed))
+
+
+def _titles(said: dict[str, Any], made: Sequence[Proof]) -> list[Change]:
+    everything = [passage for proof in made for passage in cited(proof.story)]
+    wanted = {"": (string(said.get("headline")), everything)}
+    for item in objects(said.get("headings")):
+        for number in whole_numbers(item.get("section"), most=len(made))[:1]:
+            proof = made[number - 1]
+            if string(item.get("text")) != proof.story.headline:
+                wanted[proof.section.key] = (string(item.get("text")), cited(proof.story))
+    changes = []
+    for key, (text, passages) in wanted.items():
+        title, _ = read_copy(text, passages)
+        evidence = _behind(title, passages)
+        if copydesk.proofread(title, (), evidence, words=MOST_HEADLINE_WORDS).headline:
+            changes.append(Change(Sentence(title, evidence), key))
+    return changes
+
+
+def _behind(title: str, passages: Sequence[Passage]) -> tuple[Passage, ...]:
+    """The few passages that a title draws on: against a whole feature, almost any name would pass."""
+    chosen: list[Passage] = []
+    for _ in range(MOST_HEADLINE_PASSAGES):
+        best = max(passages, key=lambda passage: overlap(title, [*chosen, passage]))
+        if not chosen or overlap(title, [*chosen, best]) > overlap(title, chosen):
+            chosen.append(best)
+    return tuple(chosen)
+
+
+def _rewrites(said: dict[str, Any], labelled: Mapping[str, tuple[Proof, Sentence]]) -> list[Change]:
+    changes = {}
+    for item in objects(said.get("rewrite"))[:MOST_REWRITES]:
+        if (label := str(item.get("sentence"))) not in labelled:
+            continue
+        proof, old = labelled[label]
+        written = read_paragraph(string(item.get("text")).replace("**", ""), old.citations)
+        if len(written) == 1 and written[0].text != old.text and not old.excerpt:
+            new = Sentence(written[0].text, old.citations)
+            (ruled,) = copydesk.proofread("", [new], old.citations, words=space.length([new])).sentences
+            changes[label] = Change(ruled, proof.section.key, old.text)
+    return list(changes.values())
+
+
+def recheck(piece: Piece, changes: Sequence[Change], bureau: Bureau) -> Manuscript:
+    """One call judges them all. Where a change fails, what had passed before stays."""
+    due = [change for change in changes if change.new.verdict != "unsupported"]
+    try:
+        checked = bureau.checker.check([change.new for change in due])
+    except LimitError as error:
+        return {"shortfalls": frozenset({error.message})}
+    if not checked.trusted:
+        bureau.say("verdict", "fact check", "The editor's changes could not be checked, so none was made")
+        return {}
+    verdicts = dict(zip(due, checked.sentences, strict=True))
+    sections = dict(piece["sections"])
+    update: Manuscript = {"sections": sections}
+    passed = 0
+    for change in changes:
+        new = verdicts.get(change, change.new)
+        if new.verdict == "unsupported":
+            bureau.say("verdict", "fact check", f"Rejected the edit “{shorten(new.text, 160)}”: {new.reason}")
+            continue
+        passed += 1
+        if change.section:
+            sections[change.section] = _changed(sections[change.section], change.old, new)
+        else:
+            update["headline"] = new
+    bureau.say("verdict", "fact check", f"{passed} of the editor's {counted(len(changes), 'change')} passed")
+    return update
+
+
+def _changed(section: Section, old: str, new: Sentence) -> Section:
+    story = _story(section)
+    if not old:
+        return _retold(section, replace(story, headline=new.text))
+    sentences = tuple(
+        replace(new, opens_paragraph=sentence.opens_paragraph) if sentence.text == old else sentence
+        for sentence in story.sentences
+    )
+    return _retold(section, replace(story, sentences=sentences))
+
+
+def _story(section: Section) -> Story:
+    assert section.draft.story is not None
+    return section.draft.story
+
+
+def _retold(section: Section, story: Story) -> Section:
+    return replace(section, draft=replace(section.draft, story=story))

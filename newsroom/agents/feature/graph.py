@@ -1,0 +1,80 @@
+"""The graph behind `feature`. Each team is a graph of its own, and everyone reports back to the chief."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+
+from newsroom.agents.ads_writer import ads_writer
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.feature.chart_team import chart_team
+from newsroom.agents.feature.chief import awaits_translation, chief, foreign_sections
+from newsroom.agents.feature.makeup import make_up
+from newsroom.agents.feature.outline import as_researched
+from newsroom.agents.feature.proofs import proofs
+from newsroom.agents.feature.readers import approval, due_for_review, reviewer
+from newsroom.agents.feature.research_team import research_team
+from newsroom.agents.feature.sections import with_excerpts
+from newsroom.agents.feature.state import Piece, running
+from newsroom.agents.feature.writing_team import writing_team
+from newsroom.agents.outcome import Outcome
+from newsroom.agents.translator import translate
+
+
+def advertise(piece: Piece, runtime: Runtime[Bureau]) -> Piece:
+    lineup = piece["findings"].dossiers[: piece["assignment"].stories]
+    return {"ads": ads_writer({"assignment": piece["assignment"], "lineup": lineup}, runtime)["ads"]}
+
+
+def translator(piece: Piece, runtime: Runtime[Bureau]) -> Piece:
+    edition = outcome(piece).edition
+    return {
+        "edition": translate(runtime.context, edition, foreign_sections(piece, edition)),
+        "translated": True,
+    }
+
+
+@cache
+def build_graph() -> CompiledStateGraph[Piece, Bureau, Piece, Piece]:
+    staff: dict[str, Any] = {
+        "research_team": research_team(),
+        "writing_team": writing_team(),
+        "chart_team": chart_team(),
+        "ads_writer": advertise,
+        "reviewer": reviewer,
+        "translator": translator,
+        "approval": approval,
+    }
+    graph = StateGraph(Piece, context_schema=Bureau)
+    graph.add_node(chief)  # type: ignore[call-overload]
+    graph.add_edge(START, "chief")
+    for name, node in staff.items():
+        graph.add_node(name, node)
+        graph.add_edge(name, "chief")
+    return graph.compile(name="feature")
+
+
+def outcome(piece: Piece) -> Outcome:
+    assert piece["edition"] is not None
+    return Outcome(piece["edition"])
+
+
+def salvage(piece: Piece, bureau: Bureau, reason: str) -> Outcome | None:
+    """What can be printed when the graph is stopped: checked sections, and excerpts for the rest."""
+    if not piece.get("angles"):
+        return None
+    if not piece["sections"]:
+        outline = as_researched(piece, bureau)
+        piece = piece | {"sections": outline["sections"], "order": outline["order"]}
+    piece = piece | {"sections": with_excerpts(piece, bureau)}
+    if not proofs(piece):
+        return None
+    edition = piece.get("edition") or make_up(piece, bureau)
+    missing = ["the ad"] * (piece["assignment"].ads and "ads" not in piece)
+    missing += ["the review"] * (due_for_review(piece, bureau) or any(s.note for s in running(piece)))
+    missing += ["the translation"] * awaits_translation(piece, edition, bureau)
+    gap = f"{reason} Missing: {', '.join(missing)}." if missing else reason
+    return Outcome(replace(edition, status="partial", gaps=(gap, *edition.gaps)))

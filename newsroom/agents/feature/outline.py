@@ -1,0 +1,82 @@
+"""The outliner turns angles into sections. Code gives each the length that its evidence can bear."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import defused
+from newsroom.agents.editor import WORDS_PER_EVIDENCE
+from newsroom.agents.feature import space
+from newsroom.agents.feature.advice import consult, objects, wishes
+from newsroom.agents.feature.state import Angle, Manuscript, Piece, Section
+from newsroom.agents.research import Findings, articles_of
+from newsroom.models.replies import string, whole_numbers
+from newsroom.records import Article, Dossier, Passage
+from newsroom.text import counted, shorten
+
+PREVIEW_CHARACTERS = 300
+TOKENS_PER_SECTION = 50
+MOST_BRIEF_CHARACTERS = 200
+MOST_ANGLES_JOINED = 2
+LEAST_WORDS = 20
+
+
+def draw_up(piece: Piece, bureau: Bureau) -> Manuscript:
+    assignment, angles = piece["assignment"], piece["angles"]
+    if len(angles) == 1:
+        return as_researched(piece, bureau)
+    bureau.say("work", "outliner", f"Outlining {counted(len(angles), 'angle')}")
+    said, shortfalls = consult(
+        bureau,
+        "outliner",
+        "feature_outline",
+        max_tokens=TOKENS_PER_SECTION * (len(angles) + 1),
+        leaving=space.worth_planning(assignment),
+        topic=assignment.topic or "the reader's own sources",
+        notes=wishes(assignment.instructions),
+        angles="\n".join(f"{number}. {_preview(angle)}" for number, angle in enumerate(angles, 1)),
+    )
+    left = dict(enumerate(angles, 1))
+    outlined = []
+    for item in objects(said.get("sections")):
+        numbers = [n for n in whole_numbers(item.get("angles"), most=len(angles)) if n in left]
+        if joined := [left.pop(number) for number in numbers[:MOST_ANGLES_JOINED]]:
+            brief = shorten(string(item.get("brief")), MOST_BRIEF_CHARACTERS) or joined[0].name
+            by_rank = chain.from_iterable(zip_longest(*(angle.passages for angle in joined)))
+            outlined.append(Angle(brief, passages=tuple(filter(None, by_rank))))
+    # An angle that the model forgot was still researched, and runs last.
+    return _sections([*outlined, *left.values()], piece, bureau) | {"shortfalls": shortfalls}
+
+
+def as_researched(piece: Piece, bureau: Bureau) -> Manuscript:
+    """The outline that needs no model: a section for each angle."""
+    return _sections(piece["angles"], piece, bureau)
+
+
+def _preview(angle: Angle) -> str:
+    opening = shorten(" ".join(passage.text for passage in angle.passages), PREVIEW_CHARACTERS)
+    return defused(f"{angle.name} ({space.length(angle.passages)} words of evidence): {opening}")
+
+
+def _sections(angles: Sequence[Angle], piece: Piece, bureau: Bureau) -> Manuscript:
+    shares = [space.within(angle.passages, space.words_that_fit(bureau)) for angle in angles]
+    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(space.length, shares)))
+    sections = {}
+    for number, (angle, share) in enumerate(zip(angles, shares, strict=True), 1):
+        sources = list(dict.fromkeys(passage.source for passage in share))
+        passages = tuple(sorted(share, key=lambda passage: sources.index(passage.source)))
+        words = max(LEAST_WORDS, int(pace * space.length(passages)))
+        cuttings = _cuttings(passages, piece["findings"])
+        sections[str(number)] = Section(str(number), angle.name, passages, cuttings, words)
+    return {"sections": sections, "order": tuple(sections)}
+
+
+def _cuttings(passages: Sequence[Passage], findings: Findings) -> Dossier:
+    read = {article.source.url: article for dossier in findings.dossiers for article in articles_of(dossier)}
+    articles = []
+    for source in dict.fromkeys(passage.source for passage in passages):
+        whole = read.get(source.url) or Article(source, "")
+        texts = sorted((p.text for p in passages if p.source == source), key=whole.text.find)
+        articles.append(replace(whole, source=source, text="\n".join(texts), links=()))
+    return Dossier(tuple(articles))

@@ -1,0 +1,141 @@
+"""Reads a chart maker's reply as data, and keeps only what the passages bear out."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from newsroom.agents.citing import overlap
+from newsroom.agents.feature.advice import objects
+from newsroom.agents.feature.series import LEAST_POINTS, amounts, periods, things_counted
+from newsroom.evidence.figures import figures
+from newsroom.evidence.numerals import SCALES, UNITS
+from newsroom.evidence.rules import check_headline, check_point
+from newsroom.evidence.words import terms
+from newsroom.models.replies import string, whole_numbers
+from newsroom.records import Chart, Passage, Point
+from newsroom.text import one_line, shorten
+
+MOST_POINTS = 20
+MOST_LABEL_CHARACTERS = 40
+MOST_TITLE_CHARACTERS = 120
+# A label may name a period or a place in other words, but may not be mostly the model's own.
+LEAST_LABEL_OVERLAP = 0.5
+_UNIT_WORD = re.compile(r"[^\W\d]+|[^\w\s]")
+
+
+def read_chart(said: dict[str, Any], passages: Sequence[Passage]) -> tuple[Chart | None, list[str]]:
+    """The chart of the points that pass the rules, if there are enough, and every fault found."""
+    title, unit = _text(said.get("title")), _text(said.get("unit"))
+    points: dict[str, Point] = {}
+    faults = []
+    for item in objects(said.get("points"))[:MOST_POINTS]:
+        label, value = _text(item.get("label")), _number(item.get("value"))
+        numbers = whole_numbers(item.get("passage"), most=len(passages))
+        if not 0 < len(label) <= MOST_LABEL_CHARACTERS or value is None or not numbers:
+            faults.append("A point needs a short label, a number and the number of its passage.")
+        elif fault := _point_fault(point := Point(label, value, passages[numbers[0] - 1]), unit):
+            faults.append(f"{label}: {fault}")
+        elif points.setdefault(label.casefold(), point).value != value:
+            faults.append(f"{label} has two values.")
+    kept = tuple(points.values())
+    if len(kept) < LEAST_POINTS:
+        return None, [*faults, f"A chart needs {LEAST_POINTS} points that the passages give."]
+    if fault := _unit_fault(kept, unit) or _title_fault(title, background(kept, passages)):
+        return None, [*faults, fault]
+    return _arranged(Chart(title, unit, kept, "line" if said.get("kind") == "line" else "bar")), faults
+
+
+def background(points: Sequence[Point], passages: Sequence[Passage]) -> tuple[Passage, ...]:
+    """What the points' own sources say, which is all that the title may draw on."""
+    sources = {point.citation.source for point in points}
+    return tuple(passage for passage in passages if passage.source in sources)
+
+
+def _text(value: object) -> str:
+    """A year often comes as a number."""
+    return str(value) if type(value) is int else one_line(string(value))
+
+
+def _number(value: object) -> float | None:
+    if isinstance(value, str):
+        found = figures(value)
+        return found[0].value / found[0].scale if len(found) == 1 else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return float(value) if abs(value) < 1e18 else None
+
+
+def _point_fault(point: Point, unit: str) -> str:
+    if fault := check_point(point, unit):
+        return fault
+    if not periods(f"in {point.label}") and overlap(point.label, [point.citation]) < LEAST_LABEL_OVERLAP:
+        return "The label is not in the passage's words."
+    return ""
+
+
+def _unit_fault(points: Sequence[Point], unit: str) -> str:
+    """Every point must measure the same thing, and the unit must name that and nothing else."""
+    named = [unit.lower(), *_UNIT_WORD.findall(unit.lower())]
+    measures = {UNITS[word] for word in named if word in UNITS}
+    things = set(terms(unit))
+    kinds: list[set[str]] = []
+    for point in points:
+        text = point.citation.text
+        given = [
+            figure
+            for figure in amounts(text)
+            if any(
+                math.isclose(abs(point.value) * scale, abs(value))
+                for scale in _scales(named)
+                for value in figure.readings
+            )
+        ]
+        fitting = [
+            figure
+            for figure in given
+            if (figure.unit in measures if figure.unit else _counts(things_counted(figure, text), things))
+        ]
+        if not fitting:
+            return f"The figure for {point.label} is not in the chart's unit."
+        kinds.append({figure.unit for figure in fitting})
+    # "40 percent in May and 35 in June" leaves the unit unsaid, but two different units never agree.
+    if len(stated := [kind for kind in kinds if "" not in kind]) > 1 and not set.intersection(*stated):
+        return "The points are in different units."
+    known = {
+        term for word in named if word in UNITS or word.removesuffix("s") in SCALES for term in terms(word)
+    }
+    known.update(
+        term for point in points for term in terms(f"{point.citation.source.title} {point.citation.text}")
+    )
+    if len(unit) > MOST_LABEL_CHARACTERS or not things <= known:
+        return f"The passages do not give the unit {shorten(unit, 40)}."
+    return ""
+
+
+def _scales(named: Sequence[str]) -> list[float]:
+    return [SCALES[word.removesuffix("s")] for word in named if word.removesuffix("s") in SCALES] or [1]
+
+
+def _counts(counted: frozenset[str], things: set[str]) -> bool:
+    return not counted or not counted.isdisjoint(things)
+
+
+def _title_fault(title: str, passages: Sequence[Passage]) -> str:
+    if not 0 < len(title) <= MOST_TITLE_CHARACTERS or overlap(title, passages) < LEAST_LABEL_OVERLAP:
+        return "The title must be short, and in the passages' words."
+    ruled = check_headline(title, passages)
+    return f"The title: {ruled.reason}" if ruled.verdict == "unsupported" else ""
+
+
+def _arranged(chart: Chart) -> Chart:
+    """Years run in order. A line implies evenly spaced times, so anything else gets bars."""
+    if all(point.label.isdecimal() and periods(point.label) for point in chart.points):
+        points = tuple(sorted(chart.points, key=lambda point: int(point.label)))
+        steps = {int(after.label) - int(before.label) for before, after in pairwise(points)}
+        return replace(chart, points=points, kind=chart.kind if len(steps) == 1 else "bar")
+    return (
+        chart if all(periods(f"in {point.label}") for point in chart.points) else replace(chart, kind="bar")
+    )

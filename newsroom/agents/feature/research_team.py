@@ -1,0 +1,219 @@
+"""The research team: one search of the subject, a plan of its angles, and a researcher for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from operator import or_
+from typing import Annotated, Any
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+from langgraph.types import Send
+
+from newsroom.agents.assignment import Assignment
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import defused
+from newsroom.agents.feature import space
+from newsroom.agents.feature.advice import consult, objects, wishes
+from newsroom.agents.feature.digging import dig, held_articles, without_subject
+from newsroom.agents.feature.state import Angle, Notebook
+from newsroom.agents.request import search_words
+from newsroom.agents.research import Findings
+from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
+from newsroom.errors import LimitError, NoNewsError, SearchError
+from newsroom.evidence.passages import best_passages, select_passages
+from newsroom.evidence.rules import check_headline
+from newsroom.models.replies import string, whole_numbers
+from newsroom.records import Article, Dossier, Focus, Passage
+from newsroom.text import counted, shorten
+
+STORIES_SHOWN_PER_ANGLE = 3
+MOST_STORIES_PER_ANGLE = 3
+PREVIEW_WORDS = 300
+TOKENS_PER_ANGLE = 60
+MOST_NAME_CHARACTERS = 80
+# Less than this would make a caption, not a section.
+LEAST_ANGLE_WORDS = 25
+
+
+@dataclass(frozen=True)
+class Errand:
+    place: int
+    angle: Angle
+    assignment: Assignment
+    findings: Findings
+
+
+@dataclass(frozen=True)
+class Report:
+    angle: Angle
+    articles: tuple[Article, ...]
+    """What its own searches read."""
+
+
+class Team(Notebook, total=False):
+    assignment: Assignment
+    planned: tuple[Angle, ...]
+    reports: Annotated[dict[str, Report], or_]
+
+
+def survey(team: Team, runtime: Runtime[Bureau]) -> Team:
+    findings = runtime.context.research.start(team["assignment"]).result()
+    found = counted(len(findings.dossiers), "story", "stories")
+    runtime.context.say("done", "research lead", f"Read {counted(findings.pages_read, 'page')}: {found}")
+    return {"findings": findings, "shortfalls": frozenset({findings.cut_short} - {""})}
+
+
+def plan(team: Team, runtime: Runtime[Bureau]) -> Team:
+    bureau, assignment = runtime.context, team["assignment"]
+    wanted = space.sections_wanted(assignment)
+    shown = team["findings"].dossiers[: STORIES_SHOWN_PER_ANGLE * wanted]
+    preview = min(PREVIEW_WORDS, assignment.words // 2) // len(shown)
+    bureau.say("work", "research lead", "Splitting the subject into angles")
+    said, shortfalls = consult(
+        bureau,
+        "research lead",
+        "feature_angles",
+        max_tokens=TOKENS_PER_ANGLE * (wanted + 1),
+        leaving=space.worth_planning(assignment),
+        topic=assignment.topic or "the reader's own sources",
+        count=wanted,
+        notes=wishes(assignment.instructions),
+        stories="\n".join(
+            f"{number}. {_preview(dossier, assignment.focuses[0], preview)}"
+            for number, dossier in enumerate(shown, 1)
+        ),
+    )
+    angles = _read_plan(said, shown)[:wanted] or _one_per_story(shown[:wanted])
+    bureau.say("decision", "research lead", f"Angles: {'; '.join(angle.name for angle in angles)}")
+    return {"planned": tuple(angles), "shortfalls": shortfalls}
+
+
+def _preview(dossier: Dossier, focus: Focus, words: int) -> str:
+    opening = " ".join(passage.text for passage in select_passages(dossier, focus, words=words))
+    return defused(f"{shorten(dossier.headline, 160)}: {shorten(opening, 7 * words)}")
+
+
+def _read_plan(said: dict[str, Any], shown: Sequence[Dossier]) -> list[Angle]:
+    listed = said.get("angles")
+    bare = [{"angle": item} for item in listed if isinstance(item, str)] if isinstance(listed, list) else []
+    angles: dict[str, Angle] = {}
+    for item in objects(listed) or bare:
+        if name := shorten(string(item.get("angle")), MOST_NAME_CHARACTERS):
+            numbers = whole_numbers(item.get("stories"), most=len(shown))[:MOST_STORIES_PER_ANGLE]
+            query = (string(item.get("query")) or name)[:MOST_QUERY_CHARACTERS]
+            angles.setdefault(name.casefold(), Angle(name, query, tuple(shown[n - 1] for n in numbers)))
+    return list(angles.values())
+
+
+def _one_per_story(dossiers: Sequence[Dossier]) -> list[Angle]:
+    return [Angle(shorten(dossier.headline, MOST_NAME_CHARACTERS), "", (dossier,)) for dossier in dossiers]
+
+
+def send_researchers(team: Team) -> list[Send]:
+    return [
+        Send("researcher", Errand(place, angle, team["assignment"], team["findings"]))
+        for place, angle in enumerate(team["planned"])
+    ]
+
+
+def researcher(errand: Errand, runtime: Runtime[Bureau]) -> Team:
+    """Searches first. Only if that finds nothing is a model asked to try other words."""
+    bureau, angle, assignment = runtime.context, errand.angle, errand.assignment
+    focus, words = assignment.focuses[0], space.evidence_wanted(bureau, assignment)
+    bureau.say("work", "researcher", f"Researching “{angle.name}”")
+    question = without_subject(angle.query, focus)
+    update: Team = {}
+    read: tuple[Article, ...] = ()
+    if question and bureau.order.searches:
+        query = f"{search_words(focus.subject)} {question}".strip()
+        try:
+            read = bureau.research.look_up(query, focus, assignment.window, want=PAGES_PER_SEARCH).articles
+        except SearchError as error:
+            update["gaps"] = frozenset({f"A follow-up search failed. {error.message}"})
+        except LimitError as error:
+            update["shortfalls"] = frozenset({error.message})
+    findings = bureau.research.regroup(errand.findings, read, assignment) if read else errand.findings
+    passages = _evidence(angle, question, held_articles(findings), focus, words)
+    if not passages and not update:
+        try:
+            dug, more = dig(bureau, assignment, need=angle.name, tried=question)
+            passages, read = space.within(dug, words), read + more
+        except LimitError as error:
+            update["shortfalls"] = frozenset({error.message})
+    bureau.say("done", "researcher", f"“{angle.name}”: {counted(len(passages), 'passage')}")
+    report = Report(replace(angle, stories=(), passages=passages), read)
+    return update | {"reports": {str(errand.place): report}}
+
+
+def _evidence(
+    angle: Angle, question: str, articles: Sequence[Article], focus: Focus, words: int
+) -> tuple[Passage, ...]:
+    """Best first: what answers the angle's question, and the stories that make sense of it."""
+    answers = best_passages(question, articles, words=words // 3) if question else []
+    sources = list(dict.fromkeys(passage.source for passage in answers))[:2]
+    stories = angle.stories or [Dossier((article,)) for article in articles if article.source in sources]
+    told = [p for story in stories for p in select_passages(story, focus, words=words // len(stories))]
+    lead = told[:1] if angle.stories else []
+    return space.within([*lead, *answers, *told], words)
+
+
+def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
+    bureau, assignment, findings = runtime.context, team["assignment"], team["findings"]
+    reports = [team["reports"][str(place)] for place in range(len(team["planned"]))]
+    if read := [article for report in reports for article in report.articles]:
+        findings = bureau.research.regroup(findings, read, assignment)
+    angles = _worth_a_section([report.angle for report in reports])
+    wanted, words = space.sections_wanted(assignment), space.evidence_wanted(bureau, assignment)
+    if len(angles) <= wanted // 2:
+        # The plan mostly missed, so the biggest stories that it left out make up the number.
+        used = {passage.source for angle in angles for passage in angle.passages}
+        spare = [d for d in findings.dossiers if used.isdisjoint(article.source for article in d.articles)]
+        extra = [
+            replace(angle, stories=(), passages=_evidence(angle, "", (), assignment.focuses[0], words))
+            for angle in _one_per_story(spare[: wanted - len(angles)])
+        ]
+        angles = _worth_a_section(angles + extra)
+    if not angles:
+        raise NoNewsError(
+            f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."
+        )
+    kept = {angle.name for angle in angles}
+    dropped = [report.angle for report in reports if report.angle.name not in kept]
+    for angle in dropped:
+        bureau.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
+    evidence = [passage for angle in angles for passage in angle.passages]
+    return {"findings": findings, "angles": tuple(angles), "gaps": _dropped_note(dropped, evidence)}
+
+
+def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
+    """Thin angles leave one at a time, so that what they claimed goes back to the others."""
+    left = [angle for angle in angles if angle.passages]
+    while True:
+        shared = space.share_out(left)
+        sizes = [space.length(angle.passages) for angle in shared]
+        if len(left) <= 1 or min(sizes) >= LEAST_ANGLE_WORDS:
+            return shared
+        del left[min(reversed(range(len(left))), key=sizes.__getitem__)]
+
+
+def _dropped_note(dropped: Sequence[Angle], evidence: Sequence[Passage]) -> frozenset[str]:
+    """An angle's name is a model's words, so it is printed only if it brings in no name, figure or link."""
+    if not dropped:
+        return frozenset()
+    safe = [f"“{a.name}”" for a in dropped if check_headline(a.name, evidence).verdict != "unsupported"]
+    names = f", including {', '.join(safe)}" if len(safe) < len(dropped) else f": {', '.join(safe)}"
+    count = counted(len(dropped), "angle was", "angles were")
+    return frozenset({f"{count} dropped for lack of evidence{names if safe else ''}."})
+
+
+def research_team() -> CompiledStateGraph[Team, Bureau, Team, Notebook]:
+    graph = StateGraph(Team, context_schema=Bureau, output_schema=Notebook)
+    nodes: tuple[Any, ...] = (survey, plan, researcher, pool)
+    for node in nodes:
+        graph.add_node(node)
+    graph.add_edge(START, "survey")
+    graph.add_edge("survey", "plan")
+    graph.add_conditional_edges("plan", send_researchers, ["researcher"])
+    graph.add_edge("researcher", "pool")
+    return graph.compile(name="research_team")

@@ -1,0 +1,112 @@
+"""One section's way to print: written, checked as any story is, or else given as excerpts."""
+
+from dataclasses import dataclass, replace
+
+from langgraph.runtime import Runtime
+
+from newsroom.agents import copydesk, editor
+from newsroom.agents.assignment import Assignment
+from newsroom.agents.bureau import Bureau
+from newsroom.agents.citing import defused, numbered, read_copy
+from newsroom.agents.copydesk import Copy
+from newsroom.agents.feature import space
+from newsroom.agents.feature.advice import wishes
+from newsroom.agents.feature.state import Manuscript, Piece, Section, running
+from newsroom.agents.state import Commission, Draft
+from newsroom.errors import LimitError
+from newsroom.models.client import Model
+from newsroom.text import shorten
+
+OUT_OF_ALLOWANCE = "the run reached its limit"
+
+
+@dataclass(frozen=True)
+class Task:
+    assignment: Assignment
+    section: Section
+    """As it stood before this task."""
+    others: tuple[str, ...]
+    """The briefs of the other sections."""
+    opens: bool
+    copy: Copy | None = None
+    """Written, and waiting for the check."""
+
+
+def write(task: Task, bureau: Bureau) -> Copy:
+    """Proofread, and mended if the rules call for it, but not yet judged."""
+    section, model = task.section, _writer(bureau)
+    bureau.say("work", "writer", f"{'Rewriting' if section.note else 'Writing'} “{section.brief}”")
+    passages, words = section.passages, section.words
+    # Less evidence is the second try's only remedy, for a reply that was junk or a prompt that was too long.
+    for _ in range(2):
+        reply = model.ask(
+            "feature_section",
+            max_tokens=copydesk.tokens_for(words),
+            topic=task.assignment.topic or "the reader's own sources",
+            brief=defused(section.brief),
+            words=words,
+            passages=numbered(passages),
+            style=bureau.voice(task.assignment.style),
+            notes=_notes(task),
+        )
+        copy = copydesk.proofread(*read_copy(reply, passages), passages, words=words)
+        if copy.sentences:
+            break
+        passages = space.within(passages, space.length(passages) // 2)
+        words = min(words, space.length(passages))
+    copydesk.report_faults(bureau, None, copy)
+    return copydesk.mend(bureau, model, copy) if copydesk.needs_mending(copy) else copy
+
+
+def _writer(bureau: Bureau) -> Model:
+    return replace(bureau.staff.require("editor", purpose="A feature"), agent="writer")
+
+
+def _notes(task: Task) -> str:
+    notes = ["This section opens the piece: start with its most important fact."] * task.opens
+    if task.others:
+        notes.append(f"Leave to other sections: {defused('; '.join(shorten(b, 80) for b in task.others))}")
+    if task.section.note:
+        notes.append(f"Your draft came back with this note: {task.section.note}")
+        if story := task.section.draft.story:
+            notes.append(f"It read: {defused(' '.join(sentence.text for sentence in story.sentences))}")
+    return "".join(f"{note}\n" for note in notes) + wishes(task.assignment.instructions)
+
+
+def check(task: Task, runtime: Runtime[Bureau]) -> Manuscript:
+    section = task.section
+    commission = Commission(task.assignment, (section.cuttings,), section.words, (Draft(task.copy),))
+    checked = editor.fact_check(commission, runtime)
+    (draft,) = checked["drafts"].values()
+    return filed(section, draft) | {"shortfalls": checked.get("shortfalls", frozenset())}
+
+
+def cut_short(section: Section, error: LimitError) -> Manuscript:
+    return filed(section, Draft(failure=OUT_OF_ALLOWANCE)) | {"shortfalls": frozenset({error.message})}
+
+
+def filed(section: Section, draft: Draft) -> Manuscript:
+    """A rewrite that fails leaves the version that passed."""
+    best = section.draft if section.draft.story and not draft.story else draft
+    return {"sections": {section.key: replace(section, draft=best, note="")}}
+
+
+def with_excerpts(piece: Piece, bureau: Bureau) -> dict[str, Section]:
+    """Every section, with its sources' own sentences in place of any that has no checked text."""
+    sections = dict(piece["sections"])
+    for section in running(piece):
+        if section.draft.done:
+            continue
+        stories = [other.draft.story for other in sections.values() if other.draft.story]
+        commission = Commission(
+            piece["assignment"],
+            (section.cuttings,),
+            # Room for one whole sentence, however short the section.
+            max(section.words, space.length(section.passages[:1])),
+            (replace(section.draft, failure=section.draft.failure or OUT_OF_ALLOWANCE),),
+            excerpts=True,
+            avoid=tuple(sentence.text for story in stories for sentence in story.sentences),
+        )
+        (draft,) = editor.pick_excerpts(bureau, commission).values()
+        sections[section.key] = replace(section, draft=draft)
+    return sections

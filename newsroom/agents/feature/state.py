@@ -1,0 +1,79 @@
+"""What the chief and the teams share."""
+
+from dataclasses import dataclass, field
+from operator import or_
+from typing import Annotated, TypedDict
+
+from newsroom.agents.assignment import Assignment
+from newsroom.agents.research import Findings
+from newsroom.agents.state import Draft
+from newsroom.records import Ad, Chart, Dossier, Edition, Passage, Sentence, Usage
+
+
+@dataclass(frozen=True)
+class Angle:
+    name: str
+    """A model's working title, which nothing has checked."""
+    query: str = ""
+    stories: tuple[Dossier, ...] = ()
+    """Those of the first search that the angle starts from."""
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    brief: str
+    passages: tuple[Passage, ...]
+    """No other section has these."""
+    cuttings: Dossier
+    """Their articles, cut down to them, so that excerpts too stay within the section."""
+    words: int
+    draft: Draft = field(default_factory=Draft)
+    note: str = ""
+    """It has been sent back with this, and is waiting for its writer."""
+
+
+class Shortfalls(TypedDict, total=False):
+    shortfalls: Annotated[frozenset[str], or_]
+    """The limits that were reached. Any makes the piece partial."""
+
+
+class Notebook(Shortfalls, total=False):
+    """What the research team hands in."""
+
+    findings: Findings
+    angles: tuple[Angle, ...]
+    gaps: Annotated[frozenset[str], or_]
+
+
+class Manuscript(Shortfalls, total=False):
+    """What the writing team hands in."""
+
+    sections: Annotated[dict[str, Section], or_]
+    order: tuple[str, ...]
+    """The keys of the sections that are to run."""
+    headline: Sentence
+
+
+class Artwork(Shortfalls, total=False):
+    """What the chart team hands in."""
+
+    chart: Chart
+
+
+class Piece(Notebook, Manuscript, Artwork, total=False):
+    assignment: Assignment
+    ads: tuple[Ad, ...]
+    returns: int
+    """How often the reviewer has sent sections back."""
+    reviewed: bool
+    reader_note: str
+    edition: Edition | None
+    translated: bool
+    approved: bool
+    usage: Usage
+
+
+def running(piece: Manuscript) -> list[Section]:
+    return [piece["sections"][key] for key in piece.get("order", ())]
