@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from newsroom.errors import UsageError
+from newsroom.evidence.addresses import page_key
 from newsroom.evidence.checker import Checker
-from newsroom.evidence.links import bare_link
 from newsroom.evidence.markdown import Claim, Draft, read_draft
+from newsroom.evidence.rules import overlap
 from newsroom.evidence.source_index import SourceIndex
 from newsroom.records import Article, Checked, Sentence
 
@@ -15,6 +16,7 @@ MAX_SOURCE_CHARACTERS = 10_000_000
 MAX_SENTENCE_CHARACTERS = 3_000
 # A heading this short, such as "What comes next", is a label rather than a claim.
 LABEL_WORDS = 3
+LEAST_OVERLAP = 0.25
 
 
 def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Checked:
@@ -26,10 +28,10 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Ch
     if not claims:
         raise UsageError("The draft has no sentences to check.")
     index = SourceIndex(articles)
-    sources = {_page(url): a.source.url for a in articles for url in (a.canonical, a.source.url) if url}
+    sources = {page_key(url): a.source.url for a in articles for url in (a.canonical, a.source.url) if url}
     sentences = []
     for claim in claims:
-        linked = [sources[_page(link)] for link in claim.links if _page(link) in sources]
+        linked = [sources[page_key(link)] for link in claim.links if page_key(link) in sources]
         evidence = index.evidence(claim.text, linked)
         sentences.append(Sentence(claim.text, evidence, opens_paragraph=claim.opens_paragraph))
     checked = checker.check(sentences)
@@ -52,19 +54,18 @@ def _read(draft: str) -> Draft:
     return read
 
 
-def _page(url: str) -> str:
-    return bare_link(url.partition("#")[0])
-
-
 def _is_a_label(claim: Claim) -> bool:
     return claim.heading and len(claim.text.split()) <= LABEL_WORDS and not any(map(str.isdigit, claim.text))
 
 
 def _explained(sentence: Sentence) -> Sentence:
+    """A writer cites passages on purpose, but these were only the nearest, and may be far off."""
     if not sentence.citations:
         return replace(sentence, reason="Nothing in the sources bears on it.")
-    if sentence.verdict == "no_mismatch":
-        return replace(
-            sentence, reason="Its figures, dates, names and quotes match. Its meaning was not checked."
-        )
-    return sentence
+    if sentence.verdict != "no_mismatch":
+        return sentence
+    if overlap(sentence) < LEAST_OVERLAP:
+        return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
+    return replace(
+        sentence, reason="Its figures, dates, names and quotes match. Its meaning was not checked."
+    )

@@ -60,13 +60,13 @@ _FIGURE = re.compile(
       |(?P<han>(?:\d{{1,9}}(?:[.,]\d{{1,3}})?[{_HAN_SCALE}]{{1,2}}){{1,4}}(?:\d{{1,4}}(?!\d))?
              |[{_HAN_DIGIT}十][{_HAN_DIGIT}{_HAN_SCALE}]{{1,15}}(?<=[{_HAN_DIGIT}{_HAN_SCALE}])(?!分)
              |[二两三四五六七八九十](?=[人名个件]))
-      |(?P<digits>{_DIGITS})(?P<nth>(?:st|nd|rd|th){_END})?
+      |(?P<digits>{_DIGITS})(?P<plus_half>\ ?½|[ -]1/2(?![\d/]))?(?P<nth>(?:st|nd|rd|th){_END})?
       |{_START}(?:
          (?P<share>(?:a|one|two|three|four|nine)[ -](?:{any_of(numerals.FRACTIONS)})(?=\ of\b)
                   |(?:one|two|three)-(?:thirds?|quarters?)|half(?=\ of\b))
         |(?P<words>(?:(?:half\ )?a\ (?:{_ENGLISH_SCALE})|{any_of(_SPELLED)}){_END}
            (?:(?:[ -]|(?<=hundred)\ and\ |(?<=thousand)\ and\ )
-              (?:{_WORD}|{_ENGLISH_SCALE}|{any_of(numerals.ORDINALS)}){_END}){{0,12}}(?P<and_half>\ and\ a\ half)?)
+              (?:{_WORD}|{_ENGLISH_SCALE}|{any_of(numerals.ORDINALS)}){_END}){{0,12}}(?P<and_half>[ -]and[ -]a[ -]half)?)
       ){_END}""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -74,7 +74,7 @@ _SCALE = re.compile(rf"[ \xa0-]?({any_of(numerals.SCALES)}){_END}|([kmbt]){_END}
 _UNIT = re.compile(
     rf"(?:\.?[ \xa0\u202f-](?:de |d['’]|di |US )?)?({any_of(numerals.UNITS)}){_END}(?!\d)", re.I
 )
-_CURRENCY = re.compile(rf"(us\$|[acr]\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf|rs)\.?)[ \xa0]?$", re.IGNORECASE)
+_CURRENCY = re.compile(r"(us\$|[acr]\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf|rs)\.?)[ \xa0]?$", re.IGNORECASE)
 _HEDGE = re.compile(rf"\b({any_of(numerals.HEDGES)}) $", re.IGNORECASE)
 _MINUS = re.compile(r"(?:(?<![^\s(])[-−]|\bminus )$")
 _NOUN = re.compile(r"[ -]([^\W\d]{2,30})")
@@ -144,6 +144,7 @@ def _bare(match: re.Match[str]) -> Figure:
         return Figure(hours, CLOCK, start, end, step=0, other=hours + 12 if hours < 12 else None)
     if match["digits"]:
         value, other, step = _read_digits(match["digits"])
+        value += 0.5 if match["plus_half"] else 0
         return Figure(value, "", start, end, step, other, ordinal=bool(match["nth"]))
     if match["han"]:
         value = _read_han(match["han"])

@@ -17,6 +17,11 @@ _NUMBERED = re.compile(
     r"(?=[*\"'` ]{0,4}(?:$|[-–—.,;:(}\]]|because))",
     re.IGNORECASE | re.MULTILINE,
 )
+# A small model may copy the claim out before it answers.
+_ECHOED = re.compile(
+    rf"^\W{{0,4}}(\d{{1,3}})\W.*\[P\d+\][^\w\n]{{1,6}}({_YES}|{_NO})[^\w\n]{{0,4}}$", re.I | re.M
+)
+_COPY = re.compile(r".{20,}\[P\d+\]\W*(?:yes|no)?\W*$", re.IGNORECASE)
 _BARE = re.compile(rf"[^\w]{{0,6}}({_YES}|{_NO})\W{{0,6}}", re.IGNORECASE)
 _NO_MARKS = str.maketrans("[]", "()")
 
@@ -46,7 +51,12 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> list[bool | 
 def read_verdicts(reply: str, count: int) -> list[bool | None]:
     """From numbered lines, JSON, or bare answers if there is exactly one for each. A "no" outweighs a "yes"."""
     is_json = reply.lstrip().startswith(("{", "["))
-    answers = [(int(n), word) for n, word in _NUMBERED.findall(" ".join(reply.split()) if is_json else reply)]
+    # The words of a copied claim are no verdict.
+    plain = (
+        " ".join(reply.split()) if is_json else "\n".join(x for x in reply.splitlines() if not _COPY.match(x))
+    )
+    answers = [(int(number), word) for number, word in _NUMBERED.findall(plain)]
+    answers += [(int(number), word) for number, word in _ECHOED.findall(reply)]
     if not answers:
         bare = [_BARE.fullmatch(part.strip()) for part in re.split(r"[\n,]", reply) if re.search(r"\w", part)]
         if len(bare) == count and all(bare):

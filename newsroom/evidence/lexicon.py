@@ -6,81 +6,111 @@ from newsroom.evidence.words import stem
 
 # Words that often open a sentence or fill a headline. One that is missing here costs a false alarm.
 _ORDINARY = """
-    aboard abroad according accuse across act action activist add additional administration adult advance
-    advice advise affect afterward afterwards age agency agent ago agree ahead aid aide aim air aircraft airline
-    airport alarm alert ally almost alone along alongside already although altogether always amid among amount
-    analysis analyst anger animal announce annual another answer anybody anyone anything apart appeal approval
-    approve area arm army around arrest arrive article ask asset attack attempt attend attorney audit author
-    authority average avoid await award away baby back bad bail ballot ban bank base battle beat become begin
-    behind beside besides best better beyond bid big bill billion blame blast blaze block board boat body bomb
-    bond boost border born boss boy break bridge bring budget build built bus business buy buyer call campaign
-    cancel candidate car care cargo carry case cash cast catch caught cause ceasefire celebrate central chain
-    challenge change chaos charge check chief child children choose church citizen city civil civilian claim
-    clash class clear client climate climb close club coach coast cold collapse come comment commission
-    committee community company compare concern condition confirm conflict consumer contact contest continue
-    contract control cost council count country county couple court cover crack crash create crew crime crisis
-    critic cross crowd crude cure current customer cut damage danger data date day dead deadline deal death
-    debate debris debt decade decide decision decline deep defeat defence defend defense deficit delay delegate
-    deliver demand deny deputy design despite detail detect die director disaster disease dispute district dive
-    doctor document dog doubt dozen draft draw drive driver drone drop drought drug due early earlier earn ease
-    east economy edge education effect effort either elect election else elsewhere emergency employee end
-    energy engine engineer enjoy enough enter entire entry episode escape essential estimate even event ever
-    every everybody everyone everything evidence except exit expand expect expert explain export extend extra
-    eye face fact factory fail failure fall family fan far fare farm farmer fast father fatal fear federal fee
-    feel fell ferry field fight figure file film final finance find fine finish fire firefighter firm first fish
-    fix flag flee fleet flight flood fly focus follow food force forecast foreign forget former forward found
-    fraud free freeze freight fresh friend front fuel full fund funeral furthermore future gain game gap gas get
-    girl give given global go goal gold good goods got government grab grant great ground group grow growth
-    guard guest guide guilty gun gunman half halt hand harbor harbour hard head headline health hear heat heavy
-    held help hence hike high hire history hit hold home hope hospital host hotel hour house household however
-    huge human hundred hurt ice idea ill illness image impact import important include income increase indeed
-    independent index industry inflation information initial injure injury inmate inquiry inside instead
-    insurance interest international investor issue jail job join journal judge jump jury justice keep key kid
-    kill know known labor labour lack land large last late later latest launch law lawmaker lawsuit lawyer lay
-    lead leader leak learn least leave led left legal less letter level life lift light like likewise limit
-    line link list little live loan local lock long look lose loss lost lot love low made mail main major make
-    man manage many map margin market mask mass match maybe mean meantime meanwhile measure media medic medical
-    meet member men merge message migrant military million mine minister minor minute miss mission model money
-    month moreover morning mother move multiple murder music name nation national near nearby need neighbor
-    neighbour neither net network never nevertheless new news next night nobody nominee none nonetheless normal
-    north note nothing notice nuclear number numerous nurse offer office officer official often oil old one
-    ongoing online open opinion opponent option order others otherwise outage outbreak outlet output outside
-    overall overnight overseas owner pact panel paper parent park parliament part party pass passage passenger
-    past patient pause pay peace people per perhaps person personnel phone photo pick pilot place plan plane
-    plant play player plea plead please pledge plenty plot plunge plus point police policy political poll poor
-    port post power prepare present press pressure prevent previous price primary prior prison private probe
-    problem process produce product profit program programme progress project promise property proposal
-    prosecutor protect protest prove public pull pupil push put quake quarter question quit quite race raid rail
-    rain raise rally ran range rank rare rate rather reach read reader ready real reason rebel rebound recall
-    receive recent record recover reform refugee refuse regardless region reject relative release relief remain
-    remove renew rent reopen repair repeat replace reply report request rescue research reserve resident resign
-    respond response rest restaurant restore result resume retail retire return reveal revenue review right rise
-    risk rival river road rocket role roll room rose round route row rule run rush safe safety sailor salary
-    sale satellite save saw scale scene school science score sea search season seat second secret sector secure
-    security see seek seen seize sell send senior sent separate series serve service session set settle several
-    severe shake share sharp shift ship shock shoot shop short shortage shot show shut sick side sign signal
-    similar since single sink site situation size slam slash slide slip slow slump small smoke snow soar social
-    soldier some somebody someone something sometimes son soon source south space spark speak special speech
-    speed spend spike split spokesman spokesperson spokeswoman sponsor spot spread staff stage stake stall stand
-    start state station stay steel step stick still stock stop store storm story street strike strong struggle
-    student study subscribe subsequent success sue suffer suit summary summer summit supply support surge
-    surprise survey survive survivor suspect suspend sweep switch system tackle take talk tap target tariff tax
-    teacher team tech technology teen tell temperature tens term test text thank therefore thing think third
-    though thought thousand threat threaten throughout throw thus ticket tie time today together told toll
-    tomorrow tonight took top total tough tour tourism toward towards town track trade traffic train transport
-    travel treat trend trial trip troop trouble truce truck trust try tumble turn turnout twice unable unclear
-    unemployment union unit university unless unlike unveil update urge use user usual vaccine value various
-    vehicle verdict vessel veteran veto via victim victory video view village violence virus visit visitor
-    voice volume volunteer vote voter vow wage wait wake walk walkout want war warn watch water wave way weak
-    weapon weather website week weekend weigh welcome well went west whatever whenever whereas whoever whole
-    wide wife wildfire win wind winner winter withdraw within without witness woman women won word work worker
-    world worry worse worst worth wound write wrong year yes yesterday young youth
+    aboard abortion abroad abuse accept access accident according account accuse acquire across act action
+    activist actor add additional administration admit adopt adult advance advice advise affect afterward
+    afterwards age agency agent ago agree ahead aid aide aim air aircraft airline airport alarm alert allege
+    allow ally almost alone along alongside already although altogether always ambulance amid among amount
+    analysis analyst anger animal announce annual another answer anybody anyone anything apart app appeal
+    apply approval approve area arm army around arrest arrive article ask asset asylum athlete attack attempt
+    attend attorney auction audit author authority auto autumn avalanche average avoid await award away baby
+    back backlash bad bail ballot ban bank bankruptcy base battery battle beach bear beat become begin behind
+    benefit beside besides best bet better beyond bid big bill billion bird blackout blame blast blaze
+    blizzard block blood blow blunder board boat body bomb bond book boost booster border born boss box boy
+    boycott brace brand breach break bridge brief bring broad budget build built burn bus business buy buyer
+    cabinet cable call camera camp campaign cancel cancer candidate cap capital capsule capture car carbon
+    care career cargo carrier carry case cash cast catch cattle caught cause ceasefire celebrate central chain
+    challenge change chaos charge cheap check cheer chief child children chip choice choose church cite
+    citizen city civil civilian claim clash class clean clear client climate climb clinch clinic close club
+    coach coal coast cold collapse collect college combat come comment commission commit committee community
+    commuter company compare complete computer concern concert condemn condition confirm conflict construction
+    consult consumer contact container contest continue contract control convict convoy core coronavirus
+    corporate cost council count counter country county coup couple court cover crack crackdown crane crash
+    create credit creditor crew crime cripple crisis critic crop cross crowd crude cruise crush curb cure
+    curfew currency current customer cut cyber cyclone damage danger data date day dead deadline deal death
+    debate debris debt decade decide decision decline deep defeat defence defend defense deficit defy delay
+    delegate deliver demand democracy deny depart deputy design despite detail detain detect develop die dip
+    diplomat direct director disaster discover disease dismiss display dispute disrupt district dive divide
+    dock doctor document dog dollar domestic donor double doubt downturn dozen draft draw drill drink drive
+    driver drone drop drought drug dry due dump earlier early earn earthquake ease east economy edge education
+    effect effort either eject elect election electric else elsewhere email embassy emerge emergency emission
+    employee employer end endorse energy engine engineer enjoy enough enter entire entry episode equity erupt
+    escape essential estimate evacuate even event ever every everybody everyone everything evidence ex exam
+    except exchange exclusive exit expand expect expense expert expire explain explode export expose extend
+    extra extreme eye face fact factory fail failure fake fall family famine fan far fare farm farmer fashion
+    fast fatal father fault favor favour fear feature federal fee feel fell ferry festival fever field fight
+    figure file film final finance find fine finish fire firefighter firm first fish fix flag flee fleet
+    flight flood flu fly focus follow food footage football force forecast foreign forest forget former
+    forward fossil found founder fraud free freedom freeze freight fresh friend front frost fuel fugitive full
+    fund funeral furthermore future gain gamble game gang gap gas gather gear gene get giant girl give given
+    glitch global go goal gold good goods got government grab grain grant great grid grief grip grocery ground
+    group grow growth guard guest guidance guide guilty gun gunman hack hail half halt hand hang harbor
+    harbour hard harm harvest hate haul head headline health hear heart heat heatwave heavy held helicopter
+    help hence hero hide high highway hike hint hire history hit hold holiday home homeless honor honour hope
+    horse hospital host hostage hotel hour house household housing however huge human hundred hunt hurricane
+    hurt ice idea ill illness image immigrant impact impeach import important impose improve incident include
+    income increase indeed independent index indict industry infant infect inflation information initial
+    injure injury inmate inquiry inside insider inspect instead insurance interest international internet
+    invade invest investigate investor island issue jail job join joint journal journalist judge jump junior
+    jury justice keep key kick kid kill know known labor labour lack land landmark landslide large last late
+    later latest launch law lawmaker lawsuit lawyer lay layoff lead leader league leak learn least leave led
+    left legal lend less letter level life lift liftoff light like likewise limit line link list little live
+    loan lobby local lock lockdown long look loom lorry lose loss lost lot love low luxury machine made mail
+    main major make man manage mandate many map margin market mask mass massive match material maybe mean
+    meantime meanwhile measure media medic medical medicine meet member memo men merge merger message metal
+    migrant militant military milk million mine minister minor minute miss missile mission mix mobile model
+    money monitor month moreover morning mortgage mother mourn move movie mull multiple murder museum music
+    mystery name narrow nation national natural near nearby need negotiate neighbor neighbour neither net
+    network never nevertheless new news next night nobody nominate nominee none nonetheless normal north note
+    nothing notice nuclear number numerous nurse observe ocean offer office officer official offshore often
+    oil old one ongoing online open operate opinion opponent oppose option orbit order organise organize
+    others otherwise oust outage outbreak outcry outlet output outside overall overhaul overnight overseas
+    oversight overturn owner pack pact pain pandemic panel panic paper pardon parent park parliament part
+    party pass passage passenger passport past patient pause pay payload payment payroll peace penalty pension
+    people per perhaps permit person personnel petition petrol phone photo pick pilot pipeline pitch place
+    plan plane plant platform play player plea plead please pledge plenty plot plunge plus point poise poison
+    police policy political poll pollution poor popular port post postpone poverty power praise predict
+    pregnant prepare present press pressure prevent previous price primary prior prison privacy private prize
+    probe problem process produce product profit program programme progress project promise promote prompt
+    property proposal propose prosecute prosecutor protect protest prove public publish pull punish pupil
+    purchase push put quake quarantine quarter question quick quiet quit quite race raid rail railway rain
+    raise rally ran range rank rapid rare rate rather reach react read reader ready real reason rebel rebound
+    rebuild recall receive recent recession record recover recruit reduce referendum reform refugee refuse
+    regardless region regulate reimburse reject relative release relief religious remain remark remove renew
+    rent reopen repair repeal repeat replace reply report represent request require rescue research reserve
+    resident resign resist resolve respond response rest restaurant restore restrict result resume retail
+    retailer retire retreat return reveal revenue reverse review revise revive rich ride right riot rip rise
+    risk rival river road rock rocket role roll room rose round rout route row rule run runoff rural rush sack
+    safe safety sailor salary sale sanction satellite save saw scale scam scandal scene schedule school
+    science score scramble scrap screen scrub sea seal search season seat second secret sector secure security
+    see seek seen seize sell send senior sent sentence separate series serve service session set settle
+    several severe shake share shareholder sharp shed shelter shift ship shock shoot shooter shop short
+    shortage shot show showdown shrink shut shutdown sick side siege sign signal similar since single sink
+    site situation size skip slam slap slash sleep slide slip slow slump small smash smoke snap snow snub soar
+    social software solar soldier solid some somebody someone something sometimes son soon sound source south
+    space spark speak special speech speed spend spike spill split spokesman spokesperson spokeswoman sponsor
+    spot spread spy squad stadium staff stage stake stall stand standoff star start startup state station stay
+    steady steal steel stem step stick still stimulus stock stop store storm story strain strand strategy
+    street stress strict strike strong struggle student study stumble stun subscribe subsequent subsidy
+    success sudden sue suffer sugar suit summary summer summit supplier supply support surge surprise survey
+    survive survivor suspect suspend sweep swing switch symptom system tackle take talk tank tanker tap target
+    tariff tax taxpayer teacher team tear tech technology teen tell temperature tens tension term terror test
+    testify text thank theft therefore thing think third though thought thousand threat threaten throughout
+    throw thus ticket tie tight time tip today together told toll tomorrow tonight took top tornado total
+    touch tough tour tourism tout toward towards town toxic track trade traffic tragedy train transit
+    transport trap travel treat treaty trend trial trigger trim trip troop trouble truce truck trust try
+    tsunami tumble tune tunnel turn turnout tweet twice typhoon unable unclear undo unemployment union unit
+    university unless unlike unrest unveil update upgrade uphold upset urban urge use user usual utility
+    vacancy vaccine value various vehicle verdict vessel veteran veto via victim victory video view village
+    violate violence virus visa visit visitor voice volcano volume volunteer vote voter vow wage wait wake
+    walk walkout want war warehouse warm warn warrant waste watch watchdog water wave way weak wealth weapon
+    weather website week weekend weigh welcome well went west whatever wheat whenever whereas whistleblower
+    whoever whole wide wife wild wildfire win wind winner winter wipe withdraw within without witness woman
+    women won word work worker workforce world worry worse worst worth wound wreck write wrong year yes
+    yesterday young youth
 """
 ORDINARY_STEMS = frozenset(map(stem, _ORDINARY.split()))
 ORDINARY_ENDINGS = tuple(
-    "ally tely ntly usly sly tly dly rly ely gly ing ed tion sion ment ness ship ance ence ity ogy ism ical "
-    "ional ous ive able ible ful less tions sions ments ists ants ents ials ians ators ctors ees ies ures "
-    "ives ances ences ships ings kers ters ners pers lers cers sers zers iers yers hers mers gers".split()
+    ["ally", "tely", "ntly", "usly", "sly", "tly", "dly", "rly", "ely", "gly", "ing", "ed", "tion", "sion", "ment", "ness", "ship", "ance", "ence", "ity", "ogy", "ism", "ical", "ional", "ous", "ive", "able", "ible", "ful", "less", "tions", "sions", "ments", "ists", "ants", "ents", "ials", "ians", "ators", "ctors", "ees", "ies", "ures", "ives", "ances", "ences", "ships", "ings", "kers", "ters", "ners", "pers", "lers", "cers", "sers", "zers", "iers", "yers", "hers", "mers", "gers", "vers"]
 )
 
 # They go with a name without being part of it. Whether they fit is for the other layers to say.
@@ -89,7 +119,7 @@ TITLES = word_set("""
     rep representative congressman congresswoman gov governor mayor secretary speaker leader chair chairman
     chairwoman chief executive officer director general gen judge justice attorney king queen prince princess
     pope capt captain sgt sergeant lt lieutenant col colonel rev former inc corp co ltd jr sr st ceo tv gdp
-    am pm ok
+    county city province am pm ok phd q&a id ids
 """)
 
 SAME_NAME = spellings("""
@@ -110,5 +140,9 @@ SPEECH_VERBS = word_set("""
     said says say told tells added adds wrote writes stated states explained warned warns argued argues asked
     replied declared insisted noted tweeted posted announced claimed called described sagte sagt erklärte
     betonte schrieb dijo afirmó déclaré dit
+""")
+FINITE_VERBS = SPEECH_VERBS | word_set("""
+    is was has had will would did does held won lost took made gave met led left sent saw got began became paid
+    sold bought spoke kept broke fell rose
 """)
 NEGATIONS = word_set("not no never cannot nicht kein keine keinen nie pas jamais nunca não non")

@@ -8,9 +8,9 @@ from html import unescape
 from newsroom.evidence.sentences import split_sentences
 from newsroom.text import printable
 
-_TARGET = r"<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}"
+_TARGET = r"<[^<>\n]{1,2000}>|(?:[^\s()\\]|\\\S|\([^\s()]{0,200}\)){1,2000}"
 _LABEL = r"(?:[^\[\]\\]|\\.|\[[^\[\]]{0,40}\]){0,500}"
-_ADDRESS = r"(?:https?|file)://(?:[^\s<>\"“”\[\]()]|\([^\s()]{0,200}\)){1,2000}(?<![.,;:!?*_])"
+_ADDRESS = r"(?:https?|file)://(?:[^\s<>`\"“”\[\]()]|\([^\s()]{0,200}\)){1,2000}(?<![.,;:!?*_])"
 _INLINE = re.compile(
     rf"""\\(?P<escaped>[^\w\s])
       |(?P<image>!)?\[(?P<label>{_LABEL})\]\((?P<target>{_TARGET})(?:\ "(?:[^"\\]|\\.){{0,2000}}")?\)
@@ -29,12 +29,18 @@ _SOURCE_LIST = re.compile(
     r"\W{0,8}(?:sources?|references?|links|footnotes|further reading|quellen|fuentes|fonti|fontes)\W{0,4}",
     re.I,
 )
+_BACK_MATTER = frozenset({"gaps", "how this was made"})
+# A dateline, byline or caption: all in italics, and no sentence.
+_FURNITURE = re.compile(r"([*_])(?![*_ ]).{1,300}(?<![.!?*_])\1|\*\*(?:Partial edition|Draft): .{1,80}\*\*")
+_AD = re.compile(r"^> ?\W{0,2}(?:Advertisement|Sponsored)\W{0,3}\n(?:>.*\n)*", re.IGNORECASE | re.MULTILINE)
 _RULE = re.compile(r"[-=*_|: ]{3,}")
 _FENCE = re.compile(r"`{3,}|~{3,}")
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.{0,5000}?\n---\n", re.DOTALL)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->", re.DOTALL)
 # Stands in the text for a link, by its number, while the text is split into sentences.
-_PIN = re.compile(r" ?\[\^(\d+)\]")
+_PIN = re.compile(r" ?\[\^(\d{1,9})\]")
+_LEADING_PINS = re.compile(r"(?:[ (,;]{0,3}\[\^\d{1,9}\]\)?)+")
+_BETWEEN_EXCERPTS = re.compile(r"(?<=\d\]) (?=[“„«「])")
 _ONLY_A_MARK = re.compile(r"[\W\d]*|\W*(?:source|link|via)\W*", re.IGNORECASE)
 
 
@@ -53,13 +59,18 @@ class Draft:
 
 
 def read_draft(text: str) -> Draft:
-    """Code, comments, front matter and the list of sources claim nothing."""
+    """Code, comments, front matter, datelines, ads and the list of sources claim nothing."""
+    text = "".join(f"{line.rstrip()}\n" for line in printable(text).lstrip().splitlines())
+    text = _AD.sub("", _COMMENT.sub("", _FRONT_MATTER.sub("", text)))
     blocks: list[tuple[str, bool]] = []
     notes: dict[str, str] = {}
     listed: list[str] = []
-    in_sources = False
-    for block, heading in _blocks(_COMMENT.sub("", _FRONT_MATTER.sub("", printable(text).lstrip() + "\n"))):
+    in_sources = in_back_matter = False
+    for block, heading in _blocks(text):
         definition, found = _DEFINITION.match(block), _addresses(block)
+        in_back_matter = block.lower() in _BACK_MATTER if heading else in_back_matter
+        if in_back_matter or (_FURNITURE.fullmatch(block) and not found):
+            continue
         if _SOURCE_LIST.fullmatch(block):
             in_sources = True
         elif definition or (in_sources and not heading and (found or _ITEM.match(block))):
@@ -100,8 +111,12 @@ def _blocks(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _addresses(block: str) -> list[str]:
-    found = (m["target"] or m["address"] or "" for m in _INLINE.finditer(block) if not m["image"])
-    return [address.strip("<>") for address in found if re.match(_ADDRESS, address.strip("<>"))]
+    found = (_target(m) or m["address"] or "" for m in _INLINE.finditer(block) if not m["image"])
+    return [address for address in found if re.match(_ADDRESS, address)]
+
+
+def _target(link: re.Match[str]) -> str:
+    return re.sub(r"\\(\W)", r"\1", link["target"] or "").strip("<>")
 
 
 def _claims(block: str, heading: bool, notes: dict[str, str], pinned: list[str]) -> Iterator[Claim]:
@@ -115,7 +130,7 @@ def _claims(block: str, heading: bool, notes: dict[str, str], pinned: list[str])
             return ""
         if match["target"]:
             label = "" if _ONLY_A_MARK.fullmatch(match["label"]) else _INLINE.sub(plain, match["label"])
-            return label + pin(match["target"].strip("<>"))
+            return label + pin(_target(match))
         if match["marks"]:
             return pin(*(notes.get(mark.strip().lower()) for mark in match["marks"].split(",")))
         if match["text"]:
@@ -123,7 +138,14 @@ def _claims(block: str, heading: bool, notes: dict[str, str], pinned: list[str])
             return match["text"] + pin(address) if address else match[0].replace("[^", "[")
         return pin(match["address"]) or (match["escaped"] or "").replace("^", "")
 
-    for place, sentence in enumerate(split_sentences(_INLINE.sub(plain, block))):
+    sentences: list[str] = []
+    for sentence in split_sentences(_BETWEEN_EXCERPTS.sub("\n", _INLINE.sub(plain, block))):
+        # Marks that follow a full stop belong to the sentence before.
+        marks = _LEADING_PINS.match(sentence) if sentences else None
+        if marks:
+            sentences[-1] += marks[0]
+        sentences.append(sentence[marks.end() :] if marks else sentence)
+    for place, sentence in enumerate(sentences):
         cited = [pinned[int(n)] for n in _PIN.findall(sentence) if int(n) < len(pinned)]
         text = re.sub(r" ?\([ ,;]*\)", "", unescape(_PIN.sub("", sentence))).strip()
         if any(map(str.isalpha, text)):

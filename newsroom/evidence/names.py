@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from newsroom.evidence import lexicon
 from newsroom.evidence.numerals import CARDINALS, CURRENCIES, ORDINALS, UNITS
@@ -22,6 +22,7 @@ _GERMAN = word_set("der die das und ist nicht ein eine den dem mit von für auf 
 _ROMANCE = word_set("le la les des du et est une dans el los las del que por con una il di che em não de en")
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|tum|ment|en|te|se|ge|de|ie|ik|rn)$")
 _BEFORE_A_GERMAN_NOUN = re.compile(r"(?:e[nrsm]?|ein|das|des|[aiu]m|zu[mr]|vom|beim|ins|mehr|viel|ihr|als)$")
+_AROUND_AN_OUTLET = word_set("the news online daily magazine media com org net co uk de fr")
 _LINKS_IN_A_NAME = word_set("of for and the on de")
 
 
@@ -47,7 +48,7 @@ def read_words(text: str) -> tuple[Word, ...]:
     for match in _WORD.finditer(text):
         gap, end = text[end : match.start()], match.end()
         after_title = gap == ". " and bool(found) and (found[-1].key in lexicon.TITLES)
-        opens = not after_title and (not found and not gap[-2:-1].isdigit() or bool(_OPENS.search(gap)))
+        opens = not after_title and ((not found and not gap[-2:-1].isdigit()) or bool(_OPENS.search(gap)))
         bare = _POSSESSIVE.sub("", match[0])
         found.append(Word(bare, _key(bare), opens or not found, gap in (" ", "-") or after_title))
     return tuple(found)
@@ -58,24 +59,36 @@ def names(text: str) -> list[str]:
     return [word.text for word in read_words(text) if _is_proper(word)]
 
 
+def possible_names(text: str) -> list[str]:
+    """The same, and ordinary words that have a capital inside a sentence, as Ana Park's has."""
+    found = read_words(text)
+    return [w.text for w in found if _is_proper(w) or (w.capital and not w.opens and not _is_no_name(w))]
+
+
 def name_fault(text: str, evidence: Sequence[str], *, title_case: bool = False) -> str:
     if missing := next(missing_names(text, evidence, title_case=title_case), ""):
         return f"The passages do not name {missing}."
-    return ""
+    return _misplaced(read_words(text), [read_words(passage) for passage in evidence])
 
 
 def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = False) -> Iterator[str]:
     said, given = read_words(text), [read_words(passage) for passage in evidence]
     known = frozenset[str]().union(*map(name_forms, evidence))
     language = language_of([word.key for words in (said, *given) for word in words])
+    lower_case = {word.key for words in given for word in words if not word.capital}
     spelled_out = _spelled_out(said, known)
     for place, word in enumerate(said):
         if not word.capital or _is_no_name(word) or place in spelled_out or _forms(word.key) & known:
             continue
-        if _stands_for_a_name(said, place, given) and not (language == "de" and _is_german_noun(said, place)):
+        if language == "de" and _is_german_noun(said, place) and word.text[1:].islower():
+            continue
+        if _stands_for_a_name(said, place, given):
             yield word.text
         elif _looks_like_a_name(said, place, language, title_case):
-            yield word.text
+            # "Crate" may open a sentence whose passage speaks of "crateloads".
+            could_be_ordinary = (word.opens or title_case) and len(word.key) > 3
+            if not (could_be_ordinary and any(plain.startswith(word.key) for plain in lower_case)):
+                yield word.text
     if not title_case and language != "de":
         yield from _crossed_names(said, given)
 
@@ -90,8 +103,16 @@ def name_forms(text: str) -> frozenset[str]:
     return frozenset(forms | {initials for initials, _ in _initials(words)}) - {""}
 
 
+def names_the_outlet(text: str, outlet: str) -> bool:
+    """As "the Herald" and "EH" name the Elmsworth Herald. "Elmsworth" alone is a town."""
+    own = [word.key for word in read_words(outlet) if word.key not in _AROUND_AN_OUTLET]
+    initials = {short for short, _ in _initials(read_words(outlet))}
+    initials |= {word.key for word in read_words(outlet) if word.text.isupper()}
+    return not name_forms(text).isdisjoint([*own[-1:], *initials]) or outlet in text
+
+
 def language_of(keys: Sequence[str]) -> str:
-    """ "en", "de", or "" for any other: capitals mean something different in each."""
+    """English, German or, as "", any other: capitals mean something different in each."""
     english, german, other = (sum(key in common for key in keys) for common in (_ENGLISH, _GERMAN, _ROMANCE))
     if german > max(english, other - 1):
         return "de"
@@ -163,15 +184,19 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
     if not word.text[1:].islower() and not all(other.text.isupper() for other in said):
         return True
     if language == "de":
-        return not word.opens and not _is_german_noun(said, place)
+        return not word.opens
     if not word.opens and not title_case:
         return True
     if language != "en" or is_ordinary(word.key):
         return False
     if title_case and not word.opens:
         return _is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
-    is_first_name = not title_case and following is not None and following.joined and _is_proper(following)
-    return _is_proper(word) or (is_first_name and not word.key.endswith(("ing", "ed", "ly")))
+    if _is_proper(word) or following is None or not following.joined:
+        return _is_proper(word)
+    # Its ending makes it look ordinary, but so do those of Fleming, Kelly and Rogers.
+    if word.key.endswith("s") or following.capital:
+        return not title_case and _is_proper(following) and not word.key.endswith(("ing", "ed", "ly"))
+    return following.key in lexicon.FINITE_VERBS or (following.key.endswith("ed") and word.key[-2:] != "ly")
 
 
 def _is_german_noun(said: Sequence[Word], place: int) -> bool:
@@ -179,32 +204,62 @@ def _is_german_noun(said: Sequence[Word], place: int) -> bool:
     if before.key in lexicon.SPEECH_VERBS and word.joined and len(word.key) < 12:
         return False
     determined = (
-        not word.joined or (not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key)
+        not word.joined or ((not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key))
     )
     return bool(_GERMAN_NOUN.search(word.key) or len(word.key) > 10 or (determined and not word.opens))
 
 
 def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequence[Word]]) -> bool:
-    """Whether the evidence has a name, which the sentence lacks, before the same two words."""
-    after = [word.key for word in said[place + 1 : place + 3]]
-    used = {word.key for word in said}
-    if len(after) < 2 or (is_ordinary(said[place].key) and not said[place + 1].capital):
+    """Whether the evidence has a name that the sentence lacks before the same two words, or the same "said"."""
+    after = said[place + 1 : place + 3]
+    if not after or not after[0].joined or (is_ordinary(said[place].key) and not after[0].capital):
         return False
+    keys = [word.key for word in (after[:1] if after[0].key in lexicon.SPEECH_VERBS else after)]
+    used = {word.key for word in said}
     return any(
-        _is_proper(word) and word.key not in used and [w.key for w in words[at + 1 : at + 3]] == after
+        [w.key for w in words[at + 1 : at + 1 + len(keys)]] == keys
+        and word.key not in used
+        and _is_proper(word)
         for words in given
         for at, word in enumerate(words)
     )
 
 
 def _crossed_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> Iterator[str]:
-    """ "Ana Reed", where the evidence has only Ana Silva and Tom Reed."""
+    """Such as "Ana Reed", where the evidence has only Ana Silva and Tom Reed."""
     pairs = {(a.key, b.key) for words in given for a, b in _full_names(words)}
     firsts, lasts = {first for first, _ in pairs}, {last for _, last in pairs}
     for a, b in _full_names(said):
         linked = any((a.key, middle) in pairs and (middle, b.key) in pairs for middle in lasts)
         if (a.key, b.key) not in pairs and not linked and a.key in firsts - lasts and b.key in lasts - firsts:
             yield f"{a.text} {b.text}"
+
+
+def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:
+    """A name that the evidence has, set between words that belong to another name there."""
+    neighbours = {(a.key, b.key) for words in given for a, b in pairwise(words)}
+    partners = {
+        pair for words in given for a, b in _full_names(words) for pair in permutations((a.key, b.key))
+    }
+    slots = {_slot(words, at): word for words in given for at, word in enumerate(words) if _is_proper(word)}
+    for place, word in enumerate(said):
+        slot = _slot(said, place)
+        owner = slots.get(slot)
+        if not owner or not _is_proper(word) or _forms(owner.key) & _forms(word.key) or len(slot) < 3:
+            continue
+        is_at_home = (word.key, said[place + 1].key) in neighbours and (
+            place == 0 or (slot[0], word.key) in neighbours
+        )
+        if not is_at_home and (owner.key, word.key) not in partners:
+            return f"The passages say that of {owner.text}, not {word.text}."
+    return ""
+
+
+def _slot(words: Sequence[Word], place: int) -> tuple[str, ...]:
+    """The word before and the two after or, at the start, the four after. Empty near the end."""
+    around = [*words[max(0, place - 1) : place], *words[place + 1 : place + (3 if place else 5)]]
+    keys = tuple(word.key for word in around)
+    return keys if len(keys) > 2 and any(map(stem, keys)) else ()
 
 
 def _full_names(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:

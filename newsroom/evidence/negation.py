@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from newsroom.evidence.lexicon import NEGATIONS
 from newsroom.evidence.sentences import split_sentences, word_set
-from newsroom.evidence.words import stem, words
+from newsroom.evidence.words import stem, terms, words
 
 # Other ways to say no. Where one is present, the two sides may well agree.
 _DENIALS = word_set("""
@@ -13,6 +13,8 @@ _DENIALS = word_set("""
     against instead rather avoid stop stopped only unless until
 """)
 _REACH = 3
+CLOSE = 0.7
+"""The share of a sentence's terms that a passage must have for the two to be compared."""
 
 
 def is_negated(found: Iterable[str]) -> bool:
@@ -21,13 +23,15 @@ def is_negated(found: Iterable[str]) -> bool:
 
 def negation_fault(text: str, evidence: Sequence[str]) -> str:
     said = words(text)
-    claimed = dict(_phrases(said))
+    claimed, own = dict(_phrases(said)), set(terms(text))
     agreed, opposed = set(), {}
-    for sentence in (words(part) for passage in evidence for part in split_sentences(passage)):
-        for phrase, negated in _phrases(sentence):
+    for sentence in (part for passage in evidence for part in split_sentences(passage)):
+        found = words(sentence)
+        is_close = len(own.intersection(terms(sentence))) >= CLOSE * len(own)
+        for phrase, negated in _phrases(found):
             if claimed.get(phrase) == negated:
                 agreed.add(phrase)
-            elif phrase in claimed and not _says_no(said if negated else sentence):
+            elif is_close and phrase in claimed and not _says_no(said if negated else found):
                 opposed[phrase] = negated
     for phrase, negated in opposed.items():
         if phrase not in agreed:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from newsroom.evidence import lexicon
-from newsroom.evidence.names import name_forms, names
+from newsroom.evidence.names import name_forms, possible_names
 from newsroom.evidence.negation import is_negated
 from newsroom.evidence.sentences import Span, quotations, split_sentences
 from newsroom.evidence.words import is_unspaced, words
@@ -17,6 +17,7 @@ _FULL_STOP = re.compile(r"(?<=[.!?])\s")
 _SPEECH = re.compile(rf"\b(?:{'|'.join(sorted(lexicon.SPEECH_VERBS))}|according to)\b", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[~;:]|\b(?:but|while|after|when|whereas|although|because|that)\b")
 _AFTER_THE_SPEAKER = re.compile(r"\b(?:in|on|at|to|during|about|who|as)\b")
+_SPEAKER_REACH = 120
 _ADDRESSES_SOMEONE = frozenset({"told", "tells", "asked", "called", "described", "warned"})
 
 
@@ -35,6 +36,7 @@ def own_words(text: str) -> str:
 def quote_fault(text: str, passages: Sequence[Passage]) -> str:
     for start, end in quoted_spans(text):
         quote = text[start + 1 : end - 1].strip()
+        quote = quote.removeprefix("The ") if _is_a_title(quote.rstrip(",.")) else quote
         for part in _FULL_STOP.split(quote) if not _OMISSION.search(quote) else [quote]:
             holders = [passage for passage in passages if holds_quote(passage.text, part)]
             if not holders:
@@ -83,7 +85,7 @@ def _speaker_fault(text: str, quote: str, passage: Passage) -> str:
     claimed = [name for name in _speakers(text, quote) if not name_forms(name) & outlet]
     sentences = split_sentences(passage.text)
     place = next((n for n, sentence in enumerate(sentences) if holds_quote(sentence, quote)), None)
-    if not claimed or place is None:
+    if not claimed or place is None or _is_a_title(quote):
         return ""
     while place and not re.search(r"\w", own_words(sentences[place])):
         place -= 1
@@ -96,6 +98,15 @@ def _speaker_fault(text: str, quote: str, passage: Passage) -> str:
     return f"The passage gives that quote to {' '.join(actual[:3])}, not {' '.join(claimed[:3])}."
 
 
+def _is_a_title(quote: str) -> bool:
+    return (
+        len(quote.split()) > 1
+        and all(word[0].isupper() for word in quote.split() if len(word) > 3)
+        and not quote.islower()
+        and quote[-1] not in ",.!?"
+    )
+
+
 def _speakers(sentence: str, quote: str) -> list[str]:
     """The names in the subject of the verb of speech that is nearest to the quote."""
     span = next((s for s in quoted_spans(sentence) if holds_quote(sentence[s[0] : s[1]], quote)), None)
@@ -103,7 +114,9 @@ def _speakers(sentence: str, quote: str) -> list[str]:
         return []
     subjects = _subjects(own_words(sentence))
     nearest = min(subjects, key=lambda s: max(span[0] - s[0], s[0] - span[1]), default=(0, ""))
-    return names(nearest[1])
+    return (
+        possible_names(nearest[1]) if max(span[0] - nearest[0], nearest[0] - span[1]) < _SPEAKER_REACH else []
+    )
 
 
 def _subjects(text: str) -> Iterator[tuple[int, str]]:

@@ -1,10 +1,9 @@
 """The check that always runs: whatever can be looked up in the cited passages must be there."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import pairwise
 
 from newsroom.evidence import dates
 from newsroom.evidence.figures import (
@@ -12,15 +11,15 @@ from newsroom.evidence.figures import (
     Figure,
     figures,
     implied_figures,
-    rounds_to,
     same_unit,
     same_value,
 )
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.links import bare_link, links, without_links
-from newsroom.evidence.names import name_fault
+from newsroom.evidence.names import name_fault, names_the_outlet
 from newsroom.evidence.negation import negation_fault
 from newsroom.evidence.numerals import MONEY, SCALES, UNITS
+from newsroom.evidence.quantities import figure_fault
 from newsroom.evidence.quotes import own_words, quote_fault
 from newsroom.evidence.sentences import quotations, sentence_spans
 from newsroom.evidence.words import is_unspaced, stem, terms, words
@@ -29,7 +28,6 @@ from newsroom.text import one_line
 
 COPIED_WORDS = 15
 _PLAIN_MARKS = str.maketrans("“”„‘’–—", '"""\'\'--')
-_OPPOSITE_BOUNDS = {"over", "under"}
 
 
 def check_rules(sentence: Sentence) -> Sentence:
@@ -65,14 +63,20 @@ def copied_run(sentence: Sentence, passages: Sequence[Passage]) -> str:
 
 
 def figures_differ(original: str, translated: str) -> str:
-    """Figures in words may become digits and the reverse, so only those in digits must have a partner."""
+    """A figure in words must have a partner only if the other side has a figure left over for it."""
+    spelled: dict[str, str] = {}
     for text, other, fault in ((original, translated, "loses"), (translated, original, "adds")):
         months = [Figure(found.month, "", 0, 0) for found in (*dates.dates(text), *dates.dates(other))]
-        given = [*_figures_given(other), *months]
+        given = [*figures(other), *implied_figures(other), *months]
         for figure in figures(text):
-            if not figure.spelled and not any(_translates(figure, partner) for partner in given):
-                return f"The translation {fault} the figure {text[figure.start : figure.end]}."
-    return ""
+            if any(_translates(figure, partner) for partner in given):
+                continue
+            reason = f"The translation {fault} the figure {text[figure.start : figure.end]}."
+            if not figure.spelled:
+                return reason
+            if figure.value > 1 and not figure.ordinal and figure.unit != "%":
+                spelled[fault] = reason
+    return spelled["loses"] if len(spelled) == 2 else ""
 
 
 def check_point(point: Point, unit: str) -> str:
@@ -100,22 +104,11 @@ def check_point(point: Point, unit: str) -> str:
     return ""
 
 
-def figure_fault(text: str, evidence: Sequence[str], *, years: Sequence[int] = ()) -> str:
-    given = [figure for passage in evidence for figure in _figures_given(passage)]
-    given += [Figure(year, "", 0, 0) for year in years]
-    for figure in figures(text):
-        written = text[figure.start : figure.end]
-        if _is_a_manner_of_speech(figure, evidence):
-            continue
-        equal = [other for other in given if same_value(figure, other) or _is_its_size(figure, other)]
-        fitting = [other for other in equal if same_unit(figure, other)]
-        if not fitting and not any(same_unit(figure, other) and rounds_to(other, figure) for other in given):
-            return f"The passages {'give another unit for' if equal else 'do not give the figure'} {written}."
-        if fitting and all({figure.hedge, other.hedge} == _OPPOSITE_BOUNDS for other in fitting):
-            return f"The passages say {fitting[0].hedge} {written}, not {figure.hedge}."
-        if fitting and _counts_something_else(figure, fitting, given):
-            return f"The passages give another figure for “{figure.noun}” than {written}."
-    return ""
+def overlap(sentence: Sentence) -> float:
+    """The share of its content words that its passages have."""
+    own = set(terms(sentence.text))
+    given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in sentence.citations)
+    return 1 - len(own.difference(*given)) / len(own) if own else 1.0
 
 
 def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
@@ -145,8 +138,10 @@ def _fault(text: str, passages: Sequence[Passage], *, title_case: bool) -> str:
     return (
         quote_fault(text, passages)
         or dates.date_fault(text, passages)
-        or figure_fault(_without(plain, credits), texts, years=sorted(dates.implied_years(passages)))
-        or name_fault(plain, texts + credits, title_case=title_case)
+        or figure_fault(_without(plain, credits), texts, years=dates.implied_years(passages))
+        or name_fault(
+            plain, texts + [name for name in credits if names_the_outlet(plain, name)], title_case=title_case
+        )
         or negation_fault(text, texts)
     )
 
@@ -181,49 +176,6 @@ def _runs(found: Sequence[str], size: int) -> list[tuple[str, ...]]:
     return [tuple(found[start : start + size]) for start in range(len(found) - size + 1)]
 
 
-@lru_cache(maxsize=4096)
-def _figures_given(text: str) -> tuple[Figure, ...]:
-    return (*figures(text), *implied_figures(text))
-
-
-def _is_a_manner_of_speech(figure: Figure, evidence: Sequence[str]) -> bool:
-    """ "One of them" and "at first" count nothing, and "one driver" is "a driver" reworded."""
-    if not figure.spelled:
-        return False
-    given = [other for passage in evidence for other in _figures_given(passage)]
-    if figure.ordinal:
-        return figure.value < 3 and not any(other.ordinal and other.noun == figure.noun for other in given)
-    if figure.value != 1:
-        return False
-    rivals = [other for other in given if other.value > 1 and (other.noun or other.unit)]
-    counted = (figure.unit, "" if figure.unit else _singular(figure.noun))
-    return not any((other.unit, "" if other.unit else _singular(other.noun)) == counted for other in rivals)
-
-
-def _singular(noun: str) -> str:
-    return (
-        stem({"people": "person", "men": "man", "women": "woman", "children": "child"}.get(noun, noun))
-        or noun
-    )
-
-
-def _is_its_size(claimed: Figure, given: Figure) -> bool:
-    """A change of -3% is a fall of 3%, and "half of" is 50%."""
-    if claimed.value < 0 or given.value < 0:
-        return math.isclose(abs(claimed.value), abs(given.value)) and claimed.value > 0
-    return (
-        claimed.unit == "%" and (claimed.spelled or given.spelled) and abs(claimed.value - given.value) < 0.7
-    )
-
-
-def _counts_something_else(figure: Figure, fitting: Sequence[Figure], given: Sequence[Figure]) -> bool:
-    """ "12 dead", where the passage has "3 dead and 12 injured"."""
-    noun = stem(figure.noun)
-    if not noun or figure.unit or any(not stem(other.noun) or stem(other.noun) == noun for other in fitting):
-        return False
-    return any(stem(other.noun) == noun and not other.unit for other in given)
-
-
 def _translates(figure: Figure, partner: Figure) -> bool:
     """Units have too many names to compare, but a share or a currency that both sides show must agree."""
     units = {figure.unit, partner.unit}
@@ -243,7 +195,7 @@ def _goes_with_label(figure: Figure, given: Sequence[Figure], label: set[str], t
         *(m.end() for m in re.finditer(r"[,;] | (?:and|from|while|against|but|to) ", text)),
         len(text),
     ]
-    clauses = [range(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+    clauses = [range(start, end) for start, end in pairwise(edges)]
     fit = [len(label & set(terms(text[clause.start : clause.stop]))) for clause in clauses]
     own = [clause for clause, shared in zip(clauses, fit, strict=True) if shared == max(fit)]
     inside = [f for f in rivals if any(f.start in clause for clause in own)]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from newsroom.evidence.figures import figures
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.names import name_forms, read_words
+from newsroom.evidence.numerals import CARDINALS
 from newsroom.evidence.quotes import holds_quote, quoted_spans
 from newsroom.evidence.sentences import split_sentences
 from newsroom.evidence.words import terms
@@ -15,6 +16,7 @@ from newsroom.records import Article, Passage
 
 MOST_PASSAGES = 8
 BEST_PASSAGES = 3
+RELATED = 1
 LONGEST_PASSAGE = 1_200
 # Looking at no more than this many passages for any one word keeps the work linear.
 MOST_POSTINGS = 200
@@ -34,7 +36,7 @@ class SourceIndex:
                 self._keys.append(keys)
 
     def evidence(self, text: str, urls: Collection[str] = ()) -> tuple[Passage, ...]:
-        """The closest passages first, then any that hold a quote, figure or name which those lack."""
+        """In reading order: the closest passages, and any with a quote, figure or name that those lack."""
         wanted = _keys(text)
         weights: dict[str, float] = {}
         scores: Counter[int] = Counter()
@@ -54,12 +56,18 @@ class SourceIndex:
         while len(chosen) < min(MOST_PASSAGES, len(ranked)):
             lacking = wanted.difference(*(self._keys[place] for place in chosen))
             lacking = lacking if len(chosen) < BEST_PASSAGES else lacking & facts
-            gains = {n: sum(weights[key] for key in sorted(lacking & self._keys[n])) for n in ranked}
+            gains = {n: sum(weights[key] for key in sorted(self._offers(n, lacking, wanted))) for n in ranked}
             best = max(ranked, key=lambda n: gains[n] and gains[n] + scores[n] / 4000)
             if not gains[best]:
                 break
             chosen.append(best)
-        return tuple(self._passages[place] for place in chosen[:MOST_PASSAGES])
+        return tuple(self._passages[place] for place in sorted(chosen[:MOST_PASSAGES]))
+
+    def _offers(self, place: int, lacking: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:
+        """A figure is no evidence in a passage that shares nothing else with the sentence."""
+        shared = wanted & self._keys[place]
+        is_related = sum(key[0].isalpha() and key not in CARDINALS for key in shared) >= RELATED
+        return lacking & shared if is_related else frozenset(key for key in lacking & shared if key[0] == "^")
 
 
 @lru_cache(maxsize=32)
