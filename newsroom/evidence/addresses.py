@@ -18,7 +18,7 @@ _AMP_PATH = re.compile(r"/amp(?:html)?(?=/|$)|[._-]amp(?=\.html?$|$)|/(?:index|a
 _EDITION_HOST = re.compile(r"^(?:www\d?|amp|m|mobile)\.(?=.+\.)")
 _UNDER_A_COUNTRY = frozenset({"co", "com", "org", "net", "gov", "ac", "or", "ne", "go", "edu"})
 # Each name under these is a different publisher.
-_PLATFORMS = frozenset({"substack", "medium", "wordpress", "blogspot", "github", "ghost", "example"})
+_PLATFORMS = frozenset({"substack", "medium", "wordpress", "blogspot", "github", "ghost"})
 
 
 def page_key(url: str) -> str:

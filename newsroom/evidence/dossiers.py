@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log2
+from math import log2, sqrt
 
 from newsroom.evidence.addresses import site_name
 from newsroom.evidence.developments import Statement
@@ -19,6 +19,7 @@ ECHO_DISCOUNT = 0.5
 # For a headline in which something happens: a verdict, a resignation, a launch.
 TURN_BONUS = 1.2
 FRONT_PAGE = 8
+ECHO_CHECKED = 200
 FULL_CHARACTERS = 1_000
 
 
@@ -29,14 +30,13 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
     """
     subject = Subject(focus.subject)
     reports = fold(articles)
-    vectors, threshold = weigh(
-        [profile(report.article.source.title, report.article.text) for report in reports]
-    )
+    originals = [report.article for report in reports]
+    vectors, threshold = weigh([profile(article.source.title, article.text) for article in originals])
     stories: list[tuple[Dossier, Vector]] = []
-    for event in group(vectors, [report.article.source.published for report in reports], threshold):
+    for event in group(vectors, [article.source.published for article in originals], threshold):
         centre = mean([vectors[place] for place in event])
-        typical = {reports[place]: product(vectors[place], centre) for place in event}
-        dossier = _dossier(typical, subject, window)
+        typicality = {reports[place]: product(vectors[place], centre) for place in event}
+        dossier = _dossier(typicality, subject, window)
         if may_lead(dossier.articles[0]):
             stories.append((dossier, centre))
     return _varied(stories, threshold)
@@ -68,19 +68,28 @@ def _reach(dossier: Dossier) -> float:
 
 
 def _outlets(articles: Sequence[Article]) -> int:
-    """Articles count once if they share an author's outlet, or are one site's own under two names."""
+    """Articles count once if one outlet or agency wrote them, even under two names on one site."""
     by_site: dict[str, str] = {}
     voices = set()
     for article in articles:
         site = "" if article.source.credit else site_name(article.source.url)
-        is_named_site = bool(site) and not any(mark in site for mark in ".:")
-        voices.add(by_site.setdefault(site, voice(article)) if is_named_site else voice(article))
+        # A file or a numeric address says nothing of who publishes there.
+        voices.add(
+            by_site.setdefault(site, voice(article)) if site.replace("-", "").isalnum() else voice(article)
+        )
     return len(voices)
 
 
-def _dossier(event: list[Report], subject: Subject, window: Window) -> Dossier:
-    merits = {report: _merit(report.article, subject, window) for report in event}
-    event = sorted(event, key=lambda r: (not may_lead(r.article), not r.article.source.published, -merits[r]))
+def _dossier(typicality: dict[Report, float], subject: Subject, window: Window) -> Dossier:
+    merits = {report: _merit(report.article, subject, window) for report in typicality}
+
+    def claim_to_lead(report: Report) -> tuple[bool, bool, float]:
+        article = report.article
+        fullness = min(1.0, 0.5 + len(article.text) / FULL_CHARACTERS / 2)
+        worth = merits[report] * fullness * sqrt(typicality[report])
+        return may_lead(article), article.source.published is not None, worth
+
+    event = sorted(typicality, key=claim_to_lead, reverse=True)
     articles = tuple(report.article for report in event)
     reprints = tuple(reprint for report in event for reprint in report.reprints)
     dossier = Dossier(articles, reprints, _outlets(articles))
@@ -105,7 +114,7 @@ def _varied(stories: list[tuple[Dossier, Vector]], threshold: float) -> list[Dos
     led: Counter[str] = Counter()
     varied = []
     for place, (dossier, centre) in enumerate(stories):
-        better = stories[: min(place, FRONT_PAGE)]
+        better = stories[: min(place, FRONT_PAGE)] if place < ECHO_CHECKED else []
         echo = max((product(centre, other) for _, other in better), default=0.0)
         score = dossier.score * (1 - ECHO_DISCOUNT * min(1.0, echo / threshold) ** 2)
         outlet = voice(dossier.articles[0])

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, pairwise
-from math import hypot, log
+from math import fsum, hypot, log, pow
 from operator import itemgetter, mul
-from statistics import fmean
+from statistics import median
 from typing import TypeAlias
 
 from newsroom.evidence.vocabulary import EVERYDAY
@@ -23,14 +23,15 @@ REPETITION_POWER = 0.6
 RARITY_POWER = 1.4
 FEW_TEXTS = 8
 MANY_TEXTS = 120
-ONE_TOPIC_LIKENESS = 0.075
+SAMPLED_TEXTS = 16
+ONE_TOPIC_LIKENESS = 0.16
 # An event is told at the top; background comes later.
 _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERMS)]
 
 # These keep the search for neighbours linear.
-KEY_TERMS = 40
+KEY_TERMS = 30
 HOLDERS_PER_TERM = 25
-NEIGHBOURS = 10
+NEIGHBOURS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,8 @@ class Lens:
     threshold: float
 
     def rarity(self, holders: int, total: int) -> float:
-        rarity: float = log((total + self.unseen) / holders) ** RARITY_POWER
-        rarity *= 1 - (holders / (total + 1)) ** self.topic_power
+        rarity = pow(log((total + self.unseen) / holders), RARITY_POWER)
+        rarity *= 1 - pow(holders / (total + 1), self.topic_power)
         return rarity * min(1.0, self.lone + 0.9 / total) if holders == 1 else rarity
 
 
@@ -76,11 +77,11 @@ def weigh(profiles: Sequence[Vector]) -> tuple[list[Vector], float]:
     total = len(profiles)
     if total < FEW_TEXTS:
         return _through(FEW, profiles), FEW.threshold
-    vectors = _through(MIXED, profiles)
-    if _mean_likeness(vectors) >= ONE_TOPIC_LIKENESS:
+    sample = profiles[:: 1 + total // SAMPLED_TEXTS]
+    if median(pair_likeness(*pair) for pair in combinations(sample, 2)) >= ONE_TOPIC_LIKENESS:
         return _through(ONE_TOPIC, profiles), ONE_TOPIC.threshold
     # Among very many texts, even a writer's odd words find a second holder and lower every cosine.
-    return vectors, MIXED.threshold * (MANY_TEXTS / max(total, MANY_TEXTS)) ** 0.08
+    return _through(MIXED, profiles), MIXED.threshold * (MANY_TEXTS / max(total, MANY_TEXTS)) ** 0.08
 
 
 def pair_likeness(one: Vector, other: Vector) -> float:
@@ -107,16 +108,10 @@ def _through(lens: Lens, profiles: Sequence[Vector]) -> list[Vector]:
     return vectors
 
 
-def _mean_likeness(vectors: Sequence[Vector]) -> float:
-    """Between the texts of an even sample, in which few pairs are about one event."""
-    sample = vectors[:: 1 + len(vectors) // 30]
-    return fmean(product(one, other) for one, other in combinations(sample, 2))
-
-
 def product(one: Vector, other: Vector) -> float:
     small, large = sorted((one, other), key=len)
     shared = list(filter(large.__contains__, small))
-    return sum(map(mul, map(small.__getitem__, shared), map(large.__getitem__, shared)))
+    return fsum(map(mul, map(small.__getitem__, shared), map(large.__getitem__, shared)))
 
 
 def mean(vectors: Sequence[Vector]) -> Vector:

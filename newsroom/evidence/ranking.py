@@ -47,7 +47,7 @@ def newsiness(url: str, title: str) -> float:
 
 def straightness(article: Article) -> float:
     """As `newsiness`, by the text too: reporters say when and who said so; columnists opine."""
-    opening = article.text[:3_000]
+    opening = article.text[:2_500]
     own_voice = len(_OWN_VOICE.findall(_own_words(opening)))
     attributions = len(_ATTRIBUTION.findall(opening))
     by_voice = 1.0
