@@ -21,11 +21,11 @@ from newsroom.errors import (
 )
 
 if TYPE_CHECKING:
-    from newsroom.api.calls import ask, check, feature, wire, write
-    from newsroom.api.results import Edition
-    from newsroom.briefings.calls import brief
+    from newsroom.api.calls import ask, brief, check, feature, resume, wire, write
+    from newsroom.api.results import Checked, Edition
     from newsroom.events import Event
-    from newsroom.records import Checked, Lead, Published, Query
+    from newsroom.ports import NewsSearch
+    from newsroom.records import Lead, Passage, Published, Query, Sentence, Source, Story
 
 __all__ = [
     "ArchiveError",
@@ -35,30 +35,36 @@ __all__ = [
     "Lead",
     "LimitError",
     "ModelError",
+    "NewsSearch",
     "NewsroomError",
     "NoNewsError",
     "OutputError",
+    "Passage",
     "Published",
     "Query",
     "SearchError",
+    "Sentence",
+    "Source",
     "SourceError",
     "StoppedError",
+    "Story",
     "UsageError",
     "ask",
     "brief",
     "check",
     "feature",
+    "resume",
     "wire",
     "write",
 ]
 
 # Loaded on first use, so that importing the package costs next to nothing.
 _HOMES = {
-    "api.calls": ("ask", "check", "feature", "wire", "write"),
-    "api.results": ("Edition",),
-    "briefings.calls": ("brief",),
+    "api.calls": ("ask", "brief", "check", "feature", "resume", "wire", "write"),
+    "api.results": ("Checked", "Edition"),
     "events": ("Event",),
-    "records": ("Checked", "Lead", "Published", "Query"),
+    "ports": ("NewsSearch",),
+    "records": ("Lead", "Passage", "Published", "Query", "Sentence", "Source", "Story"),
 }
 
 if not TYPE_CHECKING:

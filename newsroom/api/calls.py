@@ -1,75 +1,146 @@
 """The Python API. Each call is quiet, and safe from any thread."""
 
-from collections.abc import Sequence
-from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, Unpack
 
 from newsroom.api import desk_work
-from newsroom.api.results import Edition
+from newsroom.api.arguments import (
+    AskOptions,
+    BriefOptions,
+    CheckOptions,
+    FeatureOptions,
+    ResumeOptions,
+    WireOptions,
+    WriteOptions,
+    argument,
+    keywords,
+)
+from newsroom.api.caller import Caller, OwnSearch
+from newsroom.api.results import Checked, Edition
+from newsroom.api.resuming import resumable
 from newsroom.api.run import Run
-from newsroom.events import Emit, ignore
-from newsroom.orders import Order
-from newsroom.ports import NewsSearch
-from newsroom.records import Checked, Layer
+from newsroom.archive.store import Archive, RunRecord
+from newsroom.errors import UsageError
+from newsroom.events import Event
+from newsroom.orders import Decision, Order
+from newsroom.settings import Settings
 
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
-Place: TypeAlias = str | PathLike[str]
-
-
-class CheckOptions(TypedDict, total=False):
-    sources: Place | Sequence[Place]
-    model: "str | BaseChatModel"
-    checker: Layer
-    max_tokens: int
-    deadline: str | float
-    on_event: Emit
+# In an order, it turns search on and names no service.
+OWN_SEARCH = ""
 
 
-class Options(CheckOptions, total=False):
-    since: str
-    stories: int
-    words: int
-    search: str | NewsSearch
-    ads: bool
-    sponsor: str
-    lang: str
-    region: str
-    style: Place
-    recursion_limit: int
+def write(request: str, **options: Unpack[WriteOptions]) -> Edition:
+    """Research the request and return a cited, checked edition. Raises `NoNewsError` if there is none."""
+    return _publish("write", argument("request", request), keywords("write", options, WriteOptions))
 
 
-def run_for(options: dict[str, Any], **fixed: Any) -> Run:
-    """A run from keyword options, in which the model and the search may be the caller's own objects."""
-    on_event = options.pop("on_event", None) or ignore
-    chat_model = None if isinstance(options.get("model"), str) else options.pop("model", None)
-    search = None if isinstance(options.get("search"), str) else options.pop("search", None)
-    order = Order.of(**options | fixed | ({"search": ""} if search is not None else {}))
-    return Run(order, on_event=on_event, chat_model=chat_model, search=search)
-
-
-def write(request: str, **options: Unpack[Options]) -> Edition:
-    """Research the request and return a cited, checked edition."""
-    return Edition.of(run_for(dict(options), request=request).execute().edition)
-
-
-def ask(question: str, **options: Unpack[Options]) -> Edition:
+def ask(question: str, **options: Unpack[AskOptions]) -> Edition:
     """A short, cited answer. Raises `NoNewsError` if none was found."""
-    return Edition.of(run_for(dict(options), request=question, workflow="ask").execute().edition)
+    return _publish("ask", argument("question", question), keywords("ask", options, AskOptions))
 
 
-def feature(topic: str, **options: Unpack[Options]) -> Edition:
+def feature(topic: str, **options: Unpack[FeatureOptions]) -> Edition:
     """A long read, whose stories are its sections. It needs a model."""
-    return Edition.of(run_for(dict(options), request=topic, workflow="feature").execute().edition)
+    return _publish("feature", argument("topic", topic), keywords("feature", options, FeatureOptions))
 
 
-def wire(topic: str = "", **options: Unpack[Options]) -> Edition:
+def wire(topic: str = "", **options: Unpack[WireOptions]) -> Edition:
     """The grouped, ranked stories and their sources, with nothing written."""
-    return Edition.of(desk_work.wire(run_for(dict(options), request=topic, workflow="wire")))
+    given = keywords("wire", options, WireOptions)
+    with _running(given | {"workflow": "wire", "request": argument("topic", topic)}) as run:
+        return Edition.of(desk_work.wire(run))
 
 
-def check(draft: str, *, texts: str | Sequence[str] = (), **options: Unpack[CheckOptions]) -> Checked:
+def check(
+    draft: str, *, texts: str | Sequence[str] | None = None, **options: Unpack[CheckOptions]
+) -> Checked:
     """A verdict for each sentence, against `texts` and `sources` or else the draft's own links."""
-    run = run_for(dict(options), workflow="check", search="none")
-    return desk_work.check(run, draft, [texts] if isinstance(texts, str) else texts)
+    draft, texts = argument("draft", draft), () if texts is None else argument("texts", texts)
+    with _running(keywords("check", options, CheckOptions) | {"workflow": "check", "search": "none"}) as run:
+        return Checked.of(desk_work.check(run, draft, texts))
+
+
+def brief(name: str, **options: Unpack[BriefOptions]) -> Edition | None:
+    """Deliver what is new in a saved briefing, and return it. None means that nothing is new."""
+    from newsroom.briefings import calls
+
+    name, given = argument("name", name), keywords("brief", options, BriefOptions)
+    if not isinstance(given.get("model", ""), str):
+        raise UsageError('A briefing takes its model by name, as "provider:name".')
+    caller = Caller(given.pop("on_event", None), given.pop("cancel", None))
+
+    def hear(event: Event) -> None:
+        caller.hear(event)
+        # Once an edition is written, its delivery is seen through.
+        if event.kind in ("work", "decision", "search"):
+            caller.check()
+
+    with caller.attending(lambda: None):
+        return calls.brief(name, on_event=hear, **given)
+
+
+def resume(
+    run_id: str | None = None,
+    *,
+    approve: bool = False,
+    drop: int | Sequence[int] = (),
+    note: str | None = None,
+    **options: Unpack[ResumeOptions],
+) -> Edition:
+    """Go on with a run that was stopped, or with a draft from `review=True`; by default, the newest.
+
+    A draft is published as it stands, unless `drop` or `note` changes it: then a new draft comes back.
+    `drop` counts stories from 1, and with `approve` publishes the rest at once.
+    """
+    given = keywords("resume", options, ResumeOptions)
+    approve, stories = argument("approve", approve), argument("drop", drop)
+    settings = Settings.load()
+    record = resumable(
+        Archive(settings.data_dir), settings, None if run_id is None else argument("run_id", run_id)
+    )
+    decision = _decision(record, approve, stories, None if note is None else argument("note", note))
+    before = asdict(record.order) | ({"review": False} if stories and approve else {})
+    if record.order.search == OWN_SEARCH:
+        before["search"] = OwnSearch(None)
+    with _running(before | given, run_id=record.id, now=record.at) as run:
+        return Edition.of(run.execute(decision).edition)
+
+
+def _decision(record: RunRecord, approve: bool, drop: tuple[int, ...], note: str | None) -> Decision | None:
+    if record.briefing:
+        raise UsageError(
+            f"The run {record.id} is a briefing's.", hint=f"newsroom.brief({record.briefing!r}) goes on."
+        )
+    if record.status != "paused":
+        if approve or drop or note is not None:
+            raise UsageError(f"The run {record.id} is not waiting for review.")
+        return None
+    if note is None:
+        return Decision("drop" if drop else "approve", drop)
+    if drop or approve:
+        raise UsageError("A note goes alone.", hint="Read the new draft, then approve it or drop stories.")
+    return Decision("note", note=note)
+
+
+def _publish(workflow: str, request: str, given: dict[str, Any]) -> Edition:
+    remember = given.pop("remember", True)
+    if given.get("review") and not remember:
+        raise UsageError("review=True needs the archive, which remember=False turns off.")
+    with _running(given | {"workflow": workflow, "request": request}, remember=remember) as run:
+        return Edition.of(run.execute().edition)
+
+
+@contextmanager
+def _running(options: dict[str, Any], **wiring: Any) -> Iterator[Run]:
+    """A run from keyword options, in which the model and the search may be the caller's own objects."""
+    caller = Caller(options.pop("on_event", None), options.pop("cancel", None))
+    if not isinstance(options.get("model"), str | None):
+        wiring["chat_model"] = options.pop("model")
+    if not isinstance(search := options.get("search"), str | None):
+        wiring["search"] = search if isinstance(search, OwnSearch) else OwnSearch(search)
+        options["search"] = OWN_SEARCH
+    run = Run(Order.of(**options), on_event=caller.hear, **wiring)
+    with caller.attending(run.stop):
+        yield run

@@ -1,41 +1,88 @@
 """What Python callers get back: the records, able to show themselves."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from newsroom import records
-from newsroom.publish.files import save
-from newsroom.publish.formats import render
+from newsroom.api.arguments import Place, argument
+from newsroom.publish.files import format_of, save, write_atomically
+from newsroom.publish.formats import html_fragment, render, render_check
+from newsroom.records import Format
+from newsroom.text import counted
 
 
-@dataclass(frozen=True, repr=False)
-class Edition(records.Edition):
+class _Result(ABC):
     @classmethod
-    def of(cls, edition: records.Edition) -> "Edition":
-        return cls(**{field.name: getattr(edition, field.name) for field in fields(edition)})
+    def of(cls, record: Any) -> Self:
+        return cls(**{field.name: getattr(record, field.name) for field in fields(record)})
+
+    @abstractmethod
+    def _render(self, format: Format) -> str: ...
 
     def markdown(self) -> str:
-        return render(self, "md")
+        return self._render("md")
 
     def html(self) -> str:
-        return render(self, "html")
+        """A whole page, with nothing to fetch."""
+        return self._render("html")
 
     def json(self) -> str:
-        return render(self, "json")
+        return self._render("json")
 
     def text(self) -> str:
-        return render(self, "text")
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write it atomically, in the format that the file's suffix names."""
-        save(self, Path(path))
+        return self._render("text")
 
     def __str__(self) -> str:
         return self.markdown()
 
-    def __repr__(self) -> str:
-        return f"<Edition {self.id}: {self.headline!r}, {len(self.stories)} stories, {self.status}>"
-
     def _repr_markdown_(self) -> str:
         return self.markdown()
+
+
+def _in_a_notebook(result: records.Edition | records.Checked) -> str:
+    # Without these classes, MathJax sets all that lies between two prices as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html_fragment(result)}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Edition(records.Edition, _Result):
+    """An edition, answer, feature or briefing: its stories, their sentences, and each one's citations."""
+
+    def save(self, path: Place) -> None:
+        """Write it atomically, in the format that the file's suffix names, or else as Markdown."""
+        save(self, Path(argument("path", path)))
+
+    def _render(self, format: Format) -> str:
+        return render(self, format)
+
+    def __repr__(self) -> str:
+        stories = counted(len(self.stories), "story", "stories")
+        return f"<Edition {self.id}: {self.headline!r}, {stories}, {self.status}>"
+
+    def _repr_html_(self) -> str:
+        return _in_a_notebook(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Checked(records.Checked, _Result):
+    """A draft's sentences, each with its verdict, reason and evidence."""
+
+    @property
+    def unsupported(self) -> tuple[records.Sentence, ...]:
+        return tuple(sentence for sentence in self.sentences if sentence.verdict == "unsupported")
+
+    def save(self, path: Place) -> None:
+        """Write it atomically, in the format that the file's suffix names, or else as Markdown."""
+        file = Path(argument("path", path))
+        write_atomically(file, self._render(format_of(file) or "md"))
+
+    def _render(self, format: Format) -> str:
+        return render_check(self, format)
+
+    def __repr__(self) -> str:
+        return f"<Checked: {counted(len(self.sentences), 'sentence')}, {len(self.unsupported):,} unsupported>"
+
+    def _repr_html_(self) -> str:
+        return _in_a_notebook(self)
