@@ -2,7 +2,7 @@
 
     python benchmarks/briefings.py --data DIR [--count 200]
 
-The topics are the names most often seen in the articles of the month before the lab's day.
+The topics are the commonest words in the headlines of the lab's last week, so that most have news.
 The last line printed is JSON.
 """
 
@@ -18,18 +18,16 @@ from pathlib import Path
 
 from briefing_lab import BRIEF, hits, lab_web, options, scratch_home
 
+from newsroom.evidence.words import terms
+
 
 def topics(data: Path, day: date, count: int) -> list[str]:
     with gzip.open(data / "news/articles.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [
-            row for row in map(json.loads, lines) if str(day - timedelta(days=30)) <= row["date"] <= str(day)
+            row for row in map(json.loads, lines) if str(day - timedelta(days=6)) <= row["date"] <= str(day)
         ]
-    common = {word for row in rows for word in re.findall(r"\b[a-z]+\b", row["text"])}
-    words = Counter(word for row in rows for word in set(re.findall(r"\b[A-Z][a-z]{3,}\b", row["text"])))
-    names = sorted(
-        (word for word in words if word.lower() not in common), key=lambda word: (-words[word], word)
-    )
-    return names[:count]
+    words = Counter(word for row in rows for word in set(re.findall(r"[a-z]{5,}", row["title"].lower())))
+    return sorted(filter(terms, words), key=lambda word: (-words[word], word))[:count]
 
 
 def measure(port: int) -> dict[str, float]:

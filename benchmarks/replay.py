@@ -5,7 +5,8 @@
 Events are those that AllSides' editors grouped. A story is "repeated" if it runs as new and its lead
 article belongs to an event already told. An event is "major" if two of its headlines name the topic,
 and "missed" if no edition lists any of its articles. Each run is also repeated at once, which should
-give nothing. The labels cover only some articles, so read the editions too. The last line is JSON.
+give nothing. `headlines_read` counts how many of the period's headlines that name the topic were read.
+The labels cover only some articles, so read the editions too. The last line is JSON.
 """
 
 import gzip
@@ -18,6 +19,7 @@ from pathlib import Path
 from briefing_lab import lab_web, options, scratch_home
 
 from newsroom.briefings.calls import brief
+from newsroom.events import Event
 from newsroom.records import Source
 from newsroom.settings import Settings
 
@@ -39,6 +41,7 @@ def main() -> None:
 
     days = [given.first_day + timedelta(days=n) for n in range(given.days)]
     told: dict[str, set[str | None]] = {topic: set() for topic in given.topics}
+    events: dict[str, list[Event]] = {topic: [] for topic in given.topics}
     tally: Counter[str] = Counter(
         dict.fromkeys(["stories", "updates", "repeated", "not_silent", "missed"], 0)
     )
@@ -49,7 +52,7 @@ def main() -> None:
             shutil.rmtree(Settings().cache_dir, ignore_errors=True)
             with lab_web(given, "--day", day.isoformat(), "--now", now.isoformat(), "--pace", given.pace):
                 for topic in given.topics:
-                    edition = brief(topic, now=now)
+                    edition = brief(topic, now=now, on_event=events[topic].append)
                     again = brief(topic, now=now + timedelta(minutes=1))
                     for made, mark in ((edition, ""), (again, "again ")):
                         if made and given.editions:
@@ -64,14 +67,11 @@ def main() -> None:
                     tally.update(runs=1, not_silent=again is not None)
 
     for topic in given.topics:
-        named = [
-            row
-            for row in articles.values()
-            if row["event_id"]
-            and date.fromisoformat(row["date"]) in days
-            and topic.lower() in row["title"].lower()
-        ]
-        for event, count in Counter(row["event_id"] for row in named).items():
+        dated = [row for row in articles.values() if date.fromisoformat(row["date"]) in days]
+        named = [row for row in dated if topic.lower() in row["title"].lower()]
+        read = "\n".join(event.text for event in events[topic] if event.kind == "page")
+        tally.update(headlines=len(named), headlines_read=sum(row["title"][:25] in read for row in named))
+        for event, count in Counter(row["event_id"] for row in named if row["event_id"]).items():
             tally.update(major=count > 1)
             if count > 1 and event not in told[topic]:
                 row = next(row for row in named if row["event_id"] == event)

@@ -1,78 +1,16 @@
 """`newsroom brief` through the real graph, against loopback servers."""
 
 import json
-import signal
-import subprocess
-import sys
 import threading
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from newsroom.archive.store import Archive
 from newsroom.briefings.calls import brief
-from newsroom.cli.main import run
 from newsroom.errors import OutputError
-from newsroom.settings import Settings
-from tests.briefings.servers import Webhook
+from tests.briefings.scene import MUSEUM, SILENCE, STRIKE, archive
 from tests.news_server import Reply
-
-ROOT = Path(__file__).parents[2]
-STRIKE = (
-    "Selwyn dockers walk out over night shifts",
-    "About 300 dockers walked out at Port Selwyn on Monday in a dispute over night shifts.\n"
-    "The union said that the Selwyn strike would last until the port withdrew its new rota.\n"
-    "Eleven container ships were waiting outside the Selwyn breakwater by the evening.\n"
-    "The port's owners called the walkout needless and offered fresh talks with the dockers.",
-)
-MUSEUM = (
-    "Selwyn museum buys a rare whaling journal",
-    "The Selwyn Maritime Museum has bought a whaling journal from 1843 at an auction in Hobart.\n"
-    "Curators in Selwyn said that the journal holds forty watercolours of southern seabirds.\n"
-    "The book will go on show in the Selwyn gallery next spring, once its binding is restored.\n"
-    "A bequest from a retired schoolteacher paid for the purchase, the museum said.",
-)
-
-
-@dataclass
-class Result:
-    code: int
-    out: str
-    err: str
-
-
-SILENCE = Result(0, "", "")
-
-
-@pytest.fixture
-def cli(capsys):
-    def call(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            run([str(argument) for argument in arguments])
-        return Result(ended.value.code or 0, *capsys.readouterr())
-
-    return call
-
-
-@pytest.fixture
-def configure(news, home):
-    path = home / "config/newsroom/config.toml"
-    path.parent.mkdir(parents=True)
-    path.with_name(".env").write_text("".join(f"{name}={value}\n" for name, value in news.env.items()))
-
-    def write(more="", **keys):
-        lines = [f"{key} = {json.dumps(value)}" for key, value in ({"topic": "Selwyn"} | keys).items()]
-        path.write_text("\n".join(["[briefing.morning]", *lines, more]))
-        return path
-
-    return write
-
-
-def archive():
-    return Archive(Settings().data_dir)
 
 
 def days_on(days):
@@ -287,39 +225,6 @@ def test_overlapping_runs_publish_once(cli, news, configure):
     go_on.set()
     first.join()
     assert len(archive().history()) == 1
-
-
-def start(config, home, **streams):
-    """As cron would: no environment to speak of, another folder, no terminal."""
-    command = [sys.executable, "-m", "newsroom", "brief", "morning", "--config", str(config)]
-    env = {"HOME": str(home), "XDG_DATA_HOME": str(home / "data"), "PYTHONPATH": str(ROOT), "LC_ALL": "C"}
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, env=env, cwd="/", **pipes | streams)
-
-
-@pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
-def test_an_edition_cut_off_in_delivery_is_sent_by_the_next_run(
-    cli, news, configure, apprise, home, how, code
-):
-    hook, sending = Webhook(news), threading.Event()
-    news.route("/hook/s3cret-t0ken", lambda _: (sending.set(), news.closing.wait(60), Reply("", 500))[-1])
-    news.publish(*STRIKE)
-    with start(configure(deliver=hook.url, output="-"), home) as process:
-        assert sending.wait(60)
-        process.send_signal(how)
-        out, _ = process.communicate()
-    assert (process.returncode, "“" in out.decode()) == (code, True)
-    hook = Webhook(news)
-    assert cli("brief", "morning") == SILENCE
-    assert len(hook.posts) == len(archive().history()) == 1
-
-
-def test_a_closed_pipe_is_quiet_and_loses_nothing(cli, news, configure, home):
-    news.publish(*STRIKE)
-    with start(configure(), home) as process:
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 1)
-    assert "300 dockers" in cli("brief", "morning").out
 
 
 def test_history_show_and_forget(cli, news, configure):
