@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from newsroom.evidence.dates import without_dates
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
 from newsroom.evidence.vocabulary import EVERYDAY, WEEKDAYS
 from newsroom.evidence.words import stem, terms, words
@@ -52,12 +53,7 @@ _NOT_YET = re.compile(
     r"to|will|would|could|may|might|if|whether|unless|expected|likely|be|not|no|before|until"
 )
 
-_MONTH = (
-    r"(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.?|January|February|March|April|May|June|July|August"
-    r"|September|October|November|December"
-)
-_MONTH_BEFORE = re.compile(rf"\b(?:{_MONTH}) $")
-_MONTH_OR_AGE_AFTER = re.compile(rf" (?:{_MONTH})\b|(?:[ -]years?)?[ -]old\b")
+_YEARS_OLD = re.compile(r"(?:[ -]years?)?[ -]old\b")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|(?:expected|set|due|plans|scheduled) to|ahead of)\b")
 _MOVED_TO = re.compile(
     r"\b(?:(?:rises?|rose|risen|climb\w*|jump\w*|grow[sn]?|grew|falls?|fell|raise[sd]|revised|up|down) to"
@@ -79,7 +75,7 @@ class Statement:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return [figure for figure in figures(self.text) if _is_quantity(figure, self.text)]
+        return [figure for figure in figures(without_dates(self.text)) if _is_quantity(figure, self.text)]
 
     @cached_property
     def turns(self) -> frozenset[str]:
@@ -182,9 +178,9 @@ class Knowledge:
 
 
 def _is_quantity(figure: Figure, text: str) -> bool:
-    """Not a date, a time, a rank or an age."""
+    """Not a year, a time, a rank or an age."""
     before, after = text[: figure.start], text[figure.end :]
-    if _MONTH_BEFORE.search(before[-12:]) or _MONTH_OR_AGE_AFTER.match(after):
+    if _YEARS_OLD.match(after):
         return False
     if figure.value < 100 and not figure.unit and before.endswith(", ") and after.startswith(","):
         return False

@@ -98,7 +98,7 @@ def _dossier(typicality: dict[Report, float], subject: Subject, window: Window) 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
     title = article.source.title
-    fit = 1.0 if subject.takes_everything else subject.fit(Text(title, article.text)).score
+    fit = 1.0 if subject.takes_everything else subject.fit(Text(title, article.text[:FULL_CHARACTERS])).score
     fresh = freshness(article.source.published, window)
     eventful = TURN_BONUS if Statement(title).turns else 1.0
     return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventful

@@ -15,7 +15,7 @@ from newsroom.evidence.words import terms
 Vector: TypeAlias = dict[str, float]
 
 # Fitted on mixed, single-topic and tiny sets at once. After a change, run benchmarks/grouping.py.
-OPENING_CHARACTERS = 4_000
+OPENING_CHARACTERS = 3_500
 BODY_TERMS = 400
 PHRASE_TERMS = 80
 HEADLINE_WEIGHT = 8

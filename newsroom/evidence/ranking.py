@@ -11,6 +11,7 @@ OPINION = 0.45
 ROUNDUP = 0.55
 EXPLAINER = 0.65
 FEATURE = 0.8
+HEARD_CHARACTERS = 2_500
 
 _OPINION_PATH = re.compile(r"/(?:opinions?|op-?eds?|commentisfree|commentary|column(?:ist)?s?|editorials?)/")
 _OPINION_TITLE = re.compile(
@@ -32,7 +33,7 @@ _EXPLAINER_TITLE = re.compile(
 _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
 _OWN_VOICE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b")
 _DAY = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Tt]o|[Yy]ester)day|tonight|overnight)\b")
-_ATTRIBUTION = re.compile(r"\b(?:said|says|told|announced|according to|reported)\b")
+_ATTRIBUTIONS = (" said", " says", " told ", " announced", " according to ", " reported")
 
 
 def newsiness(url: str, title: str) -> float:
@@ -47,19 +48,9 @@ def newsiness(url: str, title: str) -> float:
 
 def straightness(article: Article) -> float:
     """As `newsiness`, by the text too: reporters say when and who said so; columnists opine."""
-    opening = article.text[:2_500]
-    own_voice = len(_OWN_VOICE.findall(_own_words(opening)))
-    attributions = len(_ATTRIBUTION.findall(opening))
-    by_voice = 1.0
-    if own_voice >= 3 and own_voice > 2 * attributions:
-        by_voice = OPINION
-    elif not attributions and opening.count(" the ") >= 15:
-        by_voice = EXPLAINER
-    if by_voice > OPINION and opening.count(" the ") >= 8 and not _DAY.search(opening, 0, 700):
-        by_voice *= FEATURE
-    elif _DAY.search(opening, 0, 300) and attributions >= 2:
-        by_voice = 1.0
-    return min(by_voice, newsiness(article.source.url, article.source.title))
+    return min(
+        _by_voice(article.text[:HEARD_CHARACTERS]), newsiness(article.source.url, article.source.title)
+    )
 
 
 def freshness(published: Published | None, window: Window) -> float:
@@ -68,6 +59,19 @@ def freshness(published: Published | None, window: Window) -> float:
         return 0.5
     middle = published.at + (published.latest - published.at) / 2
     return 1 / (1 + max(0.0, (window.end - middle) / timedelta(days=2)))
+
+
+def _by_voice(opening: str) -> float:
+    attributions = sum(map(opening.count, _ATTRIBUTIONS))
+    if attributions >= 2 and _DAY.search(opening, 0, 300):
+        return 1.0
+    if attributions < 4 and len(_OWN_VOICE.findall(_own_words(opening))) > max(2, 2 * attributions):
+        return OPINION
+    # Only English of some length can be marked down for what it lacks.
+    english = opening.count(" the ")
+    unattributed = english >= 15 and not attributions
+    timeless = english >= 8 and not _DAY.search(opening, 0, 700)
+    return (EXPLAINER if unattributed else 1.0) * (FEATURE if timeless else 1.0)
 
 
 def _own_words(text: str) -> str:

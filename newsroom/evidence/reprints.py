@@ -11,7 +11,7 @@ from newsroom.evidence.words import words
 from newsroom.records import Article
 
 RUN_WORDS = 5
-OPENING_CHARACTERS = 2_000
+OPENING_CHARACTERS = 1_500
 ORIGINAL_CHARACTERS = 10_000
 LEAD_CHARACTERS = 400
 INDEX_STEP = 4

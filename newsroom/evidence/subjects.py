@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from newsroom.evidence.lexicon import ORDINARY_STEMS
 from newsroom.evidence.vocabulary import EVERYDAY
 from newsroom.evidence.words import is_unspaced, stem, terms, tokens
 
@@ -33,7 +34,6 @@ _SECTIONS = frozenset(
     environment transport travel education arts energy space international national community research
     """)
 )
-_REWORDED = frozenset(terms("regulation rules legislation dispute negotiations investigation takeover"))
 _SAME = (
     ("AI", "artificial intelligence"),
     ("EU", "European Union", "European Commission", "European Parliament"),
@@ -157,7 +157,7 @@ def _fit(parts: list[_Part], text: Text) -> Fit:
 def _is_ordinary(part: _Part) -> bool:
     word = part.spellings[0]
     # A pair of characters may straddle two words, which a text need not put side by side.
-    return word in EVERYDAY or word in _SECTIONS or word in _REWORDED or is_unspaced(word)
+    return word in EVERYDAY or word in _SECTIONS or word in ORDINARY_STEMS or is_unspaced(word)
 
 
 def _is_name(first: _Part, second: _Part, text: Text) -> bool:

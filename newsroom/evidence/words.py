@@ -15,7 +15,7 @@ _UNSPACED = (
 # Vowel signs and accents, which `\w` does not count as letters.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
-_WORD = re.compile(rf"[\w{_MARKS}]+(?:(?:'|(?<=\d)[.,](?=\d))\w+)*")
+_WORD = re.compile(rf"[a-zA-Z\w{_MARKS}]++(?:['.,](?:(?<=')|(?<=\d.)(?=\d))\w++)*+")
 _DOTTED_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)(?:[A-Z]\b\.?)+")
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell)'(?=\w\w)|'(?:s|d|ll|m|re|ve)$")
 _ACCENT = re.compile("[\u0300-\u036f]")
