@@ -21,7 +21,7 @@ from newsroom.agents.feature.state import Artwork, Notebook, Piece
 from newsroom.errors import LimitError
 from newsroom.evidence.passages import best_passages
 from newsroom.models.replies import string
-from newsroom.records import Chart, Passage, Sentence
+from newsroom.records import Passage, Sentence
 from newsroom.text import counted, shorten
 
 MOST_TURNS = 3
@@ -97,11 +97,15 @@ def chart_maker(
         return Command(goto="__end__", update=update)
 
     chart, faults = read_chart(said, _passages(pad))
-    try:
-        if chart and (fault := _judged_title(chart, _passages(pad), bureau)):
-            chart, faults = None, [*faults, fault]
-    except LimitError as error:
-        return Command(goto="__end__", update=update | {"shortfalls": frozenset({error.message})})
+    if chart:
+        try:
+            checked = bureau.checker.check([Sentence(chart.title, background(chart.points, _passages(pad)))])
+        except LimitError as error:
+            return Command(goto="__end__", update=update | {"shortfalls": frozenset({error.message})})
+        if not checked.trusted:
+            chart, faults, last = None, ["The title could not be checked."], True
+        elif not checked.passed:
+            chart, faults = None, [*faults, f"The title: {checked.sentences[0].reason}"]
     for fault in faults:
         bureau.say("verdict", "fact check", f"Rejected in the chart: {fault}")
     if chart:
@@ -111,13 +115,6 @@ def chart_maker(
         entry = Entry("fact check", f"Your chart had faults. {' '.join(faults[:FAULTS_SHOWN])}")
         return Command(goto="chart_maker", update=update | {"pad": [entry]})
     return Command(goto="__end__", update=update)
-
-
-def _judged_title(chart: Chart, passages: list[Passage], bureau: Bureau) -> str:
-    checked = bureau.checker.check([Sentence(chart.title, background(chart.points, passages))])
-    if not checked.trusted:
-        return "The title could not be checked."
-    return "" if checked.passed else f"The title: {checked.sentences[0].reason}"
 
 
 def _passages(pad: list[Entry]) -> list[Passage]:

@@ -11,6 +11,8 @@ from newsroom.agents.feature.space import length
 from newsroom.agents.feature.state import Piece, running
 from newsroom.agents.makeup import language_of, tally
 from newsroom.errors import NoNewsError
+from newsroom.evidence.salience import repeats
+from newsroom.evidence.words import terms
 from newsroom.languages import language_name
 from newsroom.records import Chart, Edition, Story
 from newsroom.text import counted
@@ -32,17 +34,22 @@ def make_up(piece: Piece, bureau: Bureau) -> Edition:
         shortfalls.append(f"{counted(count, f'section {fate[0]}', f'sections {fate[1]}')}, because {reason}.")
     notes = sorted(piece["gaps"])
     evidence = sum(length(section.passages) for section in piece["sections"].values())
-    if sum(length(proof.story.sentences) for proof in made) < SHORT * assignment.words > SHORT * evidence:
+    printed = sum(length(proof.story.sentences) for proof in made)
+    if evidence < assignment.words and printed < SHORT * assignment.words:
         notes.append(f"The sources hold too little for {assignment.words:,} words, so the piece is shorter.")
     if assignment.lang not in ("", written_in) and bureau.staff.model("translator") is None:
         notes.append(f"No model is set to translate into {language_name(assignment.lang)}.")
 
+    headline, (first, *rest) = _headline(piece, made), _with_chart(piece, made)
+    if repeats(set(terms(first.headline)), set(terms(headline))):
+        # A heading that is the headline is printed once.
+        first = replace(first, headline=headline)
     return Edition(
         id=bureau.run_id,
         topic=assignment.topic,
-        headline=_headline(piece, made),
+        headline=headline,
         window=assignment.window,
-        stories=_with_chart(piece, made),
+        stories=(first, *rest),
         kind="feature",
         status="partial" if shortfalls else "complete",
         writer=bureau.staff.writer,

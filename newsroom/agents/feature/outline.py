@@ -1,6 +1,6 @@
 """The outliner turns angles into sections. Code gives each the length that its evidence can bear."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
@@ -9,8 +9,8 @@ from newsroom.agents.citing import defused
 from newsroom.agents.editor import WORDS_PER_EVIDENCE
 from newsroom.agents.feature import space
 from newsroom.agents.feature.advice import consult, objects, wishes
+from newsroom.agents.feature.digging import held_articles
 from newsroom.agents.feature.state import Angle, Manuscript, Piece, Section
-from newsroom.agents.research import Findings, articles_of
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Article, Dossier, Passage
 from newsroom.text import counted, shorten
@@ -62,21 +62,22 @@ def _preview(angle: Angle) -> str:
 def _sections(angles: Sequence[Angle], piece: Piece, bureau: Bureau) -> Manuscript:
     shares = [space.within(angle.passages, space.words_that_fit(bureau)) for angle in angles]
     pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(space.length, shares)))
+    read = {article.source.url: article for article in held_articles(piece["findings"])}
     sections = {}
     for number, (angle, share) in enumerate(zip(angles, shares, strict=True), 1):
-        sources = list(dict.fromkeys(passage.source for passage in share))
-        passages = tuple(sorted(share, key=lambda passage: sources.index(passage.source)))
+        passages, cuttings = _by_source(share, read)
         words = max(LEAST_WORDS, int(pace * space.length(passages)))
-        cuttings = _cuttings(passages, piece["findings"])
         sections[str(number)] = Section(str(number), angle.name, passages, cuttings, words)
     return {"sections": sections, "order": tuple(sections)}
 
 
-def _cuttings(passages: Sequence[Passage], findings: Findings) -> Dossier:
-    read = {article.source.url: article for dossier in findings.dossiers for article in articles_of(dossier)}
-    articles = []
-    for source in dict.fromkeys(passage.source for passage in passages):
+def _by_source(share: Sequence[Passage], read: Mapping[str, Article]) -> tuple[tuple[Passage, ...], Dossier]:
+    """Each source's passages together, in the order that it told them, which a writer can follow."""
+    passages: list[Passage] = []
+    cuttings = []
+    for source in dict.fromkeys(passage.source for passage in share):
         whole = read.get(source.url) or Article(source, "")
-        texts = sorted((p.text for p in passages if p.source == source), key=whole.text.find)
-        articles.append(replace(whole, source=source, text="\n".join(texts), links=()))
-    return Dossier(tuple(articles))
+        own = sorted((p for p in share if p.source == source), key=lambda p: whole.text.find(p.text))
+        passages += own
+        cuttings.append(replace(whole, source=source, text="\n".join(p.text for p in own), links=()))
+    return tuple(passages), Dossier(tuple(cuttings))

@@ -45,6 +45,7 @@ def read_chart(said: dict[str, Any], passages: Sequence[Passage]) -> tuple[Chart
         return None, [*faults, f"A chart needs {LEAST_POINTS} points that the passages give."]
     if fault := _unit_fault(kept, unit) or _title_fault(title, background(kept, passages)):
         return None, [*faults, fault]
+    title = title[0].upper() + title[1:] if title.split()[0].islower() else title
     return _arranged(Chart(title, unit, kept, "line" if said.get("kind") == "line" else "bar")), faults
 
 
@@ -79,48 +80,24 @@ def _point_fault(point: Point, unit: str) -> str:
 def _unit_fault(points: Sequence[Point], unit: str) -> str:
     """Every point must measure the same thing, and the unit must name that and nothing else."""
     named = [unit.lower(), *_UNIT_WORD.findall(unit.lower())]
-    measures = {UNITS[word] for word in named if word in UNITS}
-    things = set(terms(unit))
-    kinds: list[set[str]] = []
-    for point in points:
-        text = point.citation.text
-        given = [
-            figure
-            for figure in amounts(text)
-            if any(
-                math.isclose(abs(point.value) * scale, abs(value))
-                for scale in _scales(named)
-                for value in figure.readings
-            )
-        ]
-        fitting = [
-            figure
-            for figure in given
-            if (figure.unit in measures if figure.unit else _counts(things_counted(figure, text), things))
-        ]
-        if not fitting:
-            return f"The figure for {point.label} is not in the chart's unit."
-        kinds.append({figure.unit for figure in fitting})
-    # "40 percent in May and 35 in June" leaves the unit unsaid, but two different units never agree.
-    if len(stated := [kind for kind in kinds if "" not in kind]) > 1 and not set.intersection(*stated):
-        return "The points are in different units."
-    known = {
-        term for word in named if word in UNITS or word.removesuffix("s") in SCALES for term in terms(word)
-    }
-    known.update(
-        term for point in points for term in terms(f"{point.citation.source.title} {point.citation.text}")
-    )
-    if len(unit) > MOST_LABEL_CHARACTERS or not things <= known:
-        return f"The passages do not give the unit {shorten(unit, 40)}."
+    scales = {word: SCALES[word.removesuffix("s")] for word in named if word.removesuffix("s") in SCALES}
+    measures = {word: UNITS[word] for word in named if word in UNITS}
+    names = {*terms(unit), *measures.values()}
+    # "40 ships in May and 35 in June" leaves the second kind unsaid, which contradicts nothing.
+    stated = [kinds for point in points if (kinds := _kinds(point, max(scales.values(), default=1)))]
+    if stated and not names.intersection(*stated):
+        return "The points must all be in one unit, and the chart must name it."
+    given = [*scales, *measures, *(f"{p.citation.source.title} {p.citation.text}" for p in points)]
+    if len(unit) > MOST_LABEL_CHARACTERS or not set(terms(unit)) <= set(terms(" ".join(given))):
+        return f"The passages do not give the unit {shorten(unit, MOST_LABEL_CHARACTERS)}."
     return ""
 
 
-def _scales(named: Sequence[str]) -> list[float]:
-    return [SCALES[word.removesuffix("s")] for word in named if word.removesuffix("s") in SCALES] or [1]
-
-
-def _counts(counted: frozenset[str], things: set[str]) -> bool:
-    return not counted or not counted.isdisjoint(things)
+def _kinds(point: Point, scale: float) -> set[str]:
+    """The unit that its passage gives the point's value, or else the terms for what that counts."""
+    text, size = point.citation.text, abs(point.value) * scale
+    same = [f for f in amounts(text) if any(math.isclose(size, abs(value)) for value in f.readings)]
+    return {kind for f in same for kind in ([f.unit] if f.unit else things_counted(f, text))}
 
 
 def _title_fault(title: str, passages: Sequence[Passage]) -> str:

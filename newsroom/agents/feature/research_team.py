@@ -18,11 +18,12 @@ from newsroom.agents.feature.advice import consult, objects, wishes
 from newsroom.agents.feature.digging import dig, held_articles, without_subject
 from newsroom.agents.feature.state import Angle, Notebook
 from newsroom.agents.request import search_words
-from newsroom.agents.research import Findings
+from newsroom.agents.research import Findings, distinct, urls_of
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
 from newsroom.errors import LimitError, NoNewsError, SearchError
 from newsroom.evidence.passages import best_passages, select_passages
 from newsroom.evidence.rules import check_headline
+from newsroom.evidence.words import terms
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Article, Dossier, Focus, Passage
 from newsroom.text import counted, shorten
@@ -32,6 +33,7 @@ MOST_STORIES_PER_ANGLE = 3
 PREVIEW_WORDS = 300
 TOKENS_PER_ANGLE = 60
 MOST_NAME_CHARACTERS = 80
+OPENING_CHARACTERS = 400
 # Less than this would make a caption, not a section.
 LEAST_ANGLE_WORDS = 25
 
@@ -134,7 +136,7 @@ def researcher(errand: Errand, runtime: Runtime[Bureau]) -> Team:
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
     findings = bureau.research.regroup(errand.findings, read, assignment) if read else errand.findings
-    passages = _evidence(angle, question, held_articles(findings), focus, words)
+    passages = _evidence(angle, question, findings, focus, words)
     if not passages and not update:
         try:
             dug, more = dig(bureau, assignment, need=angle.name, tried=question)
@@ -147,15 +149,29 @@ def researcher(errand: Errand, runtime: Runtime[Bureau]) -> Team:
 
 
 def _evidence(
-    angle: Angle, question: str, articles: Sequence[Article], focus: Focus, words: int
+    angle: Angle, question: str, findings: Findings, focus: Focus, words: int
 ) -> tuple[Passage, ...]:
     """Best first: what answers the angle's question, and the stories that make sense of it."""
+    begun = {story.articles[0].source.url for story in angle.stories}
+    # As regrouped, since the angle's own search may have added to them.
+    stories = [dossier for dossier in findings.dossiers if not begun.isdisjoint(urls_of(dossier))]
+    articles = held_articles(findings)
+    if stories:
+        # A stray sentence with the right words would only muddle an angle that has a story to tell.
+        own = [article for story in stories for article in story.articles]
+        articles = distinct([*own, *(article for article in articles if _is_about(article, question))])
     answers = best_passages(question, articles, words=words // 3) if question else []
-    sources = list(dict.fromkeys(passage.source for passage in answers))[:2]
-    stories = angle.stories or [Dossier((article,)) for article in articles if article.source in sources]
-    told = [p for story in stories for p in select_passages(story, focus, words=words // len(stories))]
-    lead = told[:1] if angle.stories else []
-    return space.within([*lead, *answers, *told], words)
+    sources = list(dict.fromkeys(passage.source for passage in answers))[:MOST_STORIES_PER_ANGLE]
+    answers = [passage for passage in answers if passage.source in sources]
+    settings = stories or [Dossier((article,)) for article in articles if article.source in sources]
+    told = [p for story in settings for p in select_passages(story, focus, words=words // len(settings))]
+    return space.within([*(told[:1] if stories else ()), *answers, *told], words)
+
+
+def _is_about(article: Article, question: str) -> bool:
+    asked = set(terms(question))
+    opening = terms(f"{article.source.title} {article.text[:OPENING_CHARACTERS]}")
+    return len(asked.intersection(opening)) > len(asked) / 2
 
 
 def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
@@ -170,7 +186,7 @@ def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
         used = {passage.source for angle in angles for passage in angle.passages}
         spare = [d for d in findings.dossiers if used.isdisjoint(article.source for article in d.articles)]
         extra = [
-            replace(angle, stories=(), passages=_evidence(angle, "", (), assignment.focuses[0], words))
+            replace(angle, stories=(), passages=_evidence(angle, "", findings, assignment.focuses[0], words))
             for angle in _one_per_story(spare[: wanted - len(angles)])
         ]
         angles = _worth_a_section(angles + extra)
