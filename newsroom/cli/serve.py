@@ -1,0 +1,49 @@
+"""The `serve` command."""
+
+from importlib.util import find_spec
+from typing import Annotated
+
+from typer import Context, Option
+
+from newsroom.cli import options as opt
+from newsroom.cli.publishing import order_from
+from newsroom.cli.terminal import tell
+from newsroom.errors import UsageError
+
+DEFAULT_PORT = 7860
+
+
+def serve(
+    context: Context,
+    port: Annotated[
+        int, Option(metavar="N", help="The port on 127.0.0.1. 0 takes any free one.")
+    ] = DEFAULT_PORT,
+    source: opt.Sources = None,
+    search: opt.Search = None,
+    region: opt.Region = None,
+    model: opt.Model = None,
+    checker: opt.Checker = None,
+    no_ads: opt.NoAds = False,
+    sponsor: opt.Sponsor = None,
+    max_tokens: opt.MaxTokens = None,
+    deadline: opt.Deadline = None,
+) -> None:
+    """Serve a web page, on this machine only, that writes and shows editions.
+
+    \b
+    newsroom serve
+    newsroom serve --source examples/articles
+    """
+    if find_spec("gradio") is None:
+        raise UsageError(
+            "The web page needs the web extra.",
+            hint='In the checkout, run: uv sync --extra web (or pip install ".[web]").',
+        )
+    from newsroom.web.desk import Desk
+    from newsroom.web.server import listen, run_server
+
+    desk = Desk(order_from(context.params, "write"))
+    with listen(port) as listener:
+        run_server(
+            desk, listener, on_ready=lambda url: tell(f"The newsroom is open at {url} (Ctrl-C closes it)")
+        )

@@ -1,0 +1,1 @@
+"""The web page: a thin face on the same runs as the command line."""

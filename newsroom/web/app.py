@@ -1,0 +1,56 @@
+"""The page and its downloads as one application, behind the guard."""
+
+from pathlib import Path
+
+import gradio as gr
+from fastapi import FastAPI
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp
+
+from newsroom.errors import NewsroomError
+from newsroom.publish.as_html import scoped_css
+from newsroom.publish.formats import render
+from newsroom.web.desk import Desk
+from newsroom.web.guard import Guard
+from newsroom.web.markup import DOWNLOADS
+from newsroom.web.page import Page
+from newsroom.web.theme import theme
+
+_FILES = Path(__file__).parent
+
+
+def _styles() -> str:
+    """For the head, as Gradio rewrites what it gets as `css`. Under an id, the edition's outweigh its resets."""
+    return f"#front {{ {scoped_css()} }}\n" + (_FILES / "page.css").read_text(encoding="utf-8")
+
+
+def build_app(desk: Desk, port: int) -> ASGIApp:
+    app = FastAPI(openapi_url=None)
+
+    @app.get("/editions/{edition_id}.{suffix}")
+    def download(edition_id: str, suffix: str) -> Response:
+        if not (kind := DOWNLOADS.get(suffix)):
+            return PlainTextResponse("There is no such format.", 404)
+        try:
+            edition = desk.edition(edition_id)
+        except NewsroomError as error:
+            return PlainTextResponse(str(error), 404)
+        saved_as = {"Content-Disposition": f'attachment; filename="newsroom-{edition.id}.{suffix}"'}
+        return Response(render(edition, kind.format), headers=saved_as, media_type=kind.media_type)
+
+    gr.mount_gradio_app(
+        app,
+        Page(desk).blocks,
+        "/",
+        theme=theme(),
+        head=f"<style>{_styles()}</style>",
+        favicon_path=str(_FILES / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        show_error=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+        pwa=False,
+    )
+    return Guard(app, port)

@@ -1,0 +1,137 @@
+"""The page's own HTML. Every value that goes into it is escaped here."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from newsroom.archive.store import Summary
+from newsroom.errors import NewsroomError, NoNewsError, StoppedError
+from newsroom.events import Event
+from newsroom.gather.addresses import host_name, web_address
+from newsroom.gather.files import file_name
+from newsroom.publish.formats import html_fragment
+from newsroom.records import Edition, Format
+from newsroom.text import counted, one_line, shorten
+
+
+class Download(NamedTuple):
+    format: Format
+    label: str
+    media_type: str
+
+
+DOWNLOADS = {
+    "html": Download("html", "HTML", "text/html"),
+    "md": Download("md", "Markdown", "text/markdown"),
+    "txt": Download("text", "Text", "text/plain"),
+    "json": Download("json", "JSON", "application/json"),
+}
+LINES_SHOWN = 300
+SOURCES_NAMED = 2
+_VERBS = {"search": "Search: ", "page": "Read ", "skip": "Skipped ", "tool": "Calls ", "warning": "Warning: "}
+_FILE_URL = re.compile(r"file://\S*[^\s:]")
+_COMMAND = re.compile(r"`([^`]+)`")
+
+WELCOME = """<div class="welcome">
+<h2>What would you like to read about?</h2>
+<p class="standfirst">Name a subject, or ask in whole sentences. The desk takes it from there.</p>
+<div class="staff">
+<p><b>The correspondent</b> searches, reads the pages and sorts them into stories.</p>
+<p><b>The editor</b> makes each story from passages that were really read.</p>
+<p><b>The fact check</b> holds each sentence to its passage. Open any <span>[1]</span> to do the same.</p>
+</div></div>"""
+
+
+def _text(text: str) -> str:
+    return escape(one_line(text))
+
+
+def nameplate(writer: str, services: Sequence[str], sources: Sequence[str]) -> str:
+    names = [host_name(source) if web_address(source) else file_name(source) for source in sources]
+    if len(names) > SOURCES_NAMED:
+        names = [counted(len(names), "source")]
+    reading = ", ".join([*services, *names]) or "nothing"
+    return (
+        '<header class="nameplate"><h1>The Newsroom</h1><p class="folio">'
+        f"<span>Writer: {_text(writer)}</span><em>Every sentence cites its passage</em>"
+        f"<span>Reading: {_text(reading)}</span></p></header>"
+    )
+
+
+def _log_line(event: Event) -> str:
+    text = _FILE_URL.sub(lambda url: file_name(url[0]), event.text)
+    return (
+        f'<li class="log-{event.kind}"><time>{event.seconds:.1f}s</time><b>{_text(event.agent)}</b>'
+        f'<span dir="auto">{_VERBS.get(event.kind, "")}{_text(text)}</span></li>'
+    )
+
+
+def _log(events: Sequence[Event]) -> str:
+    lines = [event for event in events if event.kind not in ("model", "download")]
+    # The outer box runs bottom to top, which keeps the newest line in view without a script.
+    return f'<div class="log"><ol>{"".join(map(_log_line, lines[-LINES_SHOWN:]))}</ol></div>'
+
+
+def at_work(events: Sequence[Event], seconds: float) -> str:
+    doing = next((e for e in reversed(events) if e.kind in ("work", "decision", "download")), None)
+    status = f"{doing.agent.capitalize()}: {doing.text}" if doing else "Starting"
+    if doing and doing.kind == "download":
+        status += f" ({doing.progress:.0%})"
+    tokens = sum(event.tokens for event in events)
+    cost = f"{tokens:,} tokens · " * bool(tokens) + f"{seconds:.0f} s"
+    return (
+        f'<section class="work live"><p class="status"><span role="status">{_text(status)}</span>'
+        f"<time>{cost}</time></p>{_log(events)}</section>"
+    )
+
+
+def work_done(events: Sequence[Event]) -> str:
+    if not events:
+        return ""
+    ending = events[-1].text if events[-1].kind == "finished" else counted(len(events), "step")
+    warnings = "".join(
+        f'<p class="caution">Warning: {_text(event.text)}</p>' for event in events if event.kind == "warning"
+    )
+    return (
+        f'<details class="work"><summary><span>The agents’ log</span><time>{_text(ending)}</time></summary>'
+        f"{_log(events)}</details>{warnings}"
+    )
+
+
+def failure(error: NewsroomError) -> str:
+    tone = "calm" if isinstance(error, NoNewsError | StoppedError) else "grave"
+    hint = _COMMAND.sub(r"<code>\1</code>", _text(error.hint))
+    return f'<div class="failure {tone}" role="alert"><b>{_text(error.message)}</b> <span>{hint}</span></div>'
+
+
+def printed(edition: Edition) -> str:
+    links = "".join(
+        f'<a href="editions/{_text(edition.id)}.{suffix}" download>{kind.label}</a>'
+        for suffix, kind in DOWNLOADS.items()
+    )
+    return (
+        f'<article class="printed {edition.kind}">{html_fragment(edition, styled=False)}'
+        f'<nav class="downloads" aria-label="Download"><span>Download</span>{links}</nav></article>'
+    )
+
+
+def _listed(summary: Summary) -> str:
+    at = summary.at.astimezone()
+    facts = [f"{at.day} {at:%b %Y, %H:%M}"]
+    facts += [counted(summary.stories, "story", "stories") if summary.kind == "edition" else summary.kind]
+    facts += [summary.status] * (summary.status != "complete")
+    kicker = "" if summary.kind == "answer" else shorten(summary.briefing or summary.topic, 60)
+    return (
+        f'<li><button type="button" data-edition="{_text(summary.id)}"><small dir="auto">{_text(kicker)}</small>'
+        f'<b dir="auto">{_text(shorten(summary.headline, 140))}</b>'
+        f"<time>{_text(' · '.join(facts))}</time></button></li>"
+    )
+
+
+def back_issues(summaries: Sequence[Summary], *, searched: bool, more: bool) -> str:
+    if not summaries:
+        note = "No edition has all of those words." if searched else "Editions will gather here."
+        return f'<p class="empty">{note}</p>'
+    older = f'<button type="button" class="older" data-shown="{len(summaries)}">Older editions</button>'
+    return f'<ol class="issues">{"".join(map(_listed, summaries))}</ol>{older if more else ""}'
