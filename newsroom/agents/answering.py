@@ -45,6 +45,10 @@ def evidence_words(model: Model, words: int) -> int:
     return max(LEAST_EVIDENCE_WORDS, min(MOST_EVIDENCE_WORDS, fits, EVIDENCE_PER_WORD * max(words, 80)))
 
 
+def today(bureau: Bureau) -> str:
+    return f"{bureau.now:%A} {bureau.now.day} {bureau.now:%B %Y}"
+
+
 def declines(reply: str) -> bool:
     """The model says that the passages hold no answer."""
     return bool(_DECLINES.match(reply)) and not _CITES.search(reply)
@@ -53,7 +57,15 @@ def declines(reply: str) -> bool:
 def proofread(bureau: Bureau, reply: str, passages: Sequence[Passage], *, words: int) -> Copy:
     # An answer has no headline, so its first line must not be taken for one.
     _, sentences = read_copy(f"Reply\n{reply}", passages)
-    copy = copydesk.proofread("", sentences, passages, words=words)
+    # Models echo the question, and close by offering more.
+    statements = [sentence for sentence in sentences if not sentence.text.endswith(("?", "？"))]
+    return proofread_sentences(bureau, "", statements, passages, words=words)
+
+
+def proofread_sentences(
+    bureau: Bureau, headline: str, sentences: Sequence[Sentence], passages: Sequence[Passage], *, words: int
+) -> Copy:
+    copy = copydesk.proofread(headline, sentences, passages, words=words)
     undated = [passage for passage in passages if not passage.source.published]
     if copy.sentences and sentences[0].citations and set(sentences[0].citations) <= set(undated):
         # News must lead on a dated source. An answer may rest on a reference page.
@@ -67,7 +79,8 @@ def settle(
     bureau: Bureau, model: Model, copy: Copy, question: str, articles: Sequence[Article], *, words: int
 ) -> Answer | None:
     """The copy if it passes the check, else excerpts, else nothing."""
-    if copy.passages:
+    # Prose that rests on no passage at all is past mending.
+    if any(sentence.citations for sentence in copy.sentences):
         copy = copydesk.verify(bureau, model, copy)
     story = story_from(question, copy.kept)
     if failure := copy.failure or ("the model only copied its sources" if story.excerpts else ""):

@@ -91,7 +91,7 @@ def correspondent(state: Inquiry, runtime: Runtime[Bureau]) -> Inquiry:
             "answer",
             question=one_line(bureau.order.request),
             words=assignment.words,
-            today=f"{bureau.now:%A} {bureau.now.day} {bureau.now:%B %Y}",
+            today=answering.today(bureau),
             passages=numbered(passages) or "(none yet)",
             tools=f"{bureau.staff.prompts.render('answer_tools')}\n" if tools else "",
         )

@@ -1,0 +1,72 @@
+"""All that a desk may say without a citation: fixed remarks, and questions that can carry no news."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from newsroom.agents.chat.desks import Desk
+from newsroom.evidence.sentences import split_sentences
+from newsroom.evidence.words import terms, word_count
+from newsroom.text import one_line
+
+NOTHING_FOUND = "I found nothing that answers that."
+SAY_MORE = "Could you say more about what you want?"
+NOTHING_TO_CHANGE = (
+    "There is nothing to change yet. Ask a question first, or open an edition: newsroom chat last."
+)
+MOST_QUESTION_WORDS = 25
+# More than this before a question is an answer, with an offer of help tacked on.
+MOST_PREAMBLE_WORDS = 8
+
+_GREETING = re.compile(r"(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there)?|help|what can you do")
+_THANKS = re.compile(
+    r"(?:(?:ok|okay|great|good|perfect) )?(?:thanks(?: a lot)?|thank you(?: very much)?|cheers)"
+)
+_ASKS_THE_READER = re.compile(
+    r"(?:(?:which|what|where|when|how|who)\b(?: \w+){0,4} )?"
+    r"(?:do|would|are|will|could|can|shall|should) (?:you|I)\b",
+    re.IGNORECASE,
+)
+_PLAIN_QUESTION = re.compile(r"(?:[^\W_]|[ ,'’-])+\?")
+_ASKING_WORDS = frozenset(
+    terms("""
+    mean want like prefer need look looking interested mind ask asking refer referring tell give specify
+    clarify please shall many long far kind sort type part one ones whole another else either rather exactly
+    first second third last story stories edition answer headline section topic subject detail details question source words word
+    shorter longer shorten change rewrite revise drop keep make language translate ad promote sponsor
+    search find name person company place city town country area day date dates time week month year night
+    nights go going leave leaving arrive arriving start stay staying travel travelling traveling plan
+    planning people budget spend price
+    """)
+)
+
+
+def small_talk(message: str, desks: Sequence[Desk]) -> str:
+    """The reply to a message that needs no model, or ""."""
+    said = " ".join(re.findall(r"\w+", message.lower()))
+    if _THANKS.fullmatch(said):
+        return "You are welcome."
+    if not said or _GREETING.fullmatch(said):
+        return " ".join(["Ask away.", *(f"The {desk.name}: {desk.description}" for desk in desks)])
+    return ""
+
+
+def is_question_back(reply: str, message: str) -> bool:
+    """Whether the model asks the reader something, rather than answer or echo them."""
+    sentences = split_sentences(one_line(reply))
+    if not sentences or not sentences[-1].endswith("?") or re.search(r"\[\d", reply):
+        return False
+    echoes = set(terms(sentences[-1])) == set(terms(message))
+    return not echoes and sum(map(word_count, sentences[:-1])) <= MOST_PREAMBLE_WORDS
+
+
+def vetted_question(reply: str, trusted: Iterable[str]) -> str:
+    """The reply's closing question, if it is made only of everyday asking words and the user's own."""
+    question = split_sentences(one_line(reply))[-1]
+    allowed = _ASKING_WORDS.union(*map(terms, trusted))
+    fit = (
+        word_count(question) <= MOST_QUESTION_WORDS
+        and _PLAIN_QUESTION.fullmatch(question)
+        and _ASKS_THE_READER.match(question)
+        and allowed.issuperset(terms(question))
+    )
+    return question if fit else ""
