@@ -23,15 +23,16 @@ _GRIM = re.compile(
     re.IGNORECASE,
 )
 _OFFER = re.compile(
-    r"\b(?:(?<!-)(?<!feel )free|discount\w*|on sale|sale ends|coupons?|vouchers?|promo\w*|half.price|cash ?back|"
-    r"money.back|refund\w*|guarantee\w*|warranty|trial|limited.time|special offer|giveaway|bonus|prizes?|"
-    r"lowest price|cheapest|while (?:stocks?|supplies) lasts?|no (?:cost|fees?|charge)|today only)\b",
+    r"\b(?:(?<!-)(?<!feel )free|discount\w*|on sale|sale ends|coupons?|vouchers?|promo\w*|half.price|"
+    r"cash ?back|money.back|refund\w*|guarantee\w*|warranty|trial|limited.time|special offer|giveaway|"
+    r"bonus|prizes?|lowest price|cheapest|while (?:stocks?|supplies) lasts?|no (?:cost|fees?|charge)|"
+    r"today only)\b",
     re.IGNORECASE,
 )
 _ENDORSEMENT = re.compile(
     r"\b(?:(?:recommended|trusted|loved|used|chosen|backed) by|endors\w+|approved|certified|award\w*|"
-    r"best.?sell\w+|(?:top|highest|best).rated|five.star|number one|as seen (?:on|in)|proven|clinically|voted|"
-    r"(?:experts?|doctors?|critics|customers|readers) (?:agree|say|recommend|love|swear)|"
+    r"best.?sell\w+|(?:top|highest|best).rated|five.star|number one|as seen (?:on|in)|proven|clinically|"
+    r"voted|(?:experts?|doctors?|critics|customers|readers) (?:agree|say|recommend|love|swear)|"
     r"(?:thousands|millions) of (?:\w+ )?(?:readers|customers|users|people|subscribers))\b|#1\b",
     re.IGNORECASE,
 )

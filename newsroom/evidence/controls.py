@@ -49,7 +49,7 @@ def _is_new(changed: str, text: str, given: set[str]) -> bool:
 
 
 def _falsified(text: str, dice: Random) -> Iterator[str]:
-    for figure in figures(without_dates(text)):
+    for figure in figures(without_dates(own_words(text))):
         digits = re.match(r"\D{0,4}(\d)", text[figure.start : figure.end])
         is_year = 1900 <= figure.value <= 2100
         # "More than 200" stays true as "more than 100", and a name such as "Covid-19" is no count.

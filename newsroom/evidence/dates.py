@@ -41,7 +41,8 @@ _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _DATE = re.compile(
     rf"""(?<![\d.,])(?P<y1>[12]\d{{3}})-(?P<m1>0[1-9]|1[0-2])-(?P<d1>{_DAY})(?!\d)
       |(?<!\d)(?:(?P<y2>[12]\d{{3}})[年년]\ ?)?(?P<m2>1[0-2]|0?[1-9])[月월](?:\ ?(?P<d2>{_DAY})[日일号])?
-      |(?<![\w.,$])(?P<d3>{_DAY})(?:[-–](?P<till>{_DAY}))?(?:st|nd|rd|th|er|\.)?\ (?:of\ |de\ )?(?P<m3>{_MONTH})
+      |(?<![\w.,$])(?P<d3>{_DAY})(?:[-–](?P<till>{_DAY}))?(?:st|nd|rd|th|er|\.)?
+         \ (?:of\ |de\ )?(?P<m3>{_MONTH})
          (?:\.?,?\ (?:de\ )?(?P<y3>[12]\d{{3}})\b)?
       |\b(?P<m4>{_MONTH})(?:\.?\ (?P<d4>{_DAY})(?:st|nd|rd|th)?(?:[-–](?P<to>{_DAY}))?\b(?![.,:]\d|%))?
          (?:\.?,?\ (?:of\ |de\ )?(?P<y4>[12]\d{{3}})\b)?""",
@@ -53,7 +54,8 @@ _RELATIVE = re.compile(
     rf"(?<![a-z])(?:(?<![\w,] )(?i:{any_of(_DAYS_AWAY)})|{any_of(_DAYS_AWAY)})(?![a-z])",
 )
 _LEADS_TO_A_MONTH = re.compile(
-    r"\b(?:in|since|until|by|of|next|this|early|late|mid|from|to|through|and|for|before|after|an?|its|last)[ -]$",
+    r"\b(?:in|since|until|by|of|next|this|early|late|mid|"
+    r"from|to|through|and|for|before|after|an?|its|last)[ -]$",
     re.I,
 )
 _FUTURE = re.compile(

@@ -1,7 +1,7 @@
 """Runs a DeBERTa-v3 entailment model on ONNX Runtime, straight from its published weights.
 
 The usual way needs PyTorch, which is gigabytes. This lays the same network out as an ONNX graph with
-8-bit weights, which also makes it faster on a CPU.
+integer weights, which also makes it faster on a CPU.
 """
 
 import json
@@ -18,8 +18,8 @@ from tokenizers import Tokenizer, Truncation
 Array: TypeAlias = NDArray[Any]
 
 MAX_TOKENS = 512
-BLOCK = 128
-"""Each run of this many weights, and of inputs, has its own 8-bit scale, so outliers spoil little."""
+# Seven bits, since eight can overflow on processors without VNNI.
+WEIGHT_STEPS = 63
 _LAYOUT = {
     "model_type": "deberta-v2",
     "position_biased_input": False,
@@ -47,7 +47,7 @@ class Deberta:
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
         tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
-        weights = safe_open(folder / "model.safetensors", "np")  # type: ignore[no-untyped-call,unused-ignore]
+        weights: Any = safe_open(folder / "model.safetensors", "np")
         # Read row by row: the table is half of the model, and a sentence needs a sliver of it.
         self._embeddings = weights.get_slice("deberta.embeddings.word_embeddings.weight")
         options = onnxruntime.SessionOptions()
@@ -157,14 +157,13 @@ class _Graph:
         return self._node("LayerNormalization", state, scale, shift, epsilon=self._config["layer_norm_eps"])
 
     def _linear(self, state: str, name: str) -> str:
-        weight = self._weight(f"{name}.weight")
-        outputs, inputs = weight.shape
-        blocks = weight.reshape(outputs, -1, BLOCK)
-        scales = np.maximum(np.abs(blocks).max(2, keepdims=True), 1e-9) / 127
-        packed = (blocks / scales + 128.5).astype(np.uint8)
-        shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        product = self._node("MatMulNBits", state, packed, scales[..., 0], domain="com.microsoft", **shape)
-        return self._node("Add", product, self._weight(f"{name}.bias"))
+        """In integers. Each token is scaled on its own, or one outlier would flatten all the others."""
+        weight = self._weight(f"{name}.weight").T
+        scales = np.maximum(np.abs(weight).max(0), 1e-9) / WEIGHT_STEPS
+        peaks = self._node("ReduceMax", self._node("Abs", state), np.array([1]))
+        levelled, packed = self._node("Div", state, peaks), np.round(weight / scales).astype(np.int8)
+        product = self._node("DynamicQuantizeMatMul", levelled, packed, scales, domain="com.microsoft")
+        return self._node("Add", self._node("Mul", product, peaks), self._weight(f"{name}.bias"))
 
     def _weight(self, name: str) -> Array:
         return np.asarray(self._weights.get_tensor(name), np.float32)

@@ -10,7 +10,6 @@ from typing import Any, Protocol
 
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit, Event, ignore
-from newsroom.evidence.rules import overlap
 from newsroom.evidence.words import terms
 from newsroom.limits import Allowance, in_background
 from newsroom.records import Passage, Sentence
@@ -20,8 +19,8 @@ from newsroom.text import shorten
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PREMISE_CHARACTERS = 900
-# From benchmarks/fit_local.py.
-ODDS_WEIGHT, OVERLAP_WEIGHT, BIAS = 1.0, 0.0, 0.0
+PASS_MARK = -2.0
+"""In log-odds, from benchmarks/fit_local.py."""
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
@@ -70,12 +69,10 @@ class LocalModel:
 
     def supports(self, sentence: Sentence) -> bool:
         self._allowance.check()
-        odds, shared = self.signals(sentence)
-        return ODDS_WEIGHT * odds + OVERLAP_WEIGHT * shared + BIAS > 0
+        return self.score(sentence) > PASS_MARK
 
-    def signals(self, sentence: Sentence) -> tuple[float, float]:
-        """The model's log-odds, and the share of the sentence's words that its passages have."""
-        return self.load().log_odds(premise(sentence), sentence.text), overlap(sentence)
+    def score(self, sentence: Sentence) -> float:
+        return self.load().log_odds(premise(sentence), sentence.text)
 
 
 def premise(sentence: Sentence) -> str:
@@ -112,7 +109,7 @@ def _on_disk(name: str) -> Path | None:
         paths = [try_to_load_from_cache(name, file) for file in FILES]
     except ValueError:
         return None
-    return Path(paths[0]).parent if all(isinstance(path, str) for path in paths) else None
+    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
 def _open(name: str, emit: Emit) -> Scorer:
@@ -143,7 +140,7 @@ def _download(name: str, emit: Emit) -> Path:
     except Exception as error:
         raise ModelError(
             f"Cannot download the local model {name}: {shorten(str(error), 160).rstrip('.')}.",
-            hint="Check the network, set NEWSROOM_LOCAL_MODEL to a folder that holds it, or use --checker rules.",
+            hint="Check the network, name its folder in NEWSROOM_LOCAL_MODEL, or use --checker rules.",
         ) from error
     emit(Event("download", "checker", text, progress=1.0))
     return Path(path).parent

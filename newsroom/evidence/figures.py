@@ -66,7 +66,8 @@ _FIGURE = re.compile(
                   |(?:one|two|three)-(?:thirds?|quarters?)|half(?=\ of\b))
         |(?P<words>(?:(?:half\ )?a\ (?:{_ENGLISH_SCALE})|{any_of(_SPELLED)}){_END}
            (?:(?:[ -]|(?<=hundred)\ and\ |(?<=thousand)\ and\ )
-              (?:{_WORD}|{_ENGLISH_SCALE}|{any_of(numerals.ORDINALS)}){_END}){{0,12}}(?P<and_half>[ -]and[ -]a[ -]half)?)
+              (?:{_WORD}|{_ENGLISH_SCALE}|{any_of(numerals.ORDINALS)}){_END}){{0,12}}
+           (?P<and_half>[ -]and[ -]a[ -]half)?)
       ){_END}""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -49,7 +49,7 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> list[bool | 
 
 
 def read_verdicts(reply: str, count: int) -> list[bool | None]:
-    """From numbered lines, JSON, or bare answers if there is exactly one for each. A "no" outweighs a "yes"."""
+    """From numbered lines, JSON, or exactly one bare answer for each. A "no" outweighs a "yes"."""
     is_json = reply.lstrip().startswith(("{", "["))
     # The words of a copied claim are no verdict.
     plain = (
@@ -70,7 +70,8 @@ def read_verdicts(reply: str, count: int) -> list[bool | None]:
 def _credited(passage: Passage) -> str:
     source = passage.source
     day = f"{source.published.day:%a %d %b %Y}" if source.published else ""
-    return f"{', '.join(filter(None, (source.outlet[:60], source.credit[:60], day))) or 'Source'}: {passage.text}"
+    credit = ", ".join(filter(None, (source.outlet[:60], source.credit[:60], day)))
+    return f"{credit or 'Source'}: {passage.text}"
 
 
 def _inert(text: str) -> str:

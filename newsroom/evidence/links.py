@@ -2,7 +2,9 @@
 
 import re
 
-_ENDINGS = "com|org|net|gov|edu|info|biz|io|co|ai|app|dev|me|ly|tv|xyz|shop|site|online|news|example|test|uk|de|fr|ru|cn"
+_ENDINGS = (
+    "com|org|net|gov|edu|info|biz|io|co|ai|app|dev|me|ly|tv|xyz|shop|site|online|news|example|uk|de|fr|ru|cn"
+)
 _LINK = re.compile(
     rf"""(?:\b(?:https?|ftp|file)://|\bwww\.|\b(?:mailto|javascript):(?=\S))[^\s<>"“”\[\]()\u3000-\u303f\uff0c]+
       |(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,5}}

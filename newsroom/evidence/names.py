@@ -47,7 +47,9 @@ def read_words(text: str) -> tuple[Word, ...]:
     end = 0
     for match in _WORD.finditer(text):
         gap, end = text[end : match.start()], match.end()
-        after_title = gap == ". " and bool(found) and (found[-1].key in lexicon.TITLES)
+        after_title = (
+            gap == ". " and bool(found) and (found[-1].key in lexicon.TITLES or len(found[-1].key) == 1)
+        )
         opens = not after_title and ((not found and not gap[-2:-1].isdigit()) or bool(_OPENS.search(gap)))
         bare = _POSSESSIVE.sub("", match[0])
         found.append(Word(bare, _key(bare), opens or not found, gap in (" ", "-") or after_title))
@@ -121,7 +123,9 @@ def language_of(keys: Sequence[str]) -> str:
 
 def is_ordinary(key: str) -> bool:
     root = stem(key)
-    return not root or root in lexicon.ORDINARY_STEMS
+    # Those who do an ordinary thing: strikers and shippers, but not Rogers.
+    deed = stem(f"{key[:-3]}ing") if key.endswith(("ers", "ors")) else root
+    return not root or root in lexicon.ORDINARY_STEMS or deed in lexicon.ORDINARY_STEMS
 
 
 def _key(word: str) -> str:
@@ -193,7 +197,7 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
         return _is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
     if _is_proper(word) or following is None or not following.joined:
         return _is_proper(word)
-    # Its ending makes it look ordinary, but so do those of Fleming, Kelly and Rogers.
+    # Its ending makes it look ordinary, but so do those of Fleming and Davies.
     if word.key.endswith("s") or following.capital:
         return not title_case and _is_proper(following) and not word.key.endswith(("ing", "ed", "ly"))
     return following.key in lexicon.FINITE_VERBS or (following.key.endswith("ed") and word.key[-2:] != "ly")
@@ -203,14 +207,14 @@ def _is_german_noun(said: Sequence[Word], place: int) -> bool:
     word, before = said[place], said[place - 1]
     if before.key in lexicon.SPEECH_VERBS and word.joined and len(word.key) < 12:
         return False
-    determined = (
-        not word.joined or ((not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key))
+    determined = not word.joined or (
+        (not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key)
     )
     return bool(_GERMAN_NOUN.search(word.key) or len(word.key) > 10 or (determined and not word.opens))
 
 
 def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequence[Word]]) -> bool:
-    """Whether the evidence has a name that the sentence lacks before the same two words, or the same "said"."""
+    """Whether the evidence has some other name before the same two words, or the same "said"."""
     after = said[place + 1 : place + 3]
     if not after or not after[0].joined or (is_ordinary(said[place].key) and not after[0].capital):
         return False

@@ -68,7 +68,8 @@ UNITS = CURRENCIES | spellings("""
     miles: mile miles; metres: metre metres meter meters metern mètres; feet: ft foot feet; yards: yard yards;
     inches: inch inches; cm: cm centimetre centimetres centimeter centimeters; mm: mm millimetres millimeters;
     mph: mph miles_per_hour miles_an_hour; km/h: km/h kph kmh kilometres_per_hour kilometers_per_hour;
-    acres: acre acres; hectares: hectare hectares hektar; MW: mw megawatt megawatts; GW: gw gigawatt gigawatts;
+    acres: acre acres; hectares: hectare hectares hektar;
+    MW: mw megawatt megawatts; GW: gw gigawatt gigawatts;
     °C: °c degrees_celsius; °F: °f degrees_fahrenheit; seconds: seconds sekunden;
     minutes: minute minutes minuten; hours: hour hours stunden; days: day days tage tagen;
     weeks: week weeks wochen; months: month months monate monaten; years: year years jahre jahren;

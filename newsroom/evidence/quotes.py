@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from newsroom.evidence import lexicon
 from newsroom.evidence.names import name_forms, possible_names
@@ -34,8 +35,7 @@ def own_words(text: str) -> str:
 
 
 def quote_fault(text: str, passages: Sequence[Passage]) -> str:
-    for start, end in quoted_spans(text):
-        quote = text[start + 1 : end - 1].strip()
+    for quote in dict.fromkeys(text[start + 1 : end - 1].strip() for start, end in quoted_spans(text)):
         quote = quote.removeprefix("The ") if _is_a_title(quote.rstrip(",.")) else quote
         for part in _FULL_STOP.split(quote) if not _OMISSION.search(quote) else [quote]:
             holders = [passage for passage in passages if holds_quote(passage.text, part)]
@@ -66,6 +66,7 @@ def _in_order(pieces: Sequence[str], text: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=1024)
 def _comparable(text: str) -> str:
     """Only the words, padded so that a search finds whole ones."""
     if is_unspaced(text):
