@@ -98,6 +98,7 @@ def test_a_chart_maker_who_only_asks_is_stopped(feature, model):
         ),
         ("The fire killed 3 people, burned 40 homes and closed 12 roads.", False),
         ("The port opened in 1990, grew in 2005 and closed in 2020.", False),
+        ("The state had 700 new flu cases, 38 new flu patients and 6 new flu deaths.", False),
         ("The victims were aged 19, 24 and 31.", False),
         ("The port handled 40 ships in 2020 and 55 in 2021.", False),
     ],
@@ -117,6 +118,7 @@ def chart_of(text, unit, *points, kind="line"):
     [
         ("The port had 40 ships in 2020, 55 cranes in 2021 and 61 ships in 2022.", "ships"),
         ("The port had 40 ships in 2020, 55 cranes in 2021 and 61 ships in 2022.", "ships and cranes"),
+        ("The port had 40 flu cases in 2020, 55 flu deaths in 2021 and 61 in 2022.", "flu cases"),
         ("The port had 40 ships in 2020, 55% in 2021 and 61 ships in 2022.", "ships"),
         ("The port earned $40 in 2020, €55 in 2021 and $61 in 2022.", "$"),
         ("The port earned $40 million in 2020, $55 billion in 2021 and $61 million in 2022.", "$ million"),

@@ -85,7 +85,10 @@ def _unit_fault(points: Sequence[Point], unit: str) -> str:
     names = {*terms(unit), *measures.values()}
     # "40 ships in May and 35 in June" leaves the second kind unsaid, which contradicts nothing.
     stated = [kinds for point in points if (kinds := _kinds(point, max(scales.values(), default=1)))]
-    if stated and not names.intersection(*stated):
+    things = set(terms(unit)).difference(*map(terms, [*scales, *measures]))
+    # "New flu cases" and "new flu deaths" share words, but neither is all of the other.
+    other_things = not measures and any(not (things <= kinds or kinds <= things) for kinds in stated)
+    if other_things or (stated and not names.intersection(*stated)):
         return "The points must all be in one unit, and the chart must name it."
     given = [*scales, *measures, *(f"{p.citation.source.title} {p.citation.text}" for p in points)]
     if len(unit) > MOST_LABEL_CHARACTERS or not set(terms(unit)) <= set(terms(" ".join(given))):

@@ -37,7 +37,7 @@ def write(task: Task, bureau: Bureau) -> Copy:
     section, model = task.section, _writer(bureau)
     bureau.say("work", "writer", f"{'Rewriting' if section.note else 'Writing'} “{section.brief}”")
     passages, words = section.passages, section.words
-    # Less evidence is the second try's only remedy, for a reply that was junk or a prompt that was too long.
+    # A second try has half the evidence, in case the prompt was too long or confused a small model.
     for _ in range(2):
         reply = model.ask(
             "feature_section",

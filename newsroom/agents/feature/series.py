@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from newsroom.evidence.candidates import Candidate, candidates_in, passage_of
 from newsroom.evidence.dates import dates, without_dates
@@ -13,8 +14,10 @@ from newsroom.records import Article, Passage
 
 LEAST_POINTS = 3
 MOST_SENTENCES = 12
+WORDS_BEFORE = 5
 _YEAR = re.compile(r"(?<![\d$€£¥.,])(?:1[89]|20)\d\d(?!\d|[.,]\d)")
 _QUARTER = re.compile(r"\bQ[1-4]\b|\b(?:first|second|third|fourth)[ -]quarter\b", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;] | (?:and|against|while|from|then) |(?<=\d{4}) to ")
 _NEXT_WORDS = re.compile(r"(?: [^\W\d]+){1,3}")
 # They follow a figure without saying what it counts.
 _NOT_THINGS = frozenset(terms("last next earlier later ago apiece respectively compared"))
@@ -76,29 +79,37 @@ def _in_digits(text: str) -> list[Figure]:
 
 
 def _listed(sentences: Sequence[Candidate]) -> Iterator[tuple[list[Candidate], int]]:
-    """One sentence gives several figures of one kind."""
+    """One sentence lists figures of one kind, each in a clause of its own."""
     for sentence in sentences:
         by_unit: dict[str, list[frozenset[str]]] = defaultdict(list)
-        for figure in _in_digits(sentence.text):
-            by_unit[figure.unit].append(things_counted(figure, sentence.text))
+        for clause in _CLAUSE_END.split(sentence.text):
+            found = _in_digits(clause)
+            for unit in dict.fromkeys(figure.unit for figure in found):
+                if len(own := [figure for figure in found if figure.unit == unit]) == 1:
+                    by_unit[unit].append(things_counted(own[0], clause))
         for unit, counts in by_unit.items():
             named = list(filter(None, counts))
             # Bare numbers with no noun and no dates are as likely to be ages, scores or votes.
             labelled = unit or counts[0] or len(periods(sentence.text)) >= LEAST_POINTS
-            if len(counts) >= LEAST_POINTS and labelled and (not named or frozenset.intersection(*named)):
+            alike = all(one <= other or other <= one for one, other in pairwise(named))
+            if len(counts) >= LEAST_POINTS and labelled and alike:
                 yield [sentence], len(counts)
 
 
 def _spread(sentences: Sequence[Candidate]) -> Iterator[tuple[list[Candidate], int]]:
-    """Several sentences measure one kind of thing, at different times."""
-    by_kind: dict[str, list[Candidate]] = defaultdict(list)
+    """Several sentences measure one thing, at different times."""
+    by_kind: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
     for sentence in sentences:
         if periods(sentence.text):
             for figure in _in_digits(sentence.text):
-                for kind in sorted(things_counted(figure, sentence.text)) or filter(None, [figure.unit]):
-                    by_kind[kind].append(sentence)
+                # A sum or a share does not name its subject, so the words before it must.
+                about = terms(sentence.text[: figure.start])[-WORDS_BEFORE:] if figure.unit else ()
+                for term in dict.fromkeys(about or sorted(things_counted(figure, sentence.text))):
+                    by_kind[figure.unit, term].append(sentence)
+    runs: dict[tuple[Candidate, ...], int] = {}
     for each in by_kind.values():
-        run = list(dict.fromkeys(each))
+        run = tuple(dict.fromkeys(each))
         size = min(len(each), len(frozenset().union(*(periods(one.text) for one in run))))
         if len(run) > 1 and size >= LEAST_POINTS:
-            yield run, size
+            runs[run] = size
+    return ((list(run), size) for run, size in runs.items())
