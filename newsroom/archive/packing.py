@@ -2,7 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,25 +13,27 @@ from newsroom.text import redact
 
 T = TypeVar("T")
 
+# A `key` that is only digits is how some sites number their articles.
 _SECRET_PARAMETER = re.compile(
     r"([?&;#](?:[\w.-]{0,30}(?:token|secret|password|passwd|signature|credential|api[_-]?key|[_-]key)"
-    r"|key|auth|pass|pwd|sig|jwt)=)[^&#\s\"'<>()]*[^&#\s\"'<>().,:;]",
+    r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt)=)[^&#\s\"'<>()]*[^&#\s\"'<>().,:;]",
     re.IGNORECASE,
 )
+# A sponsor's link is meant for the public, and must survive exactly.
+_PUBLIC_FIELDS = ("ads", "sponsor")
 
 
 def scrub(text: str, secrets: Iterable[str] = ()) -> str:
     """The text without the given secrets, or the passwords and tokens of any address in it."""
-    storable = text.encode(errors="replace").decode()
-    return _SECRET_PARAMETER.sub(r"\1***", redact(storable, secrets))
+    return _SECRET_PARAMETER.sub(r"\1***", redact(_storable(text), secrets))
 
 
 def scrubbed(record: T, secrets: Iterable[str] = ()) -> T:
-    return msgspec.convert(_scrub_all(msgspec.to_builtins(record), tuple(secrets)), type(record))
+    return msgspec.convert(_scrubbed_data(record, secrets), type(record))
 
 
 def pack(record: object, secrets: Iterable[str] = ()) -> bytes:
-    return zlib.compress(msgspec.json.encode(_scrub_all(msgspec.to_builtins(record), tuple(secrets))))
+    return zlib.compress(msgspec.json.encode(_scrubbed_data(record, secrets)))
 
 
 def unpack(packed: bytes, kind: type[T]) -> T:
@@ -42,11 +45,23 @@ def unpack(packed: bytes, kind: type[T]) -> T:
         ) from error
 
 
-def _scrub_all(value: Any, secrets: tuple[str, ...]) -> Any:
+def _storable(text: str) -> str:
+    """Without the lone surrogates that an argument in another encoding brings."""
+    return text.encode(errors="replace").decode()
+
+
+def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return scrub(value, secrets)
+        return clean(value)
     if isinstance(value, dict):
-        return {name: _scrub_all(item, secrets) for name, item in value.items()}
+        return {
+            name: _cleaned(item, _storable if name in _PUBLIC_FIELDS else clean)
+            for name, item in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [_scrub_all(item, secrets) for item in value]
+        return [_cleaned(item, clean) for item in value]
     return value
+
+
+def _scrubbed_data(record: object, secrets: Iterable[str]) -> Any:
+    return _cleaned(msgspec.to_builtins(record), partial(scrub, secrets=tuple(secrets)))

@@ -18,6 +18,7 @@ from newsroom.errors import UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
 from newsroom.limits import in_background
+from newsroom.models.staff import providers_by_role
 from newsroom.orders import Order
 from newsroom.records import Edition
 from newsroom.settings import Settings
@@ -48,10 +49,10 @@ class Batch:
     ) -> None:
         """`reader` gets the editions of the briefings that print, or with `read_all` of every one."""
         self._tables = chosen_tables(config, names)
-        Order(max_tokens=terms.max_tokens, deadline=terms.deadline)
+        settings = _settings(config.path)
+        _vet(terms, settings)
         if terms.max_tokens:
             terms = replace(terms, max_tokens=max(1, terms.max_tokens // len(self._tables)))
-        settings = _settings(config.path)
         archive = cache(lambda: Archive(settings.data_dir, secrets=settings.secrets))
         self._office = Office(settings, Web(settings, PageCache(settings.cache_dir)), archive, terms)
         self._on_event, self._reader, self._read_all = on_event, reader, read_all
@@ -120,6 +121,13 @@ class Batch:
     def _read(self, briefing: Briefing, edition: Edition) -> None:
         with self._lock:
             self._reader(briefing, edition)
+
+
+def _vet(terms: Terms, settings: Settings) -> None:
+    """A mistyped option is bad usage, not a failure that every destination should hear of."""
+    Order(max_tokens=terms.max_tokens, deadline=terms.deadline)
+    if terms.model:
+        providers_by_role(terms.model, settings)
 
 
 def _settings(config: Path) -> Settings:

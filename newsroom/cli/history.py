@@ -29,6 +29,9 @@ def history(
     ] = None,
     briefing: BriefingName = None,
     limit: Annotated[int, Option(metavar="N", min=1, max=10**9, help="At most so many, newest first.")] = 20,
+    unfinished: Annotated[
+        bool, Option("--unfinished", help="List the runs that failed or were stopped.")
+    ] = False,
     format: ListFormat = None,
 ) -> None:
     """List or search past editions.
@@ -38,6 +41,11 @@ def history(
     newsroom history port strike --briefing morning
     """
     printer = _plain_printer(format)
+    if unfinished:
+        if words:
+            raise UsageError("Only editions can be searched.", hint="Leave out the words or --unfinished.")
+        _list_unfinished(printer, briefing, limit)
+        return
     found = _archive().history(" ".join(words or ()), briefing=briefing, limit=limit)
     if printer.format == "json":
         printer.text(_json([asdict(summary) | {"at": summary.at.isoformat()} for summary in found]))
@@ -114,6 +122,20 @@ def forget(
         if printer.format == "json"
         else f"Erased {counted(len(erased), 'edition')}."
     )
+
+
+def _list_unfinished(printer: Printer, briefing: str | None, limit: int) -> None:
+    from newsroom.cli.trace import heading, trace_data
+
+    runs = [
+        run for run in _archive().unfinished() if not briefing or run.briefing.lower() == briefing.lower()
+    ]
+    if printer.format == "json":
+        printer.text(_json([trace_data(run, None) for run in runs[:limit]]))
+    elif runs:
+        printer.text("\n".join(f"{heading(run)}  {shorten(run.error, 100)}".rstrip() for run in runs[:limit]))
+    else:
+        tell("Every run has finished.")
 
 
 def _moment(before: str | None) -> datetime | None:

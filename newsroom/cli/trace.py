@@ -5,7 +5,7 @@ from typing import Any
 
 from newsroom.archive.store import RunRecord
 from newsroom.records import Edition, Usage
-from newsroom.text import counted, one_line
+from newsroom.text import counted, one_line, shorten
 
 
 def trace_data(run: RunRecord, edition: Edition | None) -> dict[str, Any]:
@@ -22,9 +22,13 @@ def trace_data(run: RunRecord, edition: Edition | None) -> dict[str, Any]:
     }
 
 
-def trace_text(run: RunRecord, edition: Edition | None) -> str:
+def heading(run: RunRecord) -> str:
     subject = run.briefing or run.order.request or ", ".join(run.order.topics + run.order.sources)
-    lines = [f"{run.id}, {run.at.astimezone():%Y-%m-%d %H:%M}, {run.status}: {subject}", ""]
+    return f"{run.id}  {run.at.astimezone():%Y-%m-%d %H:%M}  {run.status}  {shorten(subject, 80)}"
+
+
+def trace_text(run: RunRecord, edition: Edition | None) -> str:
+    lines = [heading(run), ""]
     width = max((len(event.agent) for event in run.events), default=0)
     for event in run.events:
         # A delivery may come days later, off the run's clock.
@@ -37,7 +41,7 @@ def trace_text(run: RunRecord, edition: Edition | None) -> str:
         lines += ["", f"Checked by {', '.join(checks.layers)}: {checks.mended} mended, {checks.cut} cut."]
         lines.append(_cost(edition.usage))
     if run.error:
-        lines += ["", run.error]
+        lines += ["", one_line(run.error)]
     return "\n".join(lines) + "\n"
 
 

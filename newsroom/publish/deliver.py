@@ -80,6 +80,9 @@ class Service:
         if format != "html":
             body = _inert(body) if format == "text" else _MENTION.sub("@" + _ZERO_WIDTH_SPACE, body)
             body = one_line(body) if self._plugin.body_max_line_count else body
+            if self._plugin.resolve_format(_APPRISE_FORMATS[format]) == "html":
+                # Turning text into Telegram's HTML drops empty lines, which part the stories.
+                body = body.replace("\n\n", f"\n{_ZERO_WIDTH_SPACE}\n")
         # If its escapes take a part over the limit after all, Apprise splits it and cuts nothing.
         self._plugin.overflow_mode = OverflowMode.UPSTREAM if format == "html" else OverflowMode.SPLIT
         with Apprise(self._plugin).notify(body, title, kind, _APPRISE_FORMATS[format]) as result:

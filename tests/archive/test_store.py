@@ -18,6 +18,7 @@ from newsroom.archive.store import Archive
 from newsroom.errors import ArchiveError, UsageError
 from newsroom.events import Event
 from newsroom.orders import Order
+from newsroom.records import Ad
 from tests.archive.samples import NOON, edition
 
 ROOT = Path(__file__).parents[2]
@@ -128,8 +129,14 @@ def test_secrets_are_never_stored(tmp_path):
 
 
 def test_ordinary_addresses_are_left_alone():
-    url = "https://harbour.example/story?id=7&author=ann&keyword=ports&monkey=1"
+    url = "https://harbour.example/story?id=7&author=ann&keyword=ports&monkey=1&key=20260504"
     assert scrub(url) == url
+
+
+def test_a_sponsors_link_survives_exactly(archive):
+    ads = (Ad("Rope at https://rope.example/?token=SPRING", sponsored=True),)
+    archive.save(edition(ads=ads))
+    assert archive.edition("last").ads == ads
 
 
 def test_a_newer_archive_is_refused_untouched(archive, tmp_path):

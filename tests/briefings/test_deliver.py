@@ -1,5 +1,7 @@
+import json
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -70,6 +72,22 @@ def test_a_page_cannot_ping_or_plant_a_link_in_chat(webhook):
     for live in ("@everyone", "@here", "<!", "<@", "]("):
         assert live not in post["title"] + post["message"]
     assert "ann@port.example" in post["message"]
+
+
+@pytest.mark.parametrize(
+    "url", ["tgram://123456789:abcdefg_hijklmnop/12", "slack://T1AAAAAAA/B1BBBBBBB/ccccDDDDeeee/#news"]
+)
+def test_slack_and_telegram_get_markup_escaped(apprise, monkeypatch, url):
+    sent = []
+
+    def answer(session, request, **_):
+        sent.append(json.loads(request.body))
+        return Mock(status_code=200, content=b"ok" if "slack" in url else b'{"ok": true}', headers={})
+
+    monkeypatch.setattr("requests.Session.send", answer)
+    send(url, edition(text="Dockers at <b>Rope & Co</b> left."))
+    (payload,) = sent
+    assert "Rope &amp; Co&lt;" in json.dumps(payload)
 
 
 def test_an_edition_of_too_many_parts_says_that_it_gives_only_headlines(apprise, news):

@@ -36,6 +36,8 @@ def test_after_an_outage_finished_work_is_not_paid_for_again(cli, news, model, c
     model.always("fact_check", failure(401, "The key was revoked."))
     assert cli("brief", "morning").code == 1
     (unfinished,) = archive().unfinished()
+    assert unfinished.id in cli("history", "--unfinished").out
+    assert "HTTP 401" in cli("show", unfinished.id, "--trace").out
     model.always("fact_check", USUAL)
     paid = (len(model.asked("editor")), len(news.searches))
     result = cli(*command)
@@ -71,6 +73,11 @@ def test_a_limit_gives_a_partial_edition_and_says_so(cli, news, model):
     news.publish(*STRIKE)
     result = cli("brief", "morning", "--max-tokens", "50")
     assert (result.code, "dockers" in result.out, "falls short" in result.err) == (4, True, True)
+
+
+def test_a_mistyped_option_troubles_no_destination(cli, configure, webhook):
+    configure(deliver=webhook.url)
+    assert (cli("brief", "morning", "--model", "bultin").code, webhook.posts) == (2, [])
 
 
 def test_a_newer_archive_fails_the_briefing_and_its_services_hear(cli, configure, webhook):
