@@ -34,7 +34,7 @@ _TURNS = """
     cancels cancelled canceled cancelling canceling scraps scrapped called_off calls_off call_off
     postpones postponed delays delay delayed scrubs scrubbed
     suspends suspended halts halted bans banned grounded withdraws withdrew drops_out dropped_out
-    wins win won victory elected defeats defeated
+    wins won victory elected defeats defeated
     concedes conceded
     endorses endorsed endorsement backs
     sues sued lawsuit
@@ -45,6 +45,7 @@ _TURNS = """
     docks docked lands landed splashes_down splashed_down
     explodes exploded explosion crashes crashed collapses collapsed shot_down downed
     admits admitted apologises apologizes apologised apologized
+    denies denied
     declares declared
     appoints appointed nominates nominated
 """

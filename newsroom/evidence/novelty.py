@@ -200,8 +200,8 @@ class _Past:
 
     def _headlines_a_turn(self, piece: Piece) -> bool:
         headline = piece.news[0]
-        told = self._nearest if self._names_another_day(piece) else self._headlined
-        return any(not self.known.has_reported(turn, headline) for turn in headline.turns - told.turns)
+        new = headline.turns - self._nearest.turns
+        return any(not self.known.has_reported(turn, headline) for turn in new)
 
     def _repeats_a_figure(self, piece: Piece) -> bool:
         return any(map(self._nearest.repeats_a_figure, piece.news))

@@ -34,6 +34,7 @@ _SECTIONS = frozenset(
     environment transport travel education arts energy space international national community research
     """)
 )
+_IMPLIED = frozenset(terms("US USA UK president presidential senator governor minister prince king queen"))
 _SAME = (
     ("AI", "artificial intelligence"),
     ("EU", "European Union", "European Commission", "European Parliament"),
@@ -43,6 +44,7 @@ _SAME = (
     ("Fed", "Federal Reserve"),
     ("EV", "EVs", "electric vehicle", "electric car"),
     ("coronavirus", "covid", "covid19"),
+    ("immigration", "migrants"),
     ("crypto", "cryptocurrency"),
     ("climate change", "global warming", "climate crisis"),
     ("stock market", "stocks", "Wall Street", "equities"),
@@ -54,6 +56,7 @@ _SAME = (
     ("Spain", "Spanish"),
 )
 _PARTICLES = re.compile("(?<![\u3041-\u309f])[のとやはがをにで的](?![\u3041-\u309f])")
+_YEAR = re.compile(r"20\d\d")
 _ALTERNATIVES = re.compile(r"[;、]|,\s|\s(?:or|OR)\s")
 
 
@@ -65,6 +68,10 @@ class _Part:
     """Each is stems joined by spaces."""
     initials: str = ""
     vague: bool = False
+
+    @property
+    def implied(self) -> bool:
+        return self.spellings[0] in _IMPLIED
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +138,13 @@ def _parts(subject: str) -> list[_Part]:
         others = [other for other in _synonyms().get(phrase, ()) if other != phrase]
         if len(phrase) > 3 and phrase.isalpha() and phrase.isascii() and phrase not in EVERYDAY:
             others += {stem(phrase + ending) for ending in ("ian", "n", "i", "ese")} - {phrase}
-        parts.append(_Part((phrase, *others), "" if others else initials.get(phrase, ""), phrase in _VAGUE))
+        parts.append(
+            _Part(
+                (phrase, *others),
+                "" if others else initials.get(phrase, ""),
+                phrase in _VAGUE or _YEAR.fullmatch(phrase) is not None,
+            )
+        )
     return [] if all(part.vague for part in parts) and len(parts) < len(typed) else parts
 
 
@@ -142,6 +155,9 @@ def _fit(parts: list[_Part], text: Text) -> Fit:
         # After one "Bernie Sanders", every "Sanders" is him.
         if found[second] > found[first] > 0 and _is_name(first, second, text):
             found[first] = found[second]
+    if len(needed) > 1:
+        # Home news names its own country, and a holder's title, once at most.
+        found = {part: value and max(value, 0.8 * part.implied) for part, value in found.items()}
     present = [value for value in found.values() if value]
     missing = [part for part, value in found.items() if not value]
     if not present or not all(map(_is_ordinary, missing)):

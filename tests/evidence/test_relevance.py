@@ -38,6 +38,8 @@ def chosen(leads, subject="", *, limit=10, ranked=True, **focus):
         ("EU AI regulation", "AI Act passes\nThe European Union adopted rules on artificial intelligence."),
         ("Fed interest rates", "Federal Reserve cuts rates\nThe Federal Reserve cut its main rate."),
         ("HWU", "Harbour Workers Union votes\nThe Harbour Workers Union held a ballot."),
+        ("US economy", "Economy shrinks\nThe economy shrank. " + "Shops shut. " * 20 + "U.S. sales fell."),
+        ("2031 elections", "Election called\nThe election is set for June."),
         ("5g", "5G masts approved\nThe council approved 5G masts."),
         ("US tariffs", "U.S. raises tariffs\nThe U.S. doubled its tariffs on tin."),
         ("WHO", "W.H.O. issues advice\nThe WHO advised travellers to boil water."),
