@@ -50,8 +50,10 @@ _TURNS = """
     appoints appointed nominates nominated
 """
 _TURN_OF = {word: line.split()[0] for line in _TURNS.strip().splitlines() for word in line.split()}
+# Matched against the few words before a turn: a condition reaches further than a "to" or a "not".
 _NOT_YET = re.compile(
-    r"to|will|would|could|may|might|if|whether|unless|expected|likely|be|not|no|before|until"
+    r"\b(?:would|could|if|whether|unless|whoever)\b"
+    r"|\b(?:to|will|may|might|expected|likely|be|not|no|before|until)(?: \S+)?$"
 )
 
 _YEARS_OLD = re.compile(r"(?:[ -]years?)?[ -]old\b")
@@ -85,7 +87,7 @@ class Statement:
         found = set()
         for place, word in enumerate(said[:-1]):
             turn = _TURN_OF.get(f"{word}_{said[place + 1]}") or _TURN_OF.get(word)
-            if turn and not any(map(_NOT_YET.fullmatch, said[max(0, place - 2) : place])):
+            if turn and not _NOT_YET.search(" ".join(said[max(0, place - 5) : place])):
                 found.add(turn)
         return frozenset(found)
 

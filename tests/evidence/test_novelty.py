@@ -84,6 +84,15 @@ def test_a_new_toll_in_other_words_is_a_development_once():
     assert third.follows.edition == "second"
 
 
+def test_an_outcome_that_was_only_foreseen_is_a_development():
+    preview = """Averly council votes tonight on harbour levy
+        The harbour levy would double if the Averly council finally approves it, Mayor Dunn said."""
+    outcome = """Averly council approves harbour levy
+        The Averly council approved the harbour levy, which will double, Mayor Dunn said."""
+    [update] = news([clip(outcome, "post")], told(clip(preview, hours=22)))
+    assert (update.follows, len(runnable(update))) == (YESTERDAY, 1)
+
+
 def test_a_rounded_figure_is_not_a_changed_one():
     exact = clip(c.STRIKE.replace("About 300", "In all, 297"), hours=22)
     assert news([clip(c.STRIKE_RETOLD.replace("some 300", "nearly 300"), "post")], told(exact)) == []
