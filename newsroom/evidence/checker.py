@@ -57,8 +57,11 @@ class Checker:
         if self.layer == "local":
             self._local.load()
 
-    def check(self, sentences: Sequence[Sentence], *, headline: str = "") -> Checked:
-        """In the order given. A headline is checked against all the passages, and comes last."""
+    def check(self, sentences: Sequence[Sentence], *, headline: str = "", cited: bool = True) -> Checked:
+        """In the order given. A headline is checked against all the passages, and comes last.
+
+        `cited` is False when the passages were found by a search rather than chosen by the writer.
+        """
         ruled = [check_rules(sentence) for sentence in sentences]
         if headline:
             cited = dict.fromkeys(passage for sentence in sentences for passage in sentence.citations)
@@ -85,7 +88,7 @@ class Checker:
                 return Checked(tuple(ruled), tuple(layers), trusted=False, gaps=(gap,))
             gaps.append(f"{_NOT_BELIEVED}, so the local model checked in its place.")
         for place, sentence in list(reworded.items()):
-            settle(place, "local", self._local.supports(sentence))
+            settle(place, "local", self._local.supports(sentence, cited=cited))
         return Checked(tuple(ruled), tuple(layers), gaps=tuple(gaps))
 
     def _ask(self, judge: Judge, sentences: dict[int, Sentence]) -> Iterator[tuple[int, bool | None]]:

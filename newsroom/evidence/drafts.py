@@ -34,7 +34,7 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Ch
         linked = [sources[page_key(link)] for link in claim.links if page_key(link) in sources]
         evidence = index.evidence(claim.text, linked)
         sentences.append(Sentence(claim.text, evidence, opens_paragraph=claim.opens_paragraph))
-    checked = checker.check(sentences)
+    checked = checker.check(sentences, cited=False)
     return replace(checked, sentences=tuple(map(_explained, checked.sentences)))
 
 

@@ -19,8 +19,10 @@ from newsroom.text import shorten
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PREMISE_CHARACTERS = 900
-PASS_MARK = -2.0
-"""In log-odds, from benchmarks/fit_local.py."""
+PASS_MARK = -3.0
+"""In log-odds, from benchmarks/fit_local.py, for evidence that was searched for and may be incomplete."""
+CITED_PASS_MARK = 0.0
+"""A writer who chose the passages gets no benefit of the doubt."""
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
@@ -67,9 +69,9 @@ class LocalModel:
             self.load()
         return present
 
-    def supports(self, sentence: Sentence) -> bool:
+    def supports(self, sentence: Sentence, *, cited: bool) -> bool:
         self._allowance.check()
-        return self.score(sentence) > PASS_MARK
+        return self.score(sentence) > (CITED_PASS_MARK if cited else PASS_MARK)
 
     def score(self, sentence: Sentence) -> float:
         return self.load().log_odds(premise(sentence), sentence.text)
@@ -93,7 +95,9 @@ def _attributed(passage: Passage, claim: str) -> str:
     """A sentence may credit the outlet, which the passage itself never names."""
     source = passage.source
     named = [name for name in (source.credit, source.outlet) if name and name.lower() in claim.lower()]
-    return f"{' and '.join(named)} reported: {passage.text}" if named else passage.text
+    # A headline has no full stop to keep it apart from the next passage.
+    text = passage.text + "." * passage.text[-1:].isalnum()
+    return f"{' and '.join(named)} reported: {text}" if named else text
 
 
 def _is_installed() -> bool:

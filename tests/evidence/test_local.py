@@ -141,6 +141,13 @@ def test_the_model_is_loaded_once_and_its_score_decides(monkeypatch):
     assert opened == ["some/model"]
 
 
+def test_a_doubtful_sentence_passes_only_on_evidence_that_was_searched_for(monkeypatch):
+    monkeypatch.setattr(entailment, "_is_installed", lambda: True)
+    monkeypatch.setattr(entailment.LocalModel, "score", lambda self, sentence: -1)
+    assert not local("some/model").check([TRUE]).passed
+    assert local("some/model").check([TRUE], cited=False).passed
+
+
 def test_a_download_reports_progress(tiny_model, monkeypatch, capfd):
     def download(name, file, *, tqdm_class):
         with tqdm_class(total=4, mininterval=0, miniters=1) as bar:
