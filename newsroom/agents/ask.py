@@ -19,7 +19,7 @@ from newsroom.agents.loop import Job, work_on
 from newsroom.agents.outcome import Outcome
 from newsroom.agents.research import distinct
 from newsroom.agents.tools import Beat
-from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError, UsageError
 from newsroom.limits import in_background
 from newsroom.records import Article, Edition, Haul, Usage
 from newsroom.text import counted, one_line, shorten
@@ -46,6 +46,8 @@ class Inquiry(TypedDict, total=False):
 def first_search(state: Inquiry, runtime: Runtime[Bureau]) -> Inquiry:
     """Code does this, so that a model that never calls a tool still has something to answer from."""
     bureau, order = runtime.context, runtime.context.order
+    if not any(map(str.isalnum, order.request)):
+        raise UsageError("The question has no words.")
     assignment = assign(order, read_question(order.request), bureau.now)
     query = keywords(assignment.topic) or assignment.topic
     bureau.say("work", ROLE, f"Looking into {query}")

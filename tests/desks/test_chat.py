@@ -74,7 +74,7 @@ def test_a_handoff_loop_ends(edition, model, chat):
 def test_a_fresh_chat_searches_for_a_model_that_does_not(port, model, chat):
     _, turns = chat(DOCKERS, "What do they want?", "Who discovered the moons of Neptune?")
     assert "300" in text_of(turns[0]["answer"])
-    assert "8 percent" in text_of(turns[1]["answer"]) or "dockers" in text_of(turns[1]["answer"])
+    assert "8 percent" in model.asked("chat_answer")[2].prompt
     assert (turns[2]["status"], turns[2]["note"]) == ("not_found", remarks.NOTHING_FOUND)
     assert set(port.searches) == {"dockers walked Eastmere", "discovered moons Neptune"}
 
@@ -157,6 +157,19 @@ def test_an_edit_that_cannot_be_made_changes_nothing(edition, chat, message, sai
     _, (turn,) = chat(message, options=LAST)
     assert turn["revision"] is None
     assert said in turn["note"]
+
+
+def test_the_editor_asks_which_story_and_takes_the_answer(edition, chat):
+    messages = ("drop a story", "2", "undo", "Remove the story about the crane")
+    _, (asks, second, _, crane) = chat(*messages, options=LAST)
+    assert (asks["note"], asks["revision"]) == ("Which story do you mean?", None)
+    assert second["revision"]["stories"] == edition["stories"][:1]
+    assert "crane" not in text_of(crane["revision"])
+
+
+def test_a_page_that_the_reader_names_is_read(port, model, chat):
+    _, (turn,) = chat(f"Summarise {port.items[1].url}", options=["--search", "none"])
+    assert "crane" in text_of(turn["answer"])
 
 
 def test_an_ad_rests_on_the_readers_words(edition, model, chat):

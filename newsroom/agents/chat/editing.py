@@ -30,7 +30,7 @@ from newsroom.text import counted
 SHORTER, LONGER = 0.6, 1.6
 LEAST_WORDS = 20
 AT_ONCE = 6
-WHICH_STORY = "Which story do you mean? Give its number."
+WHICH_STORY = "Which story do you mean?"
 ACTIONS = (
     Action(
         "revise",
@@ -52,7 +52,7 @@ class Rewrite:
 
 
 def edit(sitting: Sitting) -> Command[str]:
-    message, edition = sitting.message, working_copy(sitting.talk)
+    message, edition = sitting.wish, working_copy(sitting.talk)
     sitting.bureau.say("work", "editor", "Reading your note")
     work = sitting.consult(sitting.prompt("chat_editor"), actions=ACTIONS)
     if instead := sitting.unless_mine(work):
@@ -71,7 +71,9 @@ def _carry_out(sitting: Sitting, edition: Edition, choice: Choice) -> Reply:
         return _translate(sitting, edition, string(choice.arguments.get("language")))
     count = len(edition.stories)
     numbers = whole_numbers(choice.arguments.get("stories"), most=RANGES["stories"][1])
-    numbers = numbers or wishes.story_numbers(sitting.message, count)
+    numbers = numbers or wishes.story_numbers(sitting.wish, count)
+    if not numbers and string(choice.arguments.get("stories")).lower() != "all":
+        numbers = wishes.stories_by_subject(sitting.wish, [story.headline for story in edition.stories])
     if any(not 1 <= number <= count for number in numbers):
         return Reply(f"There {'is' if count == 1 else 'are'} only {counted(count, 'story', 'stories')}.")
     if choice.name == "drop":
@@ -133,7 +135,7 @@ def _scale(message: str, choice: Choice, length: int) -> float:
 
 def _revise(sitting: Sitting, edition: Edition, numbers: Sequence[int], choice: Choice) -> Reply:
     bureau, chosen = sitting.bureau, [edition.stories[number - 1] for number in numbers]
-    scale = _scale(sitting.message, choice, _length(chosen))
+    scale = _scale(sitting.wish, choice, _length(chosen))
     articles = sitting.room.library.shelf(bureau, edition, sitting.talk["answer"]).articles
     rewrites: list[Rewrite] = []
     for start in range(0, len(chosen), AT_ONCE):
@@ -187,7 +189,7 @@ def _rewrite(
                 max_tokens=tokens_for(words),
                 passages=numbered(passages),
                 story="\n".join([defused(story.headline), *(defused(s.text) for s in story.sentences)]),
-                wish=_wish(sitting),
+                wish=sitting.wish,
                 words=words,
                 style=bureau.voice(edition.style if edition.style in STYLES else "wire"),
             )
@@ -206,19 +208,13 @@ def _rewrite(
     return Rewrite(_trimmed(written, words) if scale < 1 else written, copy)
 
 
-def _wish(sitting: Sitting) -> str:
-    """After a question back, the message is only the second half of what the reader wants."""
-    asked = [exchange.message for exchange in sitting.talk["history"][-1:] if "?" in exchange.said[-20:]]
-    return " ".join([*asked, sitting.message])
-
-
 def _evidence(sitting: Sitting, story: Story, articles: Sequence[Article], more_for: int) -> list[Passage]:
     """What the story cites and, unless it is to shrink, what the reader asks about and what adds most."""
     passages = [passage for sentence in story.sentences for passage in sentence.citations]
     if more_for:
         room = answering.evidence_words(sitting.model, more_for) // 2
         last = [exchange.subject for exchange in sitting.talk["history"][-1:]]
-        for question in filter(None, [wishes.subject_of(sitting.message), *last]):
+        for question in filter(None, [wishes.subject_of(sitting.wish), *last]):
             passages += best_passages(question, articles, words=room // 2)
         urls = {source.url for source in story.sources} | {passage.source.url for passage in passages[:1]}
         if own := tuple(article for article in articles if article.source.url in urls):

@@ -27,6 +27,7 @@ MOST_HISTORY_TOKENS = 1_000
 # The conversation and the list of stories may each fill this share of a model's context.
 CONTEXT_SHARE = 8
 ACTION_TOKENS = 200
+MOST_REJOINDER_WORDS = 6
 
 
 class Sitting:
@@ -45,6 +46,15 @@ class Sitting:
         made = set(pairwise(self.route))
         others = [desk for desk in self.room.desks if desk != self.desk]
         return [d for d in others if (self.desk.key, d.key) not in made and len(self.route) <= MOST_HANDOFFS]
+
+    @property
+    def wish(self) -> str:
+        """The message or, if it only answers this desk's question, what it completes."""
+        for last in self.talk["history"][-1:]:
+            brief = word_count(self.message) <= MOST_REJOINDER_WORDS and not self.message.endswith("?")
+            if last.asked and last.desk == self.desk.name and brief and not obvious_desk(self.message):
+                return f"{last.message}: {'story ' * self.message.isdecimal()}{self.message}"
+        return self.message
 
     @property
     def readers_words(self) -> list[str]:
@@ -95,7 +105,7 @@ class Sitting:
         """For a desk that only acts: the handoff or question that is due, or None if it should act."""
         if other := self.transferred(work):
             return self.hand_to(other)
-        obvious = obvious_desk(self.message)
+        obvious = obvious_desk(self.wish)
         if work.choice:
             return None
         if is_question_back(work.text, self.message) and (question := self.question(work.text)):
@@ -112,9 +122,8 @@ class Sitting:
         """Only this changes what the thread remembers, so a message that fails leaves no trace."""
         said = [reply.note]
         said += [sentence.text for sentence in reply.answer.stories[0].sentences] if reply.answer else []
-        exchange = Exchange(
-            self.message, self.desk.name, shorten(" ".join(said), SAID_CHARACTERS), reply.subject
-        )
+        gist = shorten(" ".join(said), SAID_CHARACTERS)
+        exchange = Exchange(self.wish, self.desk.name, gist, reply.subject, asked=reply.note.endswith("?"))
         update = Talk(
             active=self.desk.key,
             route=self.route,

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from newsroom.agents.chat.desks import Desk
+from newsroom.agents.chat.desks import BUILT_IN, Desk
 from newsroom.evidence.sentences import split_sentences
 from newsroom.evidence.words import terms, word_count
 from newsroom.text import one_line
 
+WELCOME = (
+    "Ask the correspondent a question, have the editor shorten, rewrite, drop or translate a story, "
+    "or have the ads writer change the ad. To keep the result, say: save it to news.md."
+)
 NOTHING_FOUND = "I found nothing that answers that."
 SAY_MORE = "Could you say more about what you want?"
 NOTHING_TO_CHANGE = (
@@ -31,7 +35,8 @@ _ASKING_WORDS = frozenset(
     terms("""
     mean want like prefer need look looking interested mind ask asking refer referring tell give specify
     clarify please shall many long far kind sort type part one ones whole another else either rather exactly
-    first second third last story stories edition answer headline section topic subject detail details question source words word
+    first second third last
+    story stories edition answer headline section topic subject detail details question source words word
     shorter longer shorten change rewrite revise drop keep make language translate ad promote sponsor
     search find name person company place city town country area day date dates time week month year night
     nights go going leave leaving arrive arriving start stay staying travel travelling traveling plan
@@ -46,7 +51,8 @@ def small_talk(message: str, desks: Sequence[Desk]) -> str:
     if _THANKS.fullmatch(said):
         return "You are welcome."
     if not said or _GREETING.fullmatch(said):
-        return " ".join(["Ask away.", *(f"The {desk.name}: {desk.description}" for desk in desks)])
+        own = "".join(f" The {desk.name} is here too." for desk in desks if desk not in BUILT_IN)
+        return WELCOME + own
     return ""
 
 

@@ -28,6 +28,8 @@ class Exchange:
     desk: str
     said: str
     subject: str = ""
+    asked: bool = False
+    """The desk replied with a question."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ _PLACED = _pattern(
 _THE_TEXT = (
     r"(?:it|this|that|them|everything|(?:the )?(?:\w+ )?(?:stor(?:y|ies)|edition|answer|headline|lead))"
 )
+_ABOUT = _pattern(r"\bthe ((?:\w+ ){1,3})(?:story|one)\b|\b(?:story|one) (?:about|on) ((?:\w+ ?){1,3})")
 SHORTER = _pattern(
     r"\b(?:shorter|shorten|briefer|trim|tighten|condense|too long|cut (?:it|this) down|concise)\b"
 )
@@ -39,9 +40,7 @@ _EDITS = _pattern(
     rf"|(?:make|keep|trim|cut|expand|edit|change|fix|put|drop|remove|delete|kill) {_THE_TEXT}\b"
     rf"|add\b.{{1,200}} to {_THE_TEXT}\b|(?:in |under )?\d+ words\b"
 )
-_DROPS = _pattern(
-    r"(?:drop|remove|delete|kill|cut) (?:the \w+ (?:and (?:the )?\w+ )?)?(?:stor|section|one\b)"
-)
+_DROPS = _pattern(r"(?:drop|remove|delete|kill|cut) (?:a |the (?:\w+ ){0,3})?(?:stor|section|one\b)")
 _UNDOES = _pattern(r"(?:undo|revert)\b")
 _LANGUAGE = _pattern(r"^(?:translate\b.{0,40}? (?:in)?to|(?:(?:put|write) it )?in) (\w+)\W*$")
 _AD = r"(?:ads?|adverts?|advertisements?)\b"
@@ -87,6 +86,13 @@ def story_numbers(message: str, count: int) -> list[int]:
     said = [word for listed in _NUMBERED.findall(message) for word in re.findall(_NUMBER, listed.lower())]
     said += [word.lower() for word in _PLACED.findall(message)]
     return list(dict.fromkeys(int(word) if word.isdecimal() else places.get(word, 0) for word in said))
+
+
+def stories_by_subject(message: str, headlines: Sequence[str]) -> list[int]:
+    """For "the crane story" or "the story about cranes", the one headline that fits, if only one does."""
+    said = {term for match in _ABOUT.finditer(message) for term in terms(match[1] or match[2])}
+    fitting = [number for number, headline in enumerate(headlines, 1) if said & set(terms(headline))]
+    return fitting if len(fitting) == 1 else []
 
 
 def _language(bare: str) -> str:
