@@ -20,7 +20,7 @@ _FILES = Path(__file__).parent
 
 
 def _styles() -> str:
-    """For the head, as Gradio rewrites what it gets as `css`. Under an id, the edition's outweigh its resets."""
+    """For the head, as Gradio rewrites its `css`. Nested under an id, the edition's outweigh its resets."""
     return f"#front {{ {scoped_css()} }}\n" + (_FILES / "page.css").read_text(encoding="utf-8")
 
 

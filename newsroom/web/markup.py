@@ -123,8 +123,8 @@ def _listed(summary: Summary) -> str:
     facts += [summary.status] * (summary.status != "complete")
     kicker = "" if summary.kind == "answer" else shorten(summary.briefing or summary.topic, 60)
     return (
-        f'<li><button type="button" data-edition="{_text(summary.id)}"><small dir="auto">{_text(kicker)}</small>'
-        f'<b dir="auto">{_text(shorten(summary.headline, 140))}</b>'
+        f'<li><button type="button" data-edition="{_text(summary.id)}">'
+        f'<small dir="auto">{_text(kicker)}</small><b dir="auto">{_text(shorten(summary.headline, 140))}</b>'
         f"<time>{_text(' · '.join(facts))}</time></button></li>"
     )
 

@@ -153,7 +153,9 @@ class Page:
 
         def show(answer: Edition) -> Changes:
             ids = [*earlier, answer.id][-ANSWERS_KEPT:]
+            # Its edition again, in case another was opened meanwhile.
             return {
+                self.edition: markup.printed(self._desk.edition(edition_id)),
                 self.answers: "".join(markup.printed(self._desk.edition(each)) for each in ids),
                 self.trail: " ".join([edition_id, *ids]),
                 self.question: "",

@@ -1,0 +1,60 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.serving import EXAMPLES, serving
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """The examples with no model, started among variables that would open Gradio up."""
+    home = tmp_path_factory.mktemp("site")
+    (home / "diary.txt").write_text("The combination of the safe is 4417.")
+    loose = {"GRADIO_ALLOWED_PATHS": str(home), "GRADIO_ANALYTICS_ENABLED": "True", "GRADIO_SHARE": "True"}
+    with serving(home, "--source", EXAMPLES, **loose) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        if not Path(program).exists():
+            pytest.skip("Chromium is not installed")
+        chromium = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a site as a new visitor. No page may ask another host for anything, or hit an error."""
+    contexts, faults = [], []
+
+    def open_page(site, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda sent: sent.url.startswith((site.url, "data:")) or faults.append(sent.url))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.goto(site.url)
+        page.wait_for_selector("#issues :is(.issues, .empty)")
+        return page
+
+    yield open_page
+    seen = list(faults)
+    for context in contexts:
+        context.close()
+    assert seen == []
