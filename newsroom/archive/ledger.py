@@ -1,5 +1,6 @@
 """One briefing's books: what it has told, to whom it still owes an edition, and its run in progress."""
 
+import os
 import sqlite3
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -33,11 +34,12 @@ class Ledger:
 
     def __init__(self, archive: Archive, name: str, config: Path) -> None:
         self._archive, self._database = archive, archive.database
-        self._name, self._config = name, str(config.resolve())
+        self._name, self._config = name, str(config)
         with self._database.reading() as db:
-            numbers = dict(db.execute("SELECT config, number FROM briefings WHERE name = ?", (name,)))
-        moved = [number for path, number in numbers.items() if not Path(path).exists()]
-        self._number: int | None = numbers.get(self._config, max(moved, default=None))
+            rows = db.execute("SELECT config, number FROM briefings WHERE name = ?", (name,)).fetchall()
+        numbers = {Path(path).resolve(): number for path, number in rows}
+        moved = [number for path, number in numbers.items() if not os.path.lexists(path)]
+        self._number: int | None = numbers.get(config.resolve(), max(moved, default=None))
 
     @property
     def began(self) -> datetime | None:

@@ -52,8 +52,8 @@ class Courier:
         """Send what earlier runs could not, oldest first. A destination that fails waits for the next run."""
         owed = self._ledger.owed(self.keys)
         for key, destination in self._destinations.items():
-            backlog = [item for item in owed if item.destination == key][:BACKLOG_PER_RUN]
-            if all(map(self._send, backlog)):
+            backlog = [item for item in owed if item.destination == key]
+            if all(map(self._send, backlog[:BACKLOG_PER_RUN] if destination.service else backlog)):
                 continue
             if dropped := self._ledger.give_up(key, before=now - OWED_FOR):
                 text = f"Gave up sending {counted(dropped, 'old edition')} to {destination.label}."

@@ -100,10 +100,7 @@ class Shift:
         except NewsroomError as error:
             self._fail(error, senders)
         except Exception as bug:
-            self._fail(
-                NewsroomError(f"newsroom met a bug: {type(bug).__name__}.", hint="Its stderr has more."),
-                senders,
-            )
+            self._fail(NewsroomError(f"newsroom met a bug: {type(bug).__name__}. See its stderr."), senders)
             raise
         return self._report
 
@@ -117,9 +114,8 @@ class Shift:
         memory = Memory(ledger.memory())
         with suppress(NoNewsError):
             edition = self._new_run(archive, ledger, memory, None).execute().edition
-            self._report.editions.append(
-                edition := scrubbed(replace(edition, kind="briefing"), archive.secrets)
-            )
+            edition = scrubbed(replace(edition, kind="briefing"), archive.secrets)
+            self._report.editions.append(edition)
             if self._reader:
                 self._reader(edition)
 
@@ -138,9 +134,8 @@ class Shift:
                 courier.deliver(edition_id)
             elif self._briefing.all_clear and not courier.handed and not courier.failures:
                 text = all_clear(self._briefing.name)
-                self._report.all_clear = (
-                    text if self._briefing.prints and self._briefing.format != "json" else ""
-                )
+                if self._briefing.prints and self._briefing.format != "json":
+                    self._report.all_clear = text
                 self._report.errors += announce(senders, text, text)
             ledger.succeed(seen=memory.seen_again, now=self._now)
         finally:
@@ -150,9 +145,8 @@ class Shift:
     def _write(self, archive: Archive, ledger: Ledger, memory: Memory, owed_to: list[str]) -> str | None:
         """The id of the new edition, which is now in the archive and owed. None if nothing is new."""
         run = self._new_run(archive, ledger, memory, self._unfinished(archive, ledger))
-        ledger.begin(
-            run.id, self._fingerprint, start=self._briefing.order.window(self._now).start or self._now
-        )
+        start = self._briefing.order.window(self._now).start or self._now
+        ledger.begin(run.id, self._fingerprint, start=start)
         try:
             outcome = run.execute()
         except NoNewsError:
