@@ -20,6 +20,7 @@ _PEOPLE_OF = re.compile(r"(?:ians?|ans?|ese|ish|is?|ns?|ers?|e?s)$")
 _ENGLISH = word_set("the of and to is was were has have had that with for said by from at it on will are")
 _GERMAN = word_set("der die das und ist nicht ein eine den dem mit von für auf im sich wurde hat bei am zu")
 _ROMANCE = word_set("le la les des du et est une dans el los las del que por con una il di che em não de en")
+_FOREIGN_VERBS = word_set("a est avait ha es fue foi hat ist war wird")
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|tum|ment|en|te|se|ge|de|ie|ik|rn)$")
 _BEFORE_A_GERMAN_NOUN = re.compile(r"(?:e[nrsm]?|ein|das|des|[aiu]m|zu[mr]|vom|beim|ins|mehr|viel|ihr|als)$")
 _AROUND_AN_OUTLET = word_set("the news online daily magazine media com org net co uk de fr")
@@ -43,16 +44,16 @@ class Word:
 
 @lru_cache(maxsize=4096)
 def read_words(text: str) -> tuple[Word, ...]:
+    text = unicodedata.normalize("NFC", text)
     found: list[Word] = []
     end = 0
     for match in _WORD.finditer(text):
         gap, end = text[end : match.start()], match.end()
-        after_title = (
-            gap == ". " and bool(found) and (found[-1].key in lexicon.TITLES or len(found[-1].key) == 1)
-        )
-        opens = not after_title and ((not found and not gap[-2:-1].isdigit()) or bool(_OPENS.search(gap)))
+        before = found[-1].key if found else ""
+        abbreviated = gap == ". " and (before in lexicon.TITLES or len(before) == 1)
+        opens = not found or (not abbreviated and _OPENS.search(gap) is not None)
         bare = _POSSESSIVE.sub("", match[0])
-        found.append(Word(bare, _key(bare), opens or not found, gap in (" ", "-") or after_title))
+        found.append(Word(bare, _key(bare), opens, gap in (" ", "-") or abbreviated))
     return tuple(found)
 
 
@@ -76,7 +77,7 @@ def name_fault(text: str, evidence: Sequence[str], *, title_case: bool = False) 
 def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = False) -> Iterator[str]:
     said, given = read_words(text), [read_words(passage) for passage in evidence]
     known = frozenset[str]().union(*map(name_forms, evidence))
-    language = language_of([word.key for words in (said, *given) for word in words])
+    language = _language_of([word.key for words in (said, *given) for word in words])
     lower_case = {word.key for words in given for word in words if not word.capital}
     spelled_out = _spelled_out(said, known)
     for place, word in enumerate(said):
@@ -84,7 +85,7 @@ def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = Fals
             continue
         if language == "de" and _is_german_noun(said, place) and word.text[1:].islower():
             continue
-        if _stands_for_a_name(said, place, given):
+        if _stands_for_a_name(said, place, given) and (language == "en" or _could_be_a_subject(said, place)):
             yield word.text
         elif _looks_like_a_name(said, place, language, title_case):
             # "Crate" may open a sentence whose passage speaks of "crateloads".
@@ -113,15 +114,15 @@ def names_the_outlet(text: str, outlet: str) -> bool:
     return not name_forms(text).isdisjoint([*own[-1:], *initials]) or outlet in text
 
 
-def language_of(keys: Sequence[str]) -> str:
+def _language_of(keys: Sequence[str]) -> str:
     """English, German or, as "", any other: capitals mean something different in each."""
     english, german, other = (sum(key in common for key in keys) for common in (_ENGLISH, _GERMAN, _ROMANCE))
     if german > max(english, other - 1):
         return "de"
-    return "en" if english >= other and all(key.isascii() for key in keys[:1]) else ""
+    return "en" if english >= other and 2 * sum(key.isascii() for key in keys) > len(keys) else ""
 
 
-def is_ordinary(key: str) -> bool:
+def _is_ordinary(key: str) -> bool:
     root = stem(key)
     # Those who do an ordinary thing: strikers and shippers, but not Rogers.
     deed = stem(f"{key[:-3]}ing") if key.endswith(("ers", "ors")) else root
@@ -139,7 +140,7 @@ def _forms(key: str) -> frozenset[str]:
     if key in lexicon.SAME_NAME:
         return frozenset({key, lexicon.SAME_NAME[key]})
     forms = {key, key.removesuffix("s")}
-    if is_ordinary(key):
+    if _is_ordinary(key):
         forms.add(stem(key))
     if not key.isascii() and len(key) > 4:
         forms |= {key[:-1], key[:-2]}  # Case endings, as in Russian.
@@ -177,7 +178,7 @@ def _is_no_name(word: Word) -> bool:
 
 
 def _is_proper(word: Word) -> bool:
-    if not word.capital or _is_no_name(word) or is_ordinary(word.key):
+    if not word.capital or _is_no_name(word) or _is_ordinary(word.key):
         return False
     return not word.opens or not word.key.endswith(lexicon.ORDINARY_ENDINGS)
 
@@ -191,7 +192,7 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
         return not word.opens
     if not word.opens and not title_case:
         return True
-    if language != "en" or is_ordinary(word.key):
+    if language != "en" or _is_ordinary(word.key):
         return False
     if title_case and not word.opens:
         return _is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
@@ -201,6 +202,14 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
     if word.key.endswith("s") or following.capital:
         return not title_case and _is_proper(following) and not word.key.endswith(("ing", "ed", "ly"))
     return following.key in lexicon.FINITE_VERBS or (following.key.endswith("ed") and word.key[-2:] != "ly")
+
+
+def _could_be_a_subject(said: Sequence[Word], place: int) -> bool:
+    """Outside English there is no list of ordinary words to tell "Plusieurs" from "Dupont"."""
+    following = said[place + 1]
+    return (
+        not said[place].opens or following.capital or following.key in _FOREIGN_VERBS | lexicon.SPEECH_VERBS
+    )
 
 
 def _is_german_noun(said: Sequence[Word], place: int) -> bool:
@@ -216,7 +225,7 @@ def _is_german_noun(said: Sequence[Word], place: int) -> bool:
 def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequence[Word]]) -> bool:
     """Whether the evidence has some other name before the same two words, or the same "said"."""
     after = said[place + 1 : place + 3]
-    if not after or not after[0].joined or (is_ordinary(said[place].key) and not after[0].capital):
+    if not after or not after[0].joined or (_is_ordinary(said[place].key) and not after[0].capital):
         return False
     keys = [word.key for word in (after[:1] if after[0].key in lexicon.SPEECH_VERBS else after)]
     used = {word.key for word in said}
@@ -249,7 +258,7 @@ def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:
     for place, word in enumerate(said):
         slot = _slot(said, place)
         owner = slots.get(slot)
-        if not owner or not _is_proper(word) or _forms(owner.key) & _forms(word.key) or len(slot) < 3:
+        if not owner or not _is_proper(word) or _forms(owner.key) & _forms(word.key) or not slot:
             continue
         is_at_home = (word.key, said[place + 1].key) in neighbours and (
             place == 0 or (slot[0], word.key) in neighbours

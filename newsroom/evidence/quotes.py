@@ -1,6 +1,7 @@
 """Checks that quoted words are the source's own, and that they keep their speaker."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -69,6 +70,7 @@ def _in_order(pieces: Sequence[str], text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _comparable(text: str) -> str:
     """Only the words, padded so that a search finds whole ones."""
+    text = unicodedata.normalize("NFC", text)
     if is_unspaced(text):
         return " ".join(filter(str.isalnum, text.lower()))
     return f" {' '.join(words(text))} "

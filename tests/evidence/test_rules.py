@@ -45,6 +45,8 @@ FAITHFUL = [
     ("The offer was not accepted by members.", "Members rejected the offer."),
     ("Details are at port.example/strike.", "See https://www.port.example/strike for details."),
     ("Die Beschäftigten begannen am Montag einen Streik in Elmshaven, sagte Quill.", GERMAN),
+    ("Plusieurs dockers ont cessé le travail.", "Environ 300 dockers ont cessé le travail dans le port."),
+    ("Zoe\u0308 called it “a cliche\u0301”.", "It is “a cliché”, said Zoë."),
     ("约三百名工人周一罢工。", CHINESE),
 ]
 UNFAITHFUL = [
@@ -82,6 +84,7 @@ UNFAITHFUL = [
     ("Rund 500 Hafenarbeiter streikten.", GERMAN, "500"),
     ("Die Hafenarbeiter legten in Bremstadt die Arbeit nieder.", GERMAN, "Bremstadt"),
     ("Die Arbeit ruht im Hafen, sagte Brandt.", GERMAN, "Brandt"),
+    ("Martin a fermé le port.", "Dupont a fermé le port de la ville.", "Martin"),
     ("约500名工人罢工。", CHINESE, "500"),
     ("工会说：“我们明天回去。”", CHINESE, "我们明天"),
 ]
