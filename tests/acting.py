@@ -54,11 +54,11 @@ def cited(text, number):
 def prose(prompt, words):
     lines, length = [], 0
     for number, _, text in passages_in(prompt):
-        if length >= words:
-            break
-        if not lines or not re.search(r"\b(today|yesterday|tomorrow|tonight)\b", text, re.I):
+        own = len(reword(text).split())
+        nearer = abs(length + own - words) <= abs(length - words)
+        if not lines or (nearer and not re.search(r"\b(today|yesterday|tomorrow|tonight)\b", text, re.I)):
             lines.append(cited(text, number))
-            length += len(lines[-1].split()) - 1
+            length += own
     return "\n\n".join(" ".join(lines[start : start + 2]) for start in range(0, len(lines), 2))
 
 

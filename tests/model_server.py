@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests import acting
+from tests import acting, acting_all  # noqa: F401
 
 
 class Calls:

@@ -88,7 +88,9 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 # Also nouns, as in "research funding" and "cover crops": a verb only before a name, or in a longer request.
-_VERB_OR_NOUN = re.compile(r"(?:research|cover|find|write)(?: (?:on|about|into))? ", re.IGNORECASE)
+_VERB_OR_NOUN = re.compile(
+    r"(?:research|cover|find|write)(?: (?:on|about|into))? (?!(?:in|and|of) )", re.IGNORECASE
+)
 _NEWS_BEFORE = re.compile(r"^(?:the )?(?:(?:latest|recent|top) (?:news (?:(?:on|about|from|in) )?)?)(?=\S)")
 _NEWS_AFTER = re.compile(r"(?<!fake)(?<!local)(?<!fox)(?<!cable) (?:latest )?(?:news|updates|headlines)$")
 _PLAIN_MANNERS = {"news", "latest", "recent", "daily", "weekly", "top", "full", "complete", "good"}
@@ -161,7 +163,8 @@ def _subject_of(clause: str, *, instructed: bool) -> tuple[str, str]:
             return lead_in[0] + clause, ""
     elif verb := _VERB_OR_NOUN.match(clause):
         rest = clause[verb.end() :]
-        if instructed or " " in verb[0].strip() or not rest[0].islower() or len(rest.split()) > 1:
+        commands = " " in verb[0].strip() or (instructed and verb[0][0].isupper())
+        if commands or not rest[0].islower() or len(rest.split()) > 1:
             clause = rest
     clause = _NEWS_AFTER.sub("", _NEWS_BEFORE.sub("", clause))
     return "" if _THE_SOURCES.match(clause.lower()) else clause.removeprefix("the "), manner

@@ -26,6 +26,9 @@ def order_from(params: Mapping[str, Any], workflow: str) -> Order:
     """The order in a command's parameters, which have the names of its fields."""
     options = {field.name: params.get(field.name) for field in fields(Order)}
     options |= {"sources": params.get("source"), "ads": False if params.get("no_ads") else None}
+    for name in ("request", "sponsor"):
+        # In an ASCII locale, Python hands over what was typed as escaped bytes.
+        options[name] = (options[name] or "").encode(errors="surrogateescape").decode(errors="replace")
     return Order.of(**options | {"workflow": workflow})
 
 

@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from functools import lru_cache
 
-from Stemmer import Stemmer  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from Stemmer import Stemmer
 
 # Thai, Lao, Burmese, Khmer, kana and Han.
 _UNSPACED = (

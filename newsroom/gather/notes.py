@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from html import unescape
 
-from dateutil.parser import parse as parse_date  # type: ignore[import-untyped]
+from dateutil.parser import parse as parse_date
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import day_of, read_date

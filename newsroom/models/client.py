@@ -51,6 +51,7 @@ class Connection:
         self.provider = provider
         self.context_tokens = settings.number("NEWSROOM_CONTEXT_TOKENS") or provider.context_tokens
         self.timeout = settings.number("NEWSROOM_MODEL_TIMEOUT")
+        self.secrets = settings.secrets
         self.thinks = provider.thinks
         self.takes_tools = True
         self.last_reply = 0.0
@@ -138,7 +139,7 @@ class Model:
             attempt += 2 if isinstance(answer, failures.StallError) else 1
             pause = failures.retry_after(answer) or FIRST_PAUSE_SECONDS * attempt**2 * random.uniform(1, 1.3)
             too_long = pause > min(LONGEST_PAUSE_SECONDS, self.allowance.seconds_left)
-            problem = failures.explain(answer, connection.provider)
+            problem = failures.explain(answer, connection.provider, connection.secrets)
             if attempt >= ATTEMPTS or too_long or not failures.worth_retrying(answer):
                 raise problem from answer
             self.emit(Event("work", self.agent, f"{problem.message} Trying again in {pause:.1f} s."))

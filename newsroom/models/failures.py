@@ -2,12 +2,13 @@
 
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from newsroom.errors import ModelError
 from newsroom.models.providers import Provider
-from newsroom.text import shorten
+from newsroom.text import redact, shorten
 
 _OVERFLOW = re.compile(
     r"context.{0,20}(length|window|size)|prompt is too long|too many tokens", re.IGNORECASE
@@ -27,7 +28,7 @@ def _status(error: Exception) -> int:
 
 
 def _out_of_credit(error: Exception) -> bool:
-    return _status(error) == 402 or bool(_NO_CREDIT.search(str(error)))
+    return _status(error) == 402 or bool(_NO_CREDIT.search(f"{error} {getattr(error, 'code', '')}"))
 
 
 def _unreachable(error: Exception) -> bool:
@@ -58,17 +59,18 @@ def retry_after(error: Exception) -> float | None:
     return None
 
 
-def _detail(error: Exception) -> str:
+def _detail(error: Exception, secrets: Sequence[str]) -> str:
     body = getattr(error, "body", None) or next(iter(error.args), None)
     if isinstance(body, dict):
         inner = body.get("error", body)
         body = inner.get("message") if isinstance(inner, dict) else inner
-    return shorten(body if isinstance(body, str) else str(error), 200).rstrip(".")
+    return shorten(redact(body if isinstance(body, str) else str(error), secrets), 200).rstrip(".")
 
 
-def explain(error: Exception, provider: Provider) -> ModelError:
+def explain(error: Exception, provider: Provider, secrets: Sequence[str]) -> ModelError:
+    """Redacted here, because LangGraph writes a failed step's error into the checkpoint."""
     status, name = _status(error), provider.name
-    where = f" at {provider.address}" if provider.address else ""
+    where = f" at {redact(provider.address)}" if provider.address else ""
     if isinstance(error, StallError):
         return ModelError(
             f"The model {name} {error}.", hint="If it is only slow, raise NEWSROOM_MODEL_TIMEOUT."
@@ -89,16 +91,18 @@ def explain(error: Exception, provider: Provider) -> ModelError:
             hint = (
                 "For a server that speaks only Chat Completions, use compatible:NAME and NEWSROOM_BASE_URL."
             )
-        return ModelError(f"The server{where} has no model {name}: {_detail(error)}.", hint=hint)
+        return ModelError(f"The server{where} has no model {name}: {_detail(error, secrets)}.", hint=hint)
     if status == 429:
         wait = f" for {seconds:g} s" if (seconds := retry_after(error)) else ""
         return ModelError(f"The model {name} is rate-limited{wait}.", hint="Try again later.")
     if _unreachable(error):
         hint = "Check that its server is running." if provider.local else "Check your network."
         return ModelError(f"Cannot reach the model {name}{where}, or it hung up.", hint=hint)
-    if isinstance(error, AttributeError | TypeError | KeyError | IndexError):
+    if isinstance(error, AttributeError | TypeError | LookupError) or "Unexpected response type" in str(
+        error
+    ):
         return ModelError(
             f"The server{where} did not answer as a chat model does.", hint="Check its address."
         )
     code = f" (HTTP {status})" if status else ""
-    return ModelError(f"The model {name} failed{code}: {_detail(error)}.", hint="Try again later.")
+    return ModelError(f"The model {name} failed{code}: {_detail(error, secrets)}.", hint="Try again later.")

@@ -1,0 +1,56 @@
+"""Checkpoints: a run goes on after an outage or a review without paying twice."""
+
+import io
+from pathlib import Path
+
+import pytest
+
+from tests import harbour
+from tests.harbour import TOPIC
+from tests.model_server import USUAL, failure
+
+
+@pytest.fixture(autouse=True)
+def stories(news):
+    harbour.publish_all(news)
+
+
+def test_resume_after_an_outage_pays_only_for_what_is_left(cli, news, model, home):
+    model.always("fact_check", failure(401, "no"))
+    failed = cli("write", TOPIC, "--no-ads", "-o", "out.json")
+    assert (failed.code, "newsroom resume" in failed.err) == (1, True)
+    paid, hits = len(model.asked("editor")), len(news.hits)
+    model.always("fact_check", USUAL)
+    assert cli("resume").code == 0
+    assert (len(model.asked("editor")), len(model.asked("correspondent")), len(news.hits)) == (paid, 1, hits)
+    assert "reportedly" in Path("out.json").read_text()
+    assert list((home / "data/newsroom/checkpoints").iterdir()) == []
+    assert "no unfinished run" in cli("resume").err
+
+
+def test_review_with_no_terminal_saves_a_draft_that_resume_finishes(cli, model):
+    paused = cli("write", TOPIC, "--review", "--format", "json")
+    assert (paused.code, paused.out) == (0, "")
+    assert cli("show", "last", "--format", "json").json["status"] == "draft"
+    calls = len(model.requests)
+    edition = cli("resume").json
+    assert (edition["status"], len(edition["stories"]), len(model.requests)) == ("complete", 2, calls)
+    assert edition["usage"]["model_calls"] == calls
+
+
+def test_a_story_is_dropped_from_a_draft(cli):
+    cli("write", TOPIC, "--review", "--format", "json")
+    assert "numbered from 1 to 2" in cli("resume", "--drop", 3).err
+    assert "needs a model" in cli("resume", "--note", "Shorter").err
+    (story,) = cli("resume", "--drop", 1, "--approve").json["stories"]
+    assert "museum" in story["headline"]
+
+
+def test_a_person_sends_a_note_drops_and_approves(cli, model, monkeypatch):
+    monkeypatch.setattr("newsroom.cli.publishing.person_present", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("what?\nnote 2 Name the curator first\ndrop 1 2\nd 1\na\n"))
+    result = cli("write", TOPIC, "--review", "--format", "json")
+    assert (result.code, len(result.json["stories"])) == (0, 1)
+    assert "Name the curator first" in model.asked("editor")[2].prompt
+    assert "museum" in model.asked("editor")[2].prompt
+    assert "leave at least one" in result.err

@@ -1,0 +1,287 @@
+"""The supervisor graph, through the command line, the real OpenAI client and loopback servers."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+from ddgs.http_client import HttpClient
+
+from tests import harbour
+from tests.harbour import TOPIC, sentences
+from tests.model_server import USUAL, Calls
+from tests.news_server import Reply
+
+
+def write(cli, *options, request=TOPIC):
+    return cli("write", request, "--format", "json", *options)
+
+
+def review(move, reason, stories=()):
+    return json.dumps({"move": move, "reason": reason, "stories": stories})
+
+
+def test_builtin_cites_a_passage_for_every_sentence(cli, news):
+    urls = harbour.publish_all(news)
+    result = write(cli)
+    edition = result.json
+    assert (result.code, edition["status"], edition["writer"]) == (0, "complete", "builtin")
+    assert {source["url"] for source in edition["sources"]} == set(urls)
+    assert [len(story["sources"]) for story in edition["stories"]] == [2, 1]
+    texts = {item.url: item.text for item in news.items}
+    for story in edition["stories"]:
+        for sentence in story["sentences"]:
+            (citation,) = sentence["citations"]
+            assert sentence["text"] in citation["passage"]
+            assert citation["passage"] in texts[edition["sources"][citation["source"] - 1]["url"]]
+
+
+def test_the_readme_command_runs_on_default_settings(cli, news, monkeypatch):
+    text = harbour.MUSEUM.replace("Kestrel Harbour", "SpaceX")
+    url = news.publish("SpaceX museum reopens", text)
+    asked = []
+
+    def duckduckgo(self, method, address, **options):
+        asked.append((options.get("params") or {}).get("q"))
+        result = {"date": int(datetime.now(UTC).timestamp()), "title": "SpaceX museum reopens", "url": url}
+        body = json.dumps({"results": [result]}) if "news.js" in address else 'vqd="4-1"'
+        return SimpleNamespace(status_code=200, text=body, content=body.encode())
+
+    for name in ("NEWSROOM_SEARCH", "NEWSROOM_SEARXNG_URL", "NEWSROOM_TAVILY_URL"):
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(HttpClient, "request", duckduckgo)
+    result = cli("write", "SpaceX")
+    assert result.code == 0
+    assert "SpaceX" in asked
+    assert "maritime museum reopened on Sunday" in result.out
+    assert url in result.out
+
+
+def test_tavily_serves_an_edition(cli, news):
+    harbour.publish_all(news)
+    assert len(write(cli, "--search", "tavily").json["stories"]) == 2
+    assert {request.method for request in news.requests if request.path == "/search"} == {"POST"}
+
+
+def test_a_model_writes_and_every_agent_is_consulted(cli, news, model):
+    harbour.publish_all(news)
+    result = write(cli)
+    edition = result.json
+    assert (result.code, edition["writer"]) == (0, "compatible:stand-in")
+    assert all("reportedly" in text for text in sentences(edition))
+    assert {s["verdict"] for story in edition["stories"] for s in story["sentences"]} == {"supported"}
+    tasks = {request.task for request in model.requests}
+    assert tasks == {"correspondent", "editor", "ads_writer", "fact_check", "supervisor_review"}
+    assert edition["usage"]["model_calls"] == len(model.requests)
+    assert "The draft stands: Every story answers the request" in result.err
+
+
+def test_an_openai_key_alone_uses_responses_and_stores_nothing(cli, news, model, monkeypatch):
+    harbour.publish_all(news)
+    monkeypatch.delenv("NEWSROOM_MODEL")
+    monkeypatch.delenv("NEWSROOM_BASE_URL")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-invented-key")
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    model.script("editor", Calls(("search", {"query": "dockers"})))
+    edition = write(cli).json
+    assert (edition["status"], edition["writer"], len(edition["stories"])) == (
+        "complete",
+        "openai:gpt-6-luna",
+        2,
+    )
+    for request in model.requests:
+        assert (request.path, request.body["store"]) == ("/v1/responses", False)
+        assert request.headers["Authorization"] == "Bearer sk-invented-key"
+        assert request.body["max_output_tokens"] > 0
+
+
+def test_the_supervisor_returns_a_draft_with_a_note(cli, news, model):
+    harbour.publish_all(news)
+    model.script("supervisor_review", review("editor", "Lead with the ships.", [1]))
+    model.script("editor", USUAL, USUAL, lambda asked: (
+        f"Ships wait at Kestrel Harbour\nThe port authority counts 14 container ships waiting "
+        f"[{harbour.number_of(asked, '14 container')}]."
+    ))  # fmt: skip
+    result = write(cli)
+    assert "Back to the editor: Lead with the ships." in result.err
+    assert "Lead with the ships." in model.asked("editor")[2].prompt
+    assert len(model.asked("editor")) == 3
+    # The stand-in's judge rejects wording that is not its own, so the note's story is mended.
+    assert "14 container ships" in result.json["stories"][0]["sentences"][0]["text"]
+
+
+def test_a_rewrite_that_fails_leaves_the_checked_draft(cli, news, model):
+    harbour.publish_strike(news)
+    model.script("supervisor_review", review("editor", "Again."))
+    model.script("editor", USUAL, "", "")
+    result = write(cli)
+    assert result.code == 0
+    assert "reportedly" in sentences(result.json)[0]
+
+
+def test_the_supervisor_sends_the_correspondent_back(cli, news, model):
+    harbour.publish_strike(news)
+
+    def missing_the_regulator(_):
+        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
+        return review("correspondent", "Find what the regulator did.")
+
+    model.script("supervisor_review", missing_the_regulator)
+    model.script("correspondent", USUAL, Calls(("search", {"query": "regulator inquiry"})))
+    edition = write(cli).json
+    assert news.searches == [TOPIC, "regulator inquiry"]
+    assert "Find what the regulator did." in model.asked("correspondent")[1].prompt
+    assert any("inquiry" in text for text in sentences(edition))
+    assert len(model.asked("editor")) == 2, "the story that was written already is not paid for again"
+
+
+@pytest.mark.parametrize("move", ["editor", "correspondent"])
+def test_a_supervisor_who_is_never_satisfied_still_publishes(cli, news, model, move):
+    harbour.publish_all(news)
+    model.always("supervisor_review", review(move, "Not good enough."))
+    result = write(cli)
+    assert result.code == 0
+    assert result.err.count("Back to the") == 1
+
+
+def test_the_supervisor_drops_a_story(cli, news, model):
+    harbour.publish_all(news)
+    model.script("supervisor_review", review("drop", "The museum is off topic.", [2]))
+    assert not any("museum" in text for text in sentences(write(cli).json))
+
+
+def test_the_correspondent_orders_and_sets_aside(cli, news, model):
+    harbour.publish_all(news)
+    model.script(
+        "correspondent", '```json\n{"order": [2, 1, 99]}\n```', '{"off_topic": [1]}', '{"off_topic": [1, 2]}'
+    )
+    assert "museum" in sentences(write(cli).json)[0]
+    assert len(write(cli).json["stories"]) == 1
+    assert len(write(cli).json["stories"]) == 2, "a model that rejects everything is not believed"
+
+
+@pytest.mark.parametrize("worker", ["correspondent", "editor", "ads_writer"])
+def test_each_worker_can_search_and_scrape(cli, news, model, worker):
+    url, _ = harbour.publish_strike(news)
+    model.script(worker, Calls(("search", {"query": "container ships"}), ("scrape", {"url": url})))
+    assert write(cli).code == 0
+    first, second = model.asked(worker)
+    assert first.tools == ["search", "scrape"]
+    assert "container ships" in news.searches
+    searched, scraped = (message["content"] for message in second.messages if message["role"] == "tool")
+    assert "14 container ships" in searched
+    assert url in scraped
+
+
+def test_the_editor_may_cite_what_a_tool_found(cli, news, model):
+    harbour.publish_strike(news)
+
+    def search(_):
+        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
+        return Calls(("search", {"query": "chief inspector inquiry"}))
+
+    model.script("editor", search, lambda asked: (
+        f"Strike\nSome 300 dockers are on strike [{harbour.number_of(asked, '300')}]. "
+        f"Petra Lunde said the inquiry would report within a month [{harbour.number_of(asked, 'Lunde')}]."
+    ))  # fmt: skip
+    edition = write(cli, "--checker", "rules").json
+    assert "Safety Post" in [source["outlet"] for source in edition["sources"]]
+    assert [s["verdict"] for s in edition["stories"][0]["sentences"]] == ["no_mismatch"] * 2
+
+
+def test_bad_tool_calls_get_corrections(cli, news, model):
+    harbour.publish_strike(news)
+    secret = news.route("/unlisted", "A page that nobody linked to.")
+    calls = [("browse", {}), ("search", {"q": 1}), ("search", "{broken"), ("scrape", {"url": secret})]
+    model.script("editor", Calls(*calls))
+    assert write(cli).code == 0
+    replies = [m["content"] for m in model.asked("editor")[1].messages if m["role"] == "tool"]
+    expected = ["no tool 'browse'", '"query"', "not an address from the user", '"query"']
+    assert [part in reply for part, reply in zip(expected, replies, strict=True)] == [True] * 4
+    assert secret not in news.hits
+
+
+def test_sources_alone_are_never_searched(cli, news, model):
+    url, _ = harbour.publish_strike(news)
+    model.script("editor", Calls(("search", {"query": "dockers"})))
+    assert write(cli, "--source", url).code == 0
+    assert news.searches == []
+
+
+def test_instructions_are_followed_and_never_searched(cli, news):
+    harbour.publish_all(news)
+    news.publish("Kestrel Harbour cranes", harbour.REGULATOR, published=datetime.now(UTC) - timedelta(days=3))
+    edition = write(cli, request="Research Kestrel Harbour today, keep it short, no ads, make it rhyme").json
+    assert news.searches == [TOPIC]
+    assert edition["ads"] == []
+    assert not any("crane" in text for text in sentences(edition))
+    assert "The builtin desk cannot follow “make it rhyme”; that needs a model." in edition["gaps"]
+
+
+def test_a_model_reads_what_code_cannot(cli, news, model):
+    harbour.publish_all(news)
+    model.script("supervisor_request", '{"subject": "Kestrel Harbour", "stories": 1, "no_ads": true}')
+    edition = write(cli, request="Kestrel Harbour, only the biggest thing and nothing promotional").json
+    assert (len(edition["stories"]), edition["ads"], news.searches) == (1, [], [TOPIC])
+    assert "nothing promotional" in model.asked("editor")[0].prompt
+
+
+def test_a_nonsense_topic_exits_3_and_costs_nothing(cli, news, model):
+    harbour.publish_all(news)
+    result = write(cli, request="xqzzy harbour")
+    assert (result.code, result.out, model.requests) == (3, "", [])
+    assert "Found no news about “xqzzy harbour”" in result.err
+
+
+def test_unreadable_pages_are_a_failure_or_a_gap_never_silence(cli, news):
+    urls = harbour.publish_all(news)
+    news.route(urls[2], Reply("No", 403))
+    assert "1 of 3 pages could not be read." in write(cli).json["gaps"]
+    news.route(news.publish("Tanker aground", "A tanker ran aground."), Reply("No", 403))
+    result = write(cli, request="tanker")
+    assert (result.code, result.out) == (1, "")
+    assert "403" in result.err
+
+
+@pytest.mark.parametrize(("limit", "code"), [(1, 1), (3, 1), (4, 4), (6, 4), (8, 0)])
+def test_the_recursion_limit_prints_only_what_is_checked(cli, news, model, limit, code):
+    harbour.publish_all(news)
+    result = write(cli, "--recursion-limit", limit)
+    assert result.code == code
+    if code == 1:
+        assert (result.out, "recursion limit" in result.err) == ("", True)
+    else:
+        verdicts = {s["verdict"] for story in result.json["stories"] for s in story["sentences"]}
+        assert verdicts == {"supported"}
+        assert any("recursion limit" in gap for gap in result.json["gaps"]) == (code == 4)
+
+
+def test_the_recursion_limit_binds_a_nested_agent(cli, news, model):
+    harbour.publish_strike(news)
+    model.always("correspondent", Calls(("search", {"query": "dockers"})))
+    assert write(cli, "--recursion-limit", 3).code == 1
+    assert len(model.asked("correspondent")) == 2
+
+
+def test_a_token_budget_ends_in_a_checked_partial_edition(cli, news, model):
+    harbour.publish_all(news)
+    result = write(cli, "--max-tokens", 2500, "--no-ads")
+    usage = result.json["usage"]
+    assert (result.code, result.json["status"]) == (4, "partial")
+    assert 0 < usage["tokens_in"] + usage["tokens_out"] <= 2500
+    assert ["reportedly" in story["sentences"][0]["text"] for story in result.json["stories"]] == [
+        True,
+        False,
+    ]
+
+
+def test_a_users_prompt_overrides_ours(cli, news, model, home):
+    harbour.publish_strike(news)
+    folder = home / "config/newsroom/prompts"
+    folder.mkdir(parents=True)
+    (folder / "editor.md").write_text("\ufeffWrite one story, $words words, for $5 readers.\r\n$passages")
+    assert write(cli).code == 0
+    assert "for $5 readers" in model.asked("editor")[0].prompt
+    (folder / "editor.md").write_text("$pasages")
+    result = write(cli)
+    assert (result.code, "$pasages" in result.err) == (2, True)
