@@ -64,8 +64,8 @@ class Checker:
         """
         ruled = [check_rules(sentence) for sentence in sentences]
         if headline:
-            cited = dict.fromkeys(passage for sentence in sentences for passage in sentence.citations)
-            ruled.append(check_headline(headline, list(cited)))
+            passages = dict.fromkeys(passage for sentence in sentences for passage in sentence.citations)
+            ruled.append(check_headline(headline, list(passages)))
         reworded = {n: _with_sound_evidence(s) for n, s in enumerate(ruled) if s.verdict == "no_mismatch"}
         if self.layer == "rules" or not reworded:
             return Checked(tuple(ruled))

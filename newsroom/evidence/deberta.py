@@ -102,10 +102,14 @@ class _Graph:
         state = self._normalised("tokens", "deberta.embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"deberta.encoder.layer.{number}"
-            state = self._added(state, self._attention(state, layer, table), f"{layer}.attention.output")
+            attended = self._attention(state, layer, table)
+            if number == self._config["num_hidden_layers"] - 1:
+                # Only the first token reaches the classifier.
+                state, attended = (self._node("Gather", rows, np.array([0])) for rows in (state, attended))
+            state = self._added(state, attended, f"{layer}.attention.output")
             inner = self._node("Gelu", self._linear(state, f"{layer}.intermediate.dense"))
             state = self._added(state, inner, f"{layer}.output")
-        pooled = self._node("Gelu", self._linear(self._node("Gather", state, np.array([0])), "pooler.dense"))
+        pooled = self._node("Gelu", self._linear(state, "pooler.dense"))
         logits = self._node(
             "Gemm", pooled, self._weight("classifier.weight"), self._weight("classifier.bias"), transB=1
         )

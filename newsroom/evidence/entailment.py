@@ -19,7 +19,7 @@ from newsroom.text import shorten
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PREMISE_CHARACTERS = 900
-PASS_MARK = -3.0
+PASS_MARK = -2.5
 """In log-odds, from benchmarks/fit_local.py, for evidence that was searched for and may be incomplete."""
 CITED_PASS_MARK = 0.0
 """A writer who chose the passages gets no benefit of the doubt."""

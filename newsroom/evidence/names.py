@@ -254,11 +254,14 @@ def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:
     partners = {
         pair for words in given for a, b in _full_names(words) for pair in permutations((a.key, b.key))
     }
+    present = {word.key for words in given for word in words}
     slots = {_slot(words, at): word for words in given for at, word in enumerate(words) if _is_proper(word)}
     for place, word in enumerate(said):
         slot = _slot(said, place)
         owner = slots.get(slot)
-        if not owner or not _is_proper(word) or _forms(owner.key) & _forms(word.key) or not slot:
+        if not slot or not owner or word.key not in present or not _is_proper(word):
+            continue
+        if _forms(owner.key) & _forms(word.key):
             continue
         is_at_home = (word.key, said[place + 1].key) in neighbours and (
             place == 0 or (slot[0], word.key) in neighbours
