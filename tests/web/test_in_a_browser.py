@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from newsroom.archive.store import Archive
 from tests.model_server import USUAL, ModelServer, failure
 from tests.news_server import NewsServer
-from tests.web.serving import serving
+from tests.web.serving import EXAMPLES, serving
 
 KEY = "sk-harbour-0123456789"
 MARKUP = '<img src=x onerror="document.title=1"> {{7}} ${7*7}'
@@ -185,3 +185,16 @@ def test_text_stays_text_and_keys_stay_hidden(staffed, visit):
     assert KEY not in page.content() + staffed.request("/config").text
     assert all(host.startswith("127.") for host in staffed.connections)
     choose(page, "Piece", "Feature")
+
+
+def test_closing_the_server_stops_its_runs_without_complaint(tmp_path, model, browser):
+    arrived, release = hold_the_editor(model)
+    page = browser.new_page()
+    with serving(tmp_path, "--source", EXAMPLES, **model.env) as closing:
+        page.goto(closing.url)
+        write(page, "puffins")
+        expect(page.locator(".live")).to_be_visible()
+        assert arrived.wait(30)
+    assert stopped_runs(closing) == 1
+    release.set()
+    page.close()
