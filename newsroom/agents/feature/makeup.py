@@ -66,7 +66,11 @@ def _headline(piece: Piece, made: Sequence[Proof]) -> str:
     """The editor's, while the piece still cites what it rests on. Otherwise the first section's heading."""
     printed = {passage for proof in made for passage in cited(proof.story)}
     headline = piece.get("headline")
-    return headline.text if headline and printed.issuperset(headline.citations) else made[0].story.headline
+    # A heading that is the headline is not printed, which would run its section into the one before.
+    taken = [proof.story.headline for proof in made[1:]]
+    if headline and printed.issuperset(headline.citations) and headline.text not in taken:
+        return headline.text
+    return made[0].story.headline
 
 
 def _with_chart(piece: Piece, made: Sequence[Proof]) -> tuple[Story, ...]:
