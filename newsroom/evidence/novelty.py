@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 from typing import TypeAlias
 
 from newsroom.evidence.developments import Knowledge, Statement
@@ -156,6 +156,10 @@ class _Past:
         known = self.known
         if self._headlines_a_turn(piece) or any(map(known.changes_a_figure, piece.news)):
             return True
+        published = piece.article.source.published
+        later = published is not None and published.at > self._closest.earlier.at + RETELLING_TIME
+        if later and self._turns_to_another(piece):
+            return True
         if any(known.is_revised(Statement(sentence)) for sentence in piece.opening):
             return True
         turned = any(statement.turns - known.turns for statement in piece.news[1:])
@@ -163,8 +167,6 @@ class _Past:
             return False
         if self._names_another_day(piece):
             return turned or self._headlined.unknown_share(*piece.news) >= NEW_DAY_SHARE
-        published = piece.article.source.published
-        later = published is not None and published.at > self._closest.earlier.at + RETELLING_TIME
         moved_on = turned or (later and self._nearest.days.isdisjoint(piece.days))
         return moved_on and known.unknown_share(*piece.news) >= NEW_LEAD_SHARE
 
@@ -202,6 +204,21 @@ class _Past:
         headline = piece.news[0]
         new = headline.turns - self._nearest.turns
         return any(not self.known.has_reported(turn, headline) for turn in new)
+
+    def _turns_to_another(self, piece: Piece) -> bool:
+        """Whether its headline says of someone else what was said before, as when the other side wins."""
+        said = piece.news[0].text.split()
+        for name, verb in pairwise(said):
+            turns, who = Statement(verb).turns & piece.news[0].turns, Statement(name).terms
+            # A headline may capitalise any word; the text capitalises only names.
+            is_name = name.istitle() and name.lower() not in piece.article.text
+            if turns and who and is_name and not self._has_said(turns, of=who):
+                return True
+        return False
+
+    def _has_said(self, turns: frozenset[str], *, of: frozenset[str]) -> bool:
+        tops = (*self._closest.titles, *self._closest.facts[: len(self._closest.urls) + 1])
+        return any(turns & top.turns and of <= top.terms for top in map(Statement, tops))
 
     def _repeats_a_figure(self, piece: Piece) -> bool:
         return any(map(self._nearest.repeats_a_figure, piece.news))
