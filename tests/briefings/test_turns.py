@@ -1,0 +1,29 @@
+from datetime import timedelta
+
+import pytest
+
+from newsroom.evidence.novelty import remember, unseen
+from newsroom.records import Article, Dossier, Earlier, Published, Source, Story
+from tests.archive.samples import NOON
+
+FIRST = (
+    "Ada Brandt has come top of the count for mayor of Selwyn, in the closest race that the town has seen.\n"
+    "Officials said that postal ballots from the islands had slowed the count, which Omar Vance disputes."
+)
+LATER = (
+    "The closest race for mayor of Selwyn, officials said, had Omar Vance and Ada Brandt at the count.\n"
+    "The postal ballots of the islands, which slowed it, were the last that the town had to count."
+)
+
+
+def dossier(headline, text, outlet, days):
+    source = Source(f"https://{outlet}.example/mayor", headline, outlet, Published(NOON + timedelta(days)))
+    return Dossier((Article(source, text),))
+
+
+@pytest.mark.parametrize(("winner", "is_news"), [("Omar Vance", True), ("Ada Brandt", False)])
+def test_the_same_turn_is_news_again_only_for_someone_else(winner, is_news):
+    first = dossier("Ada Brandt wins the count for mayor of Selwyn", FIRST, "post", 0)
+    told = remember(first, Story("Told", ()), Earlier("a1", NOON, "Told"))
+    later = dossier(f"In the count for mayor of Selwyn, {winner} won", LATER, "courier", 3)
+    assert bool(unseen([later], [told])) == is_news
