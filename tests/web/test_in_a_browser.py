@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from newsroom.archive.store import Archive
 from tests.model_server import USUAL, ModelServer, failure
 from tests.news_server import NewsServer
+from tests.publish.samples import edition
 from tests.web.serving import EXAMPLES, serving
 
 KEY = "sk-harbour-0123456789"
@@ -87,6 +88,18 @@ def test_on_a_dark_phone_options_apply_and_errors_read_as_on_the_command_line(si
     write(page, " ")
     expect(page.get_by_role("alert")).to_have_text(cli("ask", " ").err.removeprefix("newsroom: "))
     expect(page.locator("#edition .headline")).to_have_count(1)
+
+
+def test_older_editions_come_when_asked_for(site, visit):
+    archive = Archive(site.home / ".local/share/newsroom")
+    for number in range(12):
+        archive.save(edition(id=f"old-{number}", topic="almanac"))
+    page = visit(site)
+    page.locator("#words input").fill("almanac")
+    expect(page.locator(".issues li", has_text="almanac")).to_have_count(8)
+    page.get_by_role("button", name="Older editions").click()
+    expect(page.locator(".issues li", has_text="almanac")).to_have_count(12)
+    expect(page.locator(".older")).to_have_count(0)
 
 
 def test_another_port_can_neither_call_nor_read_nor_frame_the_page(site, browser, news):
