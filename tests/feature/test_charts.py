@@ -72,6 +72,12 @@ def test_too_few_points_or_a_false_title_or_unit_means_no_chart(feature, model, 
     assert (result.code, charts(result.json)) == (0, [])
 
 
+def test_a_point_without_its_passage_is_looked_up(feature, model):
+    model.script("feature_chart", altered(lambda chart: [point.pop("passage") for point in chart["points"]]))
+    assert values(charts(feature().json)[0]) == COUNTS
+    assert len(model.asked("feature_chart")) == 1
+
+
 def test_the_chart_maker_can_ask_the_researcher_for_more(feature, model):
     model.script("feature_chart", json.dumps({"ask": "boat trips visitors"}))
     assert charts(feature().json)

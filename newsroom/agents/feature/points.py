@@ -33,14 +33,17 @@ def read_chart(said: dict[str, Any], passages: Sequence[Passage]) -> tuple[Chart
     faults = []
     for item in objects(said.get("points"))[:MOST_POINTS]:
         label, value = _text(item.get("label")), _number(item.get("value"))
-        numbers = whole_numbers(item.get("passage"), most=len(passages))
-        if not 0 < len(label) <= MOST_LABEL_CHARACTERS or value is None or not numbers:
-            faults.append("A point needs a short label, a number and the number of its passage.")
-        elif fault := _point_fault(point := Point(label, value, passages[numbers[0] - 1]), unit):
-            faults.append(f"{label}: {fault}")
+        if not 0 < len(label) <= MOST_LABEL_CHARACTERS or value is None:
+            faults.append("A point needs a short label and a number.")
+            continue
+        named = [passages[number - 1] for number in whole_numbers(item.get("passage"), most=len(passages))]
+        # Small models forget the passage's number. The figure must still be found in one.
+        offers = [Point(label, value, passage) for passage in named or passages]
+        if (point := next((offer for offer in offers if not _point_fault(offer, unit)), None)) is None:
+            faults.append(f"{label}: {_point_fault(offers[-1], unit)}")
         elif points.setdefault(label.casefold(), point).value != value:
             faults.append(f"{label} has two values.")
-    kept = tuple(points.values())
+    kept, faults = tuple(points.values()), list(dict.fromkeys(faults))
     if len(kept) < LEAST_POINTS:
         return None, [*faults, f"A chart needs {LEAST_POINTS} points that the passages give."]
     if fault := _unit_fault(kept, unit) or _title_fault(title, background(kept, passages)):
