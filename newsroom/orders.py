@@ -16,6 +16,8 @@ DEFAULT_WORDS = 800
 DEFAULT_RECURSION_LIMIT = 40
 MAX_REQUEST_CHARACTERS = 2_000
 MAX_SPONSOR_CHARACTERS = 600
+# As an order's `search`, it names no service: a Python caller brought their own.
+OWN_SEARCH = ""
 CHECKERS: tuple[Layer, ...] = ("rules", "model", "local")
 RANGES = {
     "stories": (1, 10_000),

@@ -3,7 +3,6 @@
 from langgraph.runtime import Runtime
 
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import overlap
 from newsroom.agents.copydesk import LEAST_OVERLAP, tokens_for
 from newsroom.agents.loop import Job, work_on
 from newsroom.agents.state import Desk
@@ -11,6 +10,7 @@ from newsroom.agents.tools import Beat, shared_tools
 from newsroom.errors import LimitError
 from newsroom.evidence.ads import ad_fault, is_grim
 from newsroom.evidence.drafts import draft_links
+from newsroom.evidence.rules import overlap
 from newsroom.evidence.sentences import split_sentences
 from newsroom.evidence.words import word_count
 from newsroom.records import Ad, Passage, Sentence, Source, Window

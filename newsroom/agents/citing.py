@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from newsroom.evidence.rules import overlap
 from newsroom.evidence.sentences import split_sentences
-from newsroom.evidence.words import terms, word_count
+from newsroom.evidence.words import word_count
 from newsroom.records import Passage, Sentence, Source
 from newsroom.text import one_line, shorten
 
@@ -49,13 +50,6 @@ def numbered(passages: Sequence[Passage], among: Sequence[Passage] | None = None
             lines.append(f"From {defused(byline(source))}:")
         lines.append(f"[{numbers[passage]}] {defused(passage.text)}")
     return "\n".join(lines)
-
-
-def overlap(text: str, passages: Sequence[Passage]) -> float:
-    """The share of the text's content words that the passages, or their bylines, hold."""
-    own = set(terms(text))
-    held = {term for passage in passages for term in terms(f"{passage.text} {byline(passage.source)}")}
-    return len(own & held) / len(own) if own else 0.0
 
 
 def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sentence, ...]]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import numbered, overlap, read_paragraph
+from newsroom.agents.citing import numbered, read_paragraph
 from newsroom.evidence.dates import without_dates
 from newsroom.evidence.quantities import figure_fault
 from newsroom.evidence.references import leans_back
-from newsroom.evidence.rules import check_headline, check_rules, copied_run, unanchored_time
+from newsroom.evidence.rules import check_headline, check_rules, copied_run, overlap, unanchored_time
 from newsroom.evidence.salience import repeats
 from newsroom.evidence.words import terms, word_count
 from newsroom.models.client import Model

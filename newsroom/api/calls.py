@@ -19,16 +19,13 @@ from newsroom.api.arguments import (
 )
 from newsroom.api.caller import Caller, OwnSearch
 from newsroom.api.results import Checked, Edition
-from newsroom.api.resuming import resumable
+from newsroom.api.resuming import decide, resumable
 from newsroom.api.run import Run
-from newsroom.archive.store import Archive, RunRecord
+from newsroom.archive.store import Archive
 from newsroom.errors import UsageError
 from newsroom.events import Event
-from newsroom.orders import Decision, Order
+from newsroom.orders import OWN_SEARCH, Order
 from newsroom.settings import Settings
-
-# In an order, it turns search on and names no service.
-OWN_SEARCH = ""
 
 
 def write(request: str, **options: Unpack[WriteOptions]) -> Edition:
@@ -100,28 +97,15 @@ def resume(
     record = resumable(
         Archive(settings.data_dir), settings, None if run_id is None else argument("run_id", run_id)
     )
-    decision = _decision(record, approve, stories, None if note is None else argument("note", note))
-    before = asdict(record.order) | ({"review": False} if stories and approve else {})
-    if record.order.search == OWN_SEARCH:
-        before["search"] = OwnSearch(None)
-    with _running(before | given, run_id=record.id, now=record.at) as run:
-        return Edition.of(run.execute(decision).edition)
-
-
-def _decision(record: RunRecord, approve: bool, drop: tuple[int, ...], note: str | None) -> Decision | None:
     if record.briefing:
         raise UsageError(
             f"The run {record.id} is a briefing's.", hint=f"newsroom.brief({record.briefing!r}) goes on."
         )
-    if record.status != "paused":
-        if approve or drop or note is not None:
-            raise UsageError(f"The run {record.id} is not waiting for review.")
-        return None
-    if note is None:
-        return Decision("drop" if drop else "approve", drop)
-    if drop or approve:
-        raise UsageError("A note goes alone.", hint="Read the new draft, then approve it or drop stories.")
-    return Decision("note", note=note)
+    note = None if note is None else argument("note", note)
+    order, decision = decide(record, approve=approve, drop=stories, note=note)
+    before = asdict(order)
+    with _running(before | given, run_id=record.id, now=record.at) as run:
+        return Edition.of(run.execute(decision).edition)
 
 
 def _publish(workflow: str, request: str, given: dict[str, Any]) -> Edition:
@@ -139,7 +123,7 @@ def _running(options: dict[str, Any], **wiring: Any) -> Iterator[Run]:
     if not isinstance(options.get("model"), str | None):
         wiring["chat_model"] = options.pop("model")
     if not isinstance(search := options.get("search"), str | None):
-        wiring["search"] = search if isinstance(search, OwnSearch) else OwnSearch(search)
+        wiring["search"] = OwnSearch(search)
         options["search"] = OWN_SEARCH
     run = Run(Order.of(**options), on_event=caller.hear, **wiring)
     with caller.attending(run.stop):

@@ -15,6 +15,7 @@ from newsroom.agents.outcome import Outcome
 from newsroom.agents.request import read_request
 from newsroom.agents.research import Research, Sieve
 from newsroom.api.bookmarks import Bookmark
+from newsroom.api.caller import OwnSearch
 from newsroom.api.journal import Journal
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
@@ -29,7 +30,7 @@ from newsroom.languages import language_code
 from newsroom.limits import Allowance, in_background
 from newsroom.models.prompts import read_text
 from newsroom.models.staff import Staff, providers_by_role
-from newsroom.orders import Decision, Order
+from newsroom.orders import OWN_SEARCH, Decision, Order
 from newsroom.ports import NewsSearch
 from newsroom.publish.labels import ENGLISH, has_labels
 from newsroom.records import Edition, Layer
@@ -87,7 +88,9 @@ class Run:
         for name in settings.unknown_names:
             emit(Event("warning", "newsroom", f"There is no setting {name}. {likely(name, KNOWN_NAMES)}"))
 
-        if search is None and order.searches:
+        if search is None and order.search == OWN_SEARCH:
+            search = OwnSearch(None)
+        elif search is None and order.searches:
             search = search_service(
                 search_services(order.search) if order.search else settings.search, settings, emit
             )

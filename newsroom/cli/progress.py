@@ -91,3 +91,4 @@ def _live(no_color: bool) -> Iterator[Emit]:
 
     with status:
         yield draw
+    screen.print()

@@ -29,6 +29,7 @@ def order_from(params: Mapping[str, Any], workflow: str) -> Order:
     for name in ("request", "sponsor"):
         # In an ASCII locale, Python hands over what was typed as escaped bytes.
         options[name] = (options[name] or "").encode(errors="surrogateescape").decode(errors="replace")
+    options["search"] = options["search"] or None
     return Order.of(**options | {"workflow": workflow})
 
 

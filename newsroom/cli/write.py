@@ -11,7 +11,7 @@ from newsroom.cli.printing import Printer
 from newsroom.cli.publishing import commission, publish
 from newsroom.cli.terminal import person_present
 from newsroom.errors import UsageError
-from newsroom.orders import DEFAULT_RECURSION_LIMIT, Decision, deadline_seconds
+from newsroom.orders import DEFAULT_RECURSION_LIMIT, deadline_seconds
 from newsroom.settings import Settings
 
 
@@ -129,7 +129,7 @@ def resume(
     newsroom resume
     newsroom resume 20270102-5f3a --drop 2 --approve
     """
-    from newsroom.api.resuming import resumable
+    from newsroom.api.resuming import decide, resumable
     from newsroom.archive.store import Archive
 
     settings = Settings.load()
@@ -139,24 +139,13 @@ def resume(
             raise UsageError(f"The run {record.id} is a briefing's, and goes where its config file says.")
         limits: dict[str, Any] = {"model": model, "max_tokens": max_tokens, "deadline": deadline}
         raise Exit(resume_briefing(record, format=format, quiet=quiet, no_color=no_color, **limits))
-    if note is not None and (drop or approve):
-        raise UsageError("--note goes alone.", hint="Read the new draft, then approve it or drop stories.")
-    if (approve or drop or note is not None) and record.status != "paused":
-        raise UsageError(f"The run {record.id} is not waiting for review.")
+    order, decision = decide(record, approve=approve, drop=drop or (), note=note, can_ask=person_present())
     order = replace(
-        record.order,
-        model=model or record.order.model,
-        max_tokens=max_tokens or record.order.max_tokens,
-        deadline=deadline_seconds(deadline) or record.order.deadline,
+        order,
+        model=model or order.model,
+        max_tokens=max_tokens or order.max_tokens,
+        deadline=deadline_seconds(deadline) or order.deadline,
     )
-    decision = None
-    if note is not None:
-        decision = Decision("note", note=note)
-    elif drop:
-        decision = Decision("drop", tuple(drop))
-        order = replace(order, review=not approve)
-    elif approve or (record.status == "paused" and not person_present()):
-        decision = Decision("approve")
     printer = Printer(
         format or (None if output else order.format),
         output or order.output or None,

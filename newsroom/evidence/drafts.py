@@ -64,7 +64,7 @@ def _explained(sentence: Sentence) -> Sentence:
         return replace(sentence, reason="Nothing in the sources bears on it.")
     if sentence.verdict != "no_mismatch":
         return sentence
-    if overlap(sentence) < LEAST_OVERLAP:
+    if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
     return replace(
         sentence, reason="Its figures, dates, names and quotes match. Its meaning was not checked."

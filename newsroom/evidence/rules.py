@@ -104,11 +104,11 @@ def check_point(point: Point, unit: str) -> str:
     return ""
 
 
-def overlap(sentence: Sentence) -> float:
+def overlap(text: str, passages: Sequence[Passage]) -> float:
     """The share of its content words that its passages have."""
-    own = set(terms(sentence.text))
-    given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in sentence.citations)
-    return 1 - len(own.difference(*given)) / len(own) if own else 1.0
+    own = set(terms(text))
+    given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in passages)
+    return 1 - len(own.difference(*given)) / len(own) if own else 0.0
 
 
 def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
