@@ -1,5 +1,6 @@
 """Remembers the stories of a briefing, and lets through only new ones and developments."""
 
+from calendar import day_name
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -13,6 +14,7 @@ from newsroom.evidence.ranking import FEATURE
 from newsroom.evidence.reprints import voice
 from newsroom.evidence.sentences import split_sentences
 from newsroom.evidence.vocabulary import EVERYDAY
+from newsroom.evidence.words import terms
 from newsroom.records import Dossier, Earlier, Story, Told
 
 Match: TypeAlias = tuple[float, Told]
@@ -28,6 +30,7 @@ COMPARED_PIECES = 4
 # A page from well before an edition cannot be a development of it, whatever figures it has.
 STALE = timedelta(hours=36)
 RETELLING_TIME = timedelta(hours=24)
+DAYS_LATER = timedelta(days=3)
 
 
 def remember(dossier: Dossier, story: Story | None, earlier: Earlier) -> Told:
@@ -165,6 +168,8 @@ class _Past:
         turned = any(statement.turns - known.turns for statement in piece.news[1:])
         if piece.straightness < 1 or (self._repeats_a_figure(piece) and not turned):
             return False
+        if self._reports_its_own_day(piece):
+            return True
         if self._names_another_day(piece):
             return turned or self._headlined.unknown_share(*piece.news) >= NEW_DAY_SHARE
         moved_on = turned or (later and self._nearest.days.isdisjoint(piece.days))
@@ -204,6 +209,13 @@ class _Past:
         headline = piece.news[0]
         new = headline.turns - self._nearest.turns
         return any(not self.known.has_reported(turn, headline) for turn in new)
+
+    def _reports_its_own_day(self, piece: Piece) -> bool:
+        """Days later, a lead about the day that it was written cannot be about the old event."""
+        published = piece.article.source.published
+        if published is None or published.at < self._closest.earlier.at + DAYS_LATER:
+            return False
+        return not piece.days.isdisjoint(terms(day_name[published.at.weekday()]))
 
     def _turns_to_another(self, piece: Piece) -> bool:
         """Whether its headline says of someone else what was said before, as when the other side wins."""
