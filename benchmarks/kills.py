@@ -71,6 +71,8 @@ def main() -> None:
             time.sleep(chance.uniform(0, spans[late]))
             process.kill()
             if process.wait() != -signal.SIGKILL:
+                # It had finished: the machine is quicker now than when the spans were measured.
+                spans[late] *= 0.8
                 continue
             archive = Archive(Settings().data_dir)
             with archive.database.reading() as db:

@@ -27,3 +27,12 @@ def test_the_same_turn_is_news_again_only_for_someone_else(winner, is_news):
     told = remember(first, Story("Told", ()), Earlier("a1", NOON, "Told"))
     later = dossier(f"In the count for mayor of Selwyn, {winner} won", LATER, "courier", 3)
     assert bool(unseen([later], [told])) == is_news
+
+
+@pytest.mark.parametrize(("day", "is_news"), [("Friday", True), ("Monday", False)])
+def test_days_later_a_lead_about_its_own_day_is_news(day, is_news):
+    first = dossier("Ada Brandt wins the count for mayor of Selwyn", FIRST, "post", 0)
+    told = remember(first, Story("Told", ()), Earlier("a1", NOON, "Told"))
+    text = LATER.replace("officials said", f"officials said on {day}")
+    friday = dossier("Ada Brandt wins the Selwyn count", text, "courier", 4)
+    assert bool(unseen([friday], [told])) == is_news
