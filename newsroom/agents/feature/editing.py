@@ -6,12 +6,13 @@ from typing import Any
 
 from newsroom.agents import copydesk
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import MOST_HEADLINE_WORDS, overlap, read_copy, read_paragraph
+from newsroom.agents.citing import MOST_HEADLINE_WORDS, read_copy, read_paragraph
 from newsroom.agents.feature import space
 from newsroom.agents.feature.advice import consult, objects, wishes
 from newsroom.agents.feature.proofs import Proof, cited, galley, proofs, without
 from newsroom.agents.feature.state import Manuscript, Piece, Section
 from newsroom.errors import LimitError
+from newsroom.evidence.rules import overlap
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Passage, Sentence, Story
 from newsroom.text import counted, shorten
@@ -35,7 +36,7 @@ def read_whole(piece: Piece, bureau: Bureau) -> tuple[Manuscript, tuple[Change, 
     made, assignment = proofs(piece), piece["assignment"]
     if all(proof.story.excerpts for proof in made):
         return {}, ()
-    bureau.say("work", "editor", f"Reading all {counted(len(made), 'section')}")
+    bureau.say("work", "editor", f"Reading the whole piece: {counted(len(made), 'section')}")
     said, shortfalls = consult(
         bureau,
         "editor",

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import overlap
 from newsroom.agents.feature.proofs import Proof, cited, proofs
 from newsroom.agents.feature.space import length
 from newsroom.agents.feature.state import Piece, running
 from newsroom.agents.makeup import language_of, tally
 from newsroom.errors import NoNewsError
+from newsroom.evidence.rules import overlap
 from newsroom.evidence.salience import repeats
 from newsroom.evidence.words import terms
 from newsroom.languages import language_name

@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from newsroom.agents.citing import overlap
 from newsroom.agents.feature.advice import objects
 from newsroom.agents.feature.series import LEAST_POINTS, amounts, periods, things_counted
 from newsroom.evidence.figures import figures
 from newsroom.evidence.numerals import SCALES, UNITS
-from newsroom.evidence.rules import check_headline, check_point
+from newsroom.evidence.rules import check_headline, check_point, overlap
 from newsroom.evidence.words import terms
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Chart, Passage, Point
