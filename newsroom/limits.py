@@ -61,14 +61,19 @@ class Allowance:
     def stopped(self) -> bool:
         return self._stopped.is_set()
 
+    @property
+    def overrun(self) -> str:
+        """That the deadline has passed, or "" while there is time."""
+        return f"The deadline of {self._seconds:g} s passed." if self.seconds_left <= 0 else ""
+
     def stop(self) -> None:
         self._stopped.set()
 
     def check(self) -> None:
         if self.stopped:
             raise StoppedError("Stopped.")
-        if self.seconds_left <= 0:
-            raise LimitError(f"The deadline of {self._seconds:g} s passed.", hint="Raise --deadline.")
+        if self.overrun:
+            raise LimitError(self.overrun, hint="Raise --deadline.")
 
     def wait(self, future: Future[T]) -> T:
         while not wait([future], timeout=max(0.0, min(POLL_SECONDS, self.seconds_left))).done:

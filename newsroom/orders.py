@@ -102,6 +102,8 @@ class Order:
             raise UsageError(f"The request is over {MAX_REQUEST_CHARACTERS:,} characters long.")
         if len(self.sponsor) > MAX_SPONSOR_CHARACTERS:
             raise UsageError(f"The sponsor's text is over {MAX_SPONSOR_CHARACTERS:,} characters long.")
+        if self.sponsor and not self.sponsor.strip():
+            raise UsageError("The sponsor's text is blank.")
         if self.sponsor and self.ads is False:
             raise UsageError("--sponsor and --no-ads contradict each other.", hint="Leave one out.")
         if self.checker is not None and self.checker not in CHECKERS:

@@ -11,6 +11,12 @@ _UNPRINTABLE = re.compile(
     "\U000e0000-\U000e007f]"
 )
 _URL_PASSWORD = re.compile(r"(?<=://)[^/\s@]+@")
+# A `key` that is only digits is how some sites number their articles.
+_SECRET_PARAMETER = re.compile(
+    r"([?&;#](?:[\w.-]{0,30}(?:token|secret|password|passwd|signature|credential|api[_-]?key|[_-]key)"
+    r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt)=)[^&#\s\"'<>()]*[^&#\s\"'<>().,:;]",
+    re.IGNORECASE,
+)
 
 
 def printable(text: str) -> str:
@@ -32,9 +38,9 @@ def counted(count: int, singular: str, plural: str = "") -> str:
 
 
 def redact(text: str, secrets: Iterable[str] = ()) -> str:
-    """The text without the given secrets, or any password written into an address."""
+    """The text without the given secrets, or the passwords and tokens of any address in it."""
     for secret in sorted(secrets, key=len, reverse=True):
         # Local servers take stand-in keys such as "x", which would blank ordinary words.
         if len(secret) >= 8:
             text = text.replace(secret, "***")
-    return _URL_PASSWORD.sub("***@", text)
+    return _SECRET_PARAMETER.sub(r"\1***", _URL_PASSWORD.sub("***@", text))

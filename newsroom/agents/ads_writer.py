@@ -21,15 +21,20 @@ OPENING_CHARACTERS = 300
 
 
 def ads_writer(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
-    """An ad that fails a check gives way to its evidence, word for word."""
     bureau = runtime.context
-    sponsor = one_line(bureau.order.sponsor)
-    text = evidence = sponsor or one_line(bureau.staff.prompts.render("house_ad"))
+    news = [f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in desk["lineup"]]
+    return {"ads": (write_ad(bureau, bureau.order.sponsor, desk["assignment"].topic, news),)}
+
+
+def write_ad(bureau: Bureau, sponsor: str, topic: str, news: list[str], *, wish: str = "") -> Ad:
+    """An ad that fails a check gives way to its evidence, word for word."""
+    text = evidence = one_line(sponsor or bureau.staff.prompts.render("house_ad"))
     if bureau.staff.model("ads_writer"):
         bureau.say("work", "ads writer", "Writing the ad")
-        news = [f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in desk["lineup"]]
+        grave = "The news beside it is grave: be plain and sober."
+        setting = grave if is_grim(news) else f"Its readers follow: {topic or 'the news'}."
         try:
-            written = _write(bureau, evidence, desk["assignment"].topic, news)
+            written = _write(bureau, evidence, setting + f" The advertiser asks: {wish}" * bool(wish))
             fault = _fault(bureau, written, evidence, news)
         except LimitError as error:
             fault = error.message
@@ -38,17 +43,12 @@ def ads_writer(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
         else:
             text = written
     bureau.say("done", "ads writer", f"One ad, for {'the sponsor' if sponsor else 'the edition'}")
-    return {"ads": (Ad(text, sponsored=bool(sponsor)),)}
+    return Ad(text, sponsored=bool(sponsor))
 
 
-def _write(bureau: Bureau, evidence: str, topic: str, news: list[str]) -> str:
+def _write(bureau: Bureau, evidence: str, setting: str) -> str:
     bureau.gatherer.allow(draft_links(evidence))
     words = max(AD_WORDS, word_count(evidence))
-    setting = (
-        "The news beside it is grave: be plain and sober."
-        if is_grim(news)
-        else f"Its readers follow: {topic}."
-    )
     prompt = bureau.staff.prompts.render("ads_writer", words=words, setting=setting, text=evidence)
     beat = Beat(bureau.order.focus(""), Window(None, bureau.now), evidence, news=False)
     reply = work_on(bureau, Job("ads_writer", prompt, tokens_for(words), beat, shared_tools(bureau))).text

@@ -65,12 +65,7 @@ def proofread(bureau: Bureau, reply: str, passages: Sequence[Passage], *, words:
 def proofread_sentences(
     bureau: Bureau, headline: str, sentences: Sequence[Sentence], passages: Sequence[Passage], *, words: int
 ) -> Copy:
-    copy = copydesk.proofread(headline, sentences, passages, words=words)
-    undated = [passage for passage in passages if not passage.source.published]
-    if copy.sentences and sentences[0].citations and set(sentences[0].citations) <= set(undated):
-        # News must lead on a dated source. An answer may rest on a reference page.
-        lead = copydesk.proofread("", sentences[:1], undated, words=words).sentences
-        copy = replace(copy, sentences=lead + copy.sentences[1:])
+    copy = copydesk.proofread(headline, sentences, passages, words=words, news=False)
     copydesk.report_faults(bureau, None, copy)
     return copy
 
@@ -95,7 +90,7 @@ def in_excerpts(
     question: str, articles: Sequence[Article], *, words: int, failure: str = ""
 ) -> Answer | None:
     story = excerpt_answer(question, articles, words=words)
-    return story and Answer(story, failure=failure)
+    return Answer(story, failure=failure) if story else None
 
 
 def story_from(headline: str, sentences: Sequence[Sentence]) -> Story:

@@ -10,22 +10,24 @@ from langgraph.runtime import Runtime
 
 from newsroom.agents import answering
 from newsroom.agents.answering import LIMIT_REACHED, Answer
-from newsroom.agents.assignment import Assignment, assign
+from newsroom.agents.assignment import Assignment
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import numbered
 from newsroom.agents.copydesk import Copy, tokens_for
-from newsroom.agents.inquiry import evidence_for, keywords, look, open_sources, read_question, timely
+from newsroom.agents.inquiry import (
+    evidence_for,
+    first_look,
+    timely,
+)
 from newsroom.agents.loop import Job, work_on
 from newsroom.agents.outcome import Outcome
-from newsroom.agents.research import distinct
+from newsroom.agents.research import distinct, failures_named
 from newsroom.agents.tools import Beat
-from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError, UsageError
-from newsroom.limits import in_background
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError
 from newsroom.records import Article, Edition, Haul, Usage
 from newsroom.text import counted, one_line, shorten
 
 TOOL_ROUNDS = 3
-FAILURES_NAMED = 3
 ROLE = "correspondent"
 
 
@@ -45,32 +47,14 @@ class Inquiry(TypedDict, total=False):
 
 def first_search(state: Inquiry, runtime: Runtime[Bureau]) -> Inquiry:
     """Code does this, so that a model that never calls a tool still has something to answer from."""
-    bureau, order = runtime.context, runtime.context.order
-    if not any(map(str.isalnum, order.request)):
-        raise UsageError("The question has no words.")
-    assignment = assign(order, read_question(order.request), bureau.now)
-    query = keywords(assignment.topic) or assignment.topic
-    bureau.say("work", ROLE, f"Looking into {query}")
-    searching = in_background(lambda: look(bureau, query, assignment.window))
-    given = open_sources(bureau)
-    unsearched = replace(bureau, order=replace(order, search="none"))
-    listed, found = look(unsearched, query, assignment.window, given.leads), searching.result()
-    articles = distinct([*found.articles, *listed.articles, *given.articles])
+    assignment, shelf, failure = first_look(runtime.context).result()
     return {
         "assignment": assignment,
-        "shelf": Haul(tuple(articles), given.skipped + listed.unread + found.unread, given.leads),
-        "search_failure": found.failure.message if found.failure else "",
-        "search_hint": found.failure.hint if found.failure else "",
-        "limit": _limit_passed(bureau),
+        "shelf": shelf,
+        "search_failure": failure.message if failure else "",
+        "search_hint": failure.hint if failure else "",
+        "limit": runtime.context.allowance.overrun,
     }
-
-
-def _limit_passed(bureau: Bureau) -> str:
-    try:
-        bureau.allowance.check()
-    except LimitError as error:
-        return error.message
-    return ""
 
 
 def after_first_search(state: Inquiry, runtime: Runtime[Bureau]) -> Literal["correspondent", "excerpts"]:
@@ -206,9 +190,8 @@ def _make_up(state: Inquiry, bureau: Bureau, answer: Answer) -> Edition:
 
 
 def _named_failures(shelf: Haul) -> str:
-    named = [f"{skip.url} ({skip.reason.rstrip('.')})" for skip in shelf.skipped if skip.named]
-    more = [f"and {len(named) - FAILURES_NAMED} more"] * (len(named) > FAILURES_NAMED)
-    return f"Could not read {'; '.join(named[:FAILURES_NAMED] + more)}." if named else ""
+    named = [skip for skip in shelf.skipped if skip.named]
+    return failures_named(named) if named else ""
 
 
 def _no_answer(state: Inquiry) -> NewsroomError:

@@ -39,8 +39,8 @@ class _Serializer(JsonPlusSerializer):
     """Loads our own records and no other type that a file may name."""
 
     def __init__(self) -> None:
-        ours = [module for name, module in list(modules.items()) if name.startswith("newsroom.")]
-        records = [kind for module in ours for kind in list(vars(module).values()) if _is_record(kind)]
+        ours = [module for name, module in modules.copy().items() if name.startswith("newsroom.")]
+        records = [kind for module in ours for kind in vars(module).copy().values() if _is_record(kind)]
         super().__init__(allowed_msgpack_modules=records)
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:

@@ -12,8 +12,9 @@ from newsroom.text import one_line, shorten
 
 MOST_HEADLINE_WORDS = 20
 LEAST_SENTENCE_WORDS = 4
-# The share of an uncited sentence's words that one passage must hold to become its citation.
+# The share of an uncited sentence's words that its closest passages must hold to become its citations.
 OBVIOUS_MATCH = 0.6
+MOST_PASSAGES_ADDED = 2
 
 _MARK = r"[\[【] ?(?:(?:passages?|sources?) )?\d{1,4}(?: ?[,;–-] ?\d{1,4})* ?[\]】]"
 _MARKS = re.compile(rf" ?{_MARK}(?:,? ?{_MARK})*", re.IGNORECASE)
@@ -65,6 +66,8 @@ def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sente
         bare = _MARKS.sub("", line).strip()
         finished = bool(_ENDS.search(bare))
         titled = not finished or (bare == line and len(split_sentences(bare)) == 1)
+        if bare.lower() == "headline":
+            continue
         if titled and not (headline or sentences) and word_count(bare) <= MOST_HEADLINE_WORDS:
             headline = bare.strip('"“”').removesuffix(".") if bare.count('"') != 1 else bare
         elif finished or bare != line:
@@ -104,7 +107,17 @@ def _cite(text: str, numbers: Sequence[int], passages: Sequence[Passage]) -> Sen
         return Sentence(text, verdict="unsupported", reason=f"There is no passage {invented[0]}.")
     if numbers:
         return Sentence(text, tuple(passages[number - 1] for number in dict.fromkeys(numbers)))
-    closest = max(passages, key=lambda passage: overlap(text, [passage]), default=None)
-    if closest and overlap(text, [closest]) >= OBVIOUS_MATCH:
-        return Sentence(text, (closest,))
+    closest = closest_passages(text, passages)
+    if overlap(text, closest) >= OBVIOUS_MATCH:
+        return Sentence(text, tuple(closest))
     return Sentence(text, verdict="unsupported", reason="It cites no passage.")
+
+
+def closest_passages(text: str, passages: Sequence[Passage], cited: Sequence[Passage] = ()) -> list[Passage]:
+    """Those cited, and up to two more that each hold words of the text which the others lack."""
+    chosen = list(cited)
+    for _ in range(MOST_PASSAGES_ADDED if passages else 0):
+        best = max(passages, key=lambda passage: overlap(text, [*chosen, passage]))
+        if overlap(text, [*chosen, best]) > overlap(text, chosen):
+            chosen.append(best)
+    return chosen

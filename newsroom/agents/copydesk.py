@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import numbered, read_paragraph
+from newsroom.agents.citing import closest_passages, numbered, read_paragraph
 from newsroom.evidence.dates import without_dates
 from newsroom.evidence.quantities import figure_fault
 from newsroom.evidence.references import leans_back
@@ -20,7 +20,6 @@ MOST_LOST = 0.25
 # Below this share of words in common with its passages, a sentence is about something else.
 LEAST_OVERLAP = 0.3
 MOST_QUOTED = 2
-MOST_PASSAGES_ADDED = 2
 COPIED = "It copies 15 or more words in a row: use your own."
 _MENDED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
 
@@ -36,6 +35,8 @@ class Copy:
     sent_back: bool = False
     mended: tuple[str, ...] = ()
     trusted: bool = True
+    news: bool = True
+    """News must lead on a dated source. An answer may rest on a reference page."""
 
     @property
     def kept(self) -> tuple[Sentence, ...]:
@@ -76,12 +77,8 @@ def _recited(sentence: Sentence, passages: Sequence[Passage]) -> Sentence:
         without_dates(sentence.text), [p.text for p in cited]
     ):
         return checked
-    for _ in range(MOST_PASSAGES_ADDED):
-        cited.append(max(passages, key=lambda passage: overlap(sentence.text, [*cited, passage])))
-        again = check_rules(replace(sentence, citations=tuple(dict.fromkeys(cited))))
-        if again.verdict != "unsupported":
-            return again
-    return checked
+    again = check_rules(replace(sentence, citations=tuple(closest_passages(sentence.text, passages, cited))))
+    return checked if again.verdict == "unsupported" else again
 
 
 def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -> Sentence:
@@ -101,7 +98,12 @@ def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -
 
 
 def proofread(
-    headline: str, sentences: Sequence[Sentence], passages: Sequence[Passage], *, words: int
+    headline: str,
+    sentences: Sequence[Sentence],
+    passages: Sequence[Passage],
+    *,
+    words: int,
+    news: bool = True,
 ) -> Copy:
     """The rule check. Repeats and whatever runs far past the length are dropped without counting as cuts."""
     kept: list[Sentence] = []
@@ -114,14 +116,14 @@ def proofread(
         length += word_count(sentence.text)
         if kept and length > words * 1.2:
             break
-        kept.append(_by_rules(sentence, passages, leads=not kept))
+        kept.append(_by_rules(sentence, passages, leads=news and not kept))
         said.append(own if kept[-1].verdict != "unsupported" else set())
     if headline and (
         check_headline(headline, passages).verdict == "unsupported"
         or overlap(headline, passages) < LEAST_OVERLAP
     ):
         headline = ""
-    return Copy(headline, tuple(kept), tuple(passages))
+    return Copy(headline, tuple(kept), tuple(passages), news=news)
 
 
 def _orphans(sentences: Sequence[Sentence]) -> set[int]:
@@ -162,7 +164,9 @@ def mend(bureau: Bureau, model: Model, copy: Copy) -> Copy:
     for number, (place, old) in enumerate(faults, 1):
         for new in read_paragraph(lines.get(number, "").replace("**", ""), copy.passages)[:1]:
             new = _by_rules(
-                replace(new, opens_paragraph=old.opens_paragraph), copy.passages, leads=place == 0
+                replace(new, opens_paragraph=old.opens_paragraph),
+                copy.passages,
+                leads=copy.news and place == 0,
             )
             others = [set(terms(s.text)) for s in sentences if s.verdict != "unsupported"]
             fresh = new.text != old.text and not any(repeats(set(terms(new.text)), other) for other in others)

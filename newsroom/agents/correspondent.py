@@ -1,7 +1,6 @@
 """The correspondent gathers the news, follows up gaps, and proposes the line-up."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -15,7 +14,7 @@ from newsroom.agents.state import Desk
 from newsroom.agents.tools import Beat, shared_tools
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.evidence.dossiers import merge
-from newsroom.evidence.excerpts import excerpt_story
+from newsroom.evidence.lineup import line_up
 from newsroom.evidence.words import terms
 from newsroom.models.replies import json_object, whole_numbers
 from newsroom.records import Dossier
@@ -57,10 +56,7 @@ def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
                 )
             ranked = _merged(ranked, shown, choices, assignment.topic)
 
-    printable = (
-        d for d in ranked if excerpt_story(d, assignment.focus_of(d.section), words=assignment.words)
-    )
-    lineup = list(islice(printable, assignment.stories))
+    lineup = line_up(ranked, assignment.focus_of, most=assignment.stories)
     if not lineup:
         raise NoNewsError(
             f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
 
+from newsroom.agents.assignment import Assignment, assign
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.request import Reading, read_request, search_words
 from newsroom.agents.research import SPARE, distinct
@@ -100,6 +102,25 @@ def look(bureau: Bureau, query: str, window: Window, entries: Sequence[Lead] = (
     # The question picks passages, not pages: one line of a page about something else may answer it.
     kept = sift(haul.articles, order.focus(""), period).articles
     return Look(kept, tuple(skip for skip in haul.skipped if skip.kind == "unreadable"), failure)
+
+
+def first_look(bureau: Bureau) -> Future[tuple[Assignment, Haul, SearchError | None]]:
+    """The order's question, and what one search and the user's sources hold for it."""
+
+    def legwork() -> tuple[Assignment, Haul, SearchError | None]:
+        order = bureau.order
+        assignment = assign(order, read_question(order.request), bureau.now)
+        query = keywords(assignment.topic) or assignment.topic
+        bureau.say("work", "correspondent", f"Looking into {query}")
+        searching = in_background(lambda: look(bureau, query, assignment.window))
+        given = open_sources(bureau)
+        unsearched = replace(bureau, order=replace(order, search="none"))
+        listed, found = look(unsearched, query, assignment.window, given.leads), searching.result()
+        articles = distinct([*found.articles, *listed.articles, *given.articles])
+        shelf = Haul(tuple(articles), given.skipped + listed.unread + found.unread, given.leads)
+        return assignment, shelf, found.failure
+
+    return bureau.research.once("first look", legwork)
 
 
 def _in_turn(lists: Sequence[Sequence[Lead]]) -> list[Lead]:

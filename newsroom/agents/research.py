@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from newsroom.agents.assignment import Assignment
 from newsroom.agents.request import search_words
@@ -19,6 +19,7 @@ from newsroom.orders import Order
 from newsroom.records import Article, Dossier, Focus, Haul, Lead, Query, Skipped, Window
 from newsroom.text import counted
 
+T = TypeVar("T")
 Sieve: TypeAlias = Callable[[Sequence[Dossier]], list[Dossier]]
 
 LEAST_PAGES = 20
@@ -57,13 +58,15 @@ class Research:
     ) -> None:
         self._order, self._gatherer, self._allowance, self._emit = order, gatherer, allowance, emit
         self._sieve = sieve
-        self._started: dict[object, Future[Findings]] = {}
+        self._started: dict[object, Future[Any]] = {}
 
     def start(self, assignment: Assignment) -> Future[Findings]:
-        """Begin at once, or join the same research begun before the graph was even loaded."""
-        key = (assignment.focuses, assignment.window)
+        return self.once((assignment.focuses, assignment.window), partial(self._collect, assignment))
+
+    def once(self, key: object, legwork: Callable[[], T]) -> Future[T]:
+        """Begin at once, or join the same legwork begun before the graph was even loaded."""
         if key not in self._started:
-            self._started[key] = in_background(partial(self._collect, assignment))
+            self._started[key] = in_background(legwork)
         return self._started[key]
 
     def look_up(self, query: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> Haul:
@@ -103,10 +106,7 @@ class Research:
                 failures.append(error)
             except LimitError as error:
                 cut_short = error.message
-        try:
-            self._allowance.check()
-        except LimitError as error:
-            cut_short = error.message
+        cut_short = cut_short or self._allowance.overrun
 
         articles = distinct(article for haul in reversed(hauls) for article in haul.articles)
         unread = list({s.url: s for haul in hauls for s in haul.skipped if s.kind == "unreadable"}.values())
@@ -120,10 +120,10 @@ class Research:
             if failures:
                 raise failures[0]
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
-                raise SourceError(f"Nothing could be read. {_failures_named(unread)}")
-        problems = [f"{error.message}" for error in failures[:1]]
+                raise SourceError(f"Nothing could be read. {failures_named(unread)}")
+        problems = [error.message for error in failures[:1]]
         if named := [skip for skip in unread if skip.named]:
-            problems.append(_failures_named(named))
+            problems.append(failures_named(named))
         for problem in problems:
             self._emit(Event("warning", "correspondent", problem))
         if not dossiers:
@@ -181,7 +181,7 @@ class Research:
         return tuple(ranked)
 
 
-def _failures_named(unread: Sequence[Skipped]) -> str:
+def failures_named(unread: Sequence[Skipped]) -> str:
     named = "; ".join(f"{skip.url} ({skip.reason.rstrip('.')})" for skip in unread[:FAILURES_NAMED])
     more = f"; and {len(unread) - FAILURES_NAMED} more" if len(unread) > FAILURES_NAMED else ""
     return f"Could not read {named}{more}."

@@ -98,13 +98,12 @@ def run_workflow(bureau: Bureau, checkpoint: Path | None, decision: Decision | N
             if state.get("edition") and not graph.get_state(config).next:
                 return flow.outcome(state)
             if salvaged := flow.salvage(state, bureau, reason):
-                return salvaged
+                return _as_draft(salvaged) if bureau.order.review else salvaged
             raise LimitError(
                 f"{reason} Nothing was ready to print.", hint="Raise --recursion-limit."
             ) from None
-    result = flow.outcome(state)
-    return (
-        replace(result, edition=replace(result.edition, status="draft"))
-        if "__interrupt__" in state
-        else result
-    )
+    return _as_draft(flow.outcome(state)) if "__interrupt__" in state else flow.outcome(state)
+
+
+def _as_draft(outcome: Outcome) -> Outcome:
+    return replace(outcome, edition=replace(outcome.edition, status="draft"))

@@ -68,7 +68,9 @@ def translate(bureau: Bureau, edition: Edition, foreign: Sequence[bool]) -> Edit
         return done.get(text, text)
 
     def story_into(story: Story) -> Story:
-        chart = story.chart and replace(story.chart, title=into(story.chart.title))
+        if chart := story.chart:
+            points = tuple(replace(point, label=into(point.label)) for point in chart.points)
+            chart = replace(chart, title=into(chart.title), unit=into(chart.unit), points=points)
         sentences = tuple(s if s.excerpt else replace(s, text=into(s.text)) for s in story.sentences)
         return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
 
@@ -87,7 +89,9 @@ def translate(bureau: Bureau, edition: Edition, foreign: Sequence[bool]) -> Edit
 
 def _texts(story: Story) -> list[str]:
     texts = [story.headline, *(sentence.text for sentence in story.sentences if not sentence.excerpt)]
-    return [text for text in [*texts, story.chart.title if story.chart else ""] if text]
+    if chart := story.chart:
+        texts += [chart.title, chart.unit, *(point.label for point in chart.points)]
+    return [text for text in texts if any(map(str.isalpha, text))]
 
 
 def _translate_lines(bureau: Bureau, model: Model, language: str, lines: list[str]) -> dict[str, str]:

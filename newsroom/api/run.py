@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from newsroom.agents.assignment import STYLES, assign
 from newsroom.agents.bureau import Bureau
+from newsroom.agents.inquiry import first_look
 from newsroom.agents.outcome import Outcome
 from newsroom.agents.request import read_request
 from newsroom.agents.research import Research, Sieve
@@ -207,20 +208,21 @@ class Run:
 
     def _head_start(self) -> None:
         """The first search leaves before the graph's heavy imports, which then load while we wait."""
-        order = self.order
+        order, bureau, fresh = self.order, self.bureau, not self._bookmark.exists
+        if order.workflow == "ask":
+            if not any(map(str.isalnum, order.request)):
+                raise UsageError("The question has no words.")
+            if fresh:
+                first_look(bureau)
+            return
         assignment = assign(order, read_request(order.request), self.now)
         if order.workflow == "feature":
-            self.bureau.staff.require("editor", purpose="A feature")
-        if order.workflow == "ask":
-            if not order.request.strip():
-                raise UsageError("The question is empty.")
-        elif not assignment.topic and not order.sources:
+            bureau.staff.require("editor", purpose="A feature")
+        if not assignment.topic and not order.sources:
             raise UsageError("The request names no topic.", hint='Try: newsroom write "SpaceX".')
-        if order.workflow == "write" and not self._bookmark.exists:
-            self.emit(
-                Event("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
-            )
-            self.bureau.research.start(assignment)
+        if fresh:
+            bureau.say("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
+            bureau.research.start(assignment)
 
     def _run_graph(self, decision: Decision | None) -> Outcome:
         from newsroom.agents.runner import run_workflow
@@ -244,7 +246,9 @@ class Run:
     def _keep(self, record: Callable[[Archive], None]) -> None:
         if self._remember:
             try:
-                self._archive = self._archive or Archive(self.settings.data_dir)
+                self._archive = self._archive or Archive(
+                    self.settings.data_dir, secrets=self.settings.secrets
+                )
                 record(self._archive)
             except ArchiveError as error:
                 self._forget(error)

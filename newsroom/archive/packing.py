@@ -1,6 +1,5 @@
 """Records as the archive stores them: compressed JSON, with the secrets in addresses blanked."""
 
-import re
 import zlib
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,19 +12,12 @@ from newsroom.text import redact
 
 T = TypeVar("T")
 
-# A `key` that is only digits is how some sites number their articles.
-_SECRET_PARAMETER = re.compile(
-    r"([?&;#](?:[\w.-]{0,30}(?:token|secret|password|passwd|signature|credential|api[_-]?key|[_-]key)"
-    r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt)=)[^&#\s\"'<>()]*[^&#\s\"'<>().,:;]",
-    re.IGNORECASE,
-)
 # A sponsor's link is meant for the public, and must survive exactly.
 _PUBLIC_FIELDS = ("ads", "sponsor")
 
 
 def scrub(text: str, secrets: Iterable[str] = ()) -> str:
-    """The text without the given secrets, or the passwords and tokens of any address in it."""
-    return _SECRET_PARAMETER.sub(r"\1***", redact(_storable(text), secrets))
+    return redact(_storable(text), secrets)
 
 
 def scrubbed(record: T, secrets: Iterable[str] = ()) -> T:

@@ -45,6 +45,8 @@ _SIGNS = re.compile(
     r"|\b([A-Z][a-z]{1,20} [A-Z][a-z]{1,20}) \1"
     r"|版权所有|责任编辑|点击|扫码|無断転載|会員登録|有料会員|関連記事|무단 ?전재"
 )
+# A heading, or a run of names from a pop-up card.
+_ALL_CAPITALISED = re.compile(r"(?:\(?[A-Z]\S* ){4,}[A-Z]\S*")
 _PICTURE_CREDIT = re.compile(
     r"REUTERS/|AP Photo|Getty Images|\((?:Photo|Image|Credit|Foto)\b|(?:Photo|Photograph|Foto): "
     r"|/ ?(?:AP|AFP|Reuters|EPA|dpa)\)?$"
@@ -88,6 +90,7 @@ def is_boilerplate(sentence: str) -> bool:
     capitals = sum(map(str.isupper, sentence))
     return bool(
         capitals > 0.4 * len(sentence)
+        or _ALL_CAPITALISED.fullmatch(sentence)
         or _LABEL.match(sentence)
         or _SIGNS.search(sentence)
         or _FURNITURE.search(outside_quotations(sentence).lower())

@@ -107,9 +107,9 @@ class Checker:
                 yield from self._allowance.wait(call)
 
     def _local_stands_in(self) -> bool:
-        """Only if it is already on this machine: nobody asked for a download in the middle of a run."""
+        """Whoever installed the extra wants it for this. A download that fails only costs the stand-in."""
         try:
-            return self._local.load_if_present()
+            return self._local.load_if_installed()
         except ModelError as error:
             self._emit(Event("warning", "checker", str(error)))
             return False

@@ -6,18 +6,15 @@ from dataclasses import replace
 from math import log2, sqrt
 
 from newsroom.evidence.addresses import site_name
-from newsroom.evidence.developments import Statement
 from newsroom.evidence.grouping import group
 from newsroom.evidence.likeness import Vector, mean, product, profile, weigh
-from newsroom.evidence.ranking import freshness, straightness
+from newsroom.evidence.ranking import eventfulness, freshness, looks_ahead, straightness
 from newsroom.evidence.reprints import Report, fold, voice
 from newsroom.evidence.subjects import Subject, Text
 from newsroom.records import Article, Dossier, Focus, Window
 
 SAME_OUTLET_DISCOUNT = 0.75
 ECHO_DISCOUNT = 0.5
-# For a headline in which something happens: a verdict, a resignation, a launch.
-TURN_BONUS = 1.2
 FRONT_PAGE = 8
 ECHO_CHECKED = 200
 FULL_CHARACTERS = 1_000
@@ -93,15 +90,16 @@ def _dossier(typicality: dict[Report, float], subject: Subject, window: Window) 
     articles = tuple(report.article for report in event)
     reprints = tuple(reprint for report in event for reprint in report.reprints)
     dossier = Dossier(articles, reprints, _outlets(articles))
-    return replace(dossier, score=_reach(dossier) * max(merits.values()))
+    # A preview goes stale faster than a report.
+    keeps = freshness(articles[0].source.published, window) if looks_ahead(dossier.headline) else 1
+    return replace(dossier, score=_reach(dossier) * max(merits.values()) * keeps)
 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
     title = article.source.title
     fit = 1.0 if subject.takes_everything else subject.fit(Text(title, article.text[:FULL_CHARACTERS])).score
     fresh = freshness(article.source.published, window)
-    eventful = TURN_BONUS if Statement(title).turns else 1.0
-    return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventful
+    return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventfulness(title)
 
 
 def may_lead(article: Article) -> bool:

@@ -64,8 +64,8 @@ class LocalModel:
                 future = _loaded[self._name] = in_background(lambda: _open(self._name, self._emit))
         return self._allowance.wait(future)
 
-    def load_if_present(self) -> bool:
-        if present := self._name in _loaded or (_is_installed() and _on_disk(self._name) is not None):
+    def load_if_installed(self) -> bool:
+        if present := self._name in _loaded or _is_installed():
             self.load()
         return present
 

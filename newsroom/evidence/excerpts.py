@@ -9,7 +9,7 @@ from newsroom.evidence.conflicts import differing, in_dispute
 from newsroom.evidence.headlines import choose_headline
 from newsroom.evidence.questions import answers
 from newsroom.evidence.references import opening_terms, vague_terms
-from newsroom.evidence.salience import Salience, overlap, quality, repeats
+from newsroom.evidence.salience import Salience, overlap, quality, repeats, same_news
 from newsroom.evidence.words import terms
 from newsroom.records import Article, Dossier, Focus, Sentence, Story
 from newsroom.text import one_line
@@ -30,7 +30,7 @@ def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence
     """None if nothing is fit to print. `avoid` holds the sentences that the edition already has."""
     salience = Salience(dossier, focus)
     copy = _Copy(words, avoid)
-    lead = next((one for one in salience.leads() if copy.has_room([one]) and copy.is_new(one)), None)
+    lead = next((one for one in salience.leads() if copy.has_room([one]) and not copy.has_said(one)), None)
     if lead is None:
         return None
     copy.add([lead])
@@ -78,6 +78,10 @@ class _Copy:
 
     def is_new(self, candidate: Candidate) -> bool:
         return not any(repeats(candidate.terms, said) for said in self._said)
+
+    def has_said(self, candidate: Candidate) -> bool:
+        """Stricter than not being new: a lead may recap another story, so long as it adds its own news."""
+        return any(same_news(candidate.terms, said) for said in self._said)
 
     def add(self, run: Sequence[Candidate]) -> None:
         for candidate in run:
@@ -189,6 +193,8 @@ class _Body:
 
     def _is_fit(self, candidate: Candidate) -> bool:
         if candidate not in self._allowed or not candidate.is_printable or passes_judgement(candidate.text):
+            return False
+        if self._salience.is_overtaken(candidate):
             return False
         # From a column, only what someone is reported to have said, or a figure.
         reports = is_attributed(candidate.text) or any(map(str.isdigit, candidate.text))

@@ -70,8 +70,10 @@ def choose_headline(articles: Sequence[Article], sentences: Sequence[Sentence]) 
         title, article = entry
         own = set(terms(title))
         agreed = sum(usage[term] - 1 for term in own) / len(titled)
-        fit = 0.03 + (len(own & lead) + 0.25 * len(own & told) + 0.3 * agreed) / (len(own) + 2)
-        fit *= 1.25 if any(passage.source == article.source for passage in sentences[0].citations) else 1
+        # Words that most of the headlines use cannot tell one angle from another.
+        matched = sum(0.5 if usage[term] > max(1, len(titled) / 2) else 1 for term in own & lead)
+        fit = 0.03 + (matched + 0.25 * len(own & told) + 0.3 * agreed) / (len(own) + 2)
+        fit *= 1.6 if any(passage.source == article.source for passage in sentences[0].citations) else 1
         fit *= 0.5 if any(term[0].isdigit() for term in own - told) else 1
         return fit * _plainness(title) * newsiness(article.source.url, title)
 

@@ -33,6 +33,7 @@ def select_passages(dossier: Dossier, focus: Focus, *, words: int) -> list[Passa
         unexplained = set(terms(" ".join(candidate.surnames))) | vague_terms(candidate.text)
         worth *= 1 if unexplained <= chosen.told else 0.4
         worth *= 0.3 if is_personal(candidate.text) else 1
+        worth *= 0.3 if salience.is_overtaken(candidate) else 1
         return worth * 0.85 ** chosen.taken[candidate.article.source.outlet]
 
     for lead in islice(salience.leads(), 1):

@@ -32,6 +32,7 @@ _FATE_BEFORE = re.compile(
     r"\b(kill(?:ed|ing|s)|injur(?:ed|ing|es)|wound(?:ed|ing)|arrested|rescued) "
     r"(?:at least |about |nearly |some |more than |over |another )?$"
 )
+_IN_A_YEAR = re.compile(r"(?: [a-z]+){0,3}? in ((?:19|20)\d\d)\b")
 _SINGULARS = {"people": "person", "men": "man", "women": "woman", "children": "child"}
 _OPPOSITE_BOUNDS = {"over", "under"}
 
@@ -51,7 +52,22 @@ def figure_fault(text: str, evidence: Sequence[str], *, years: Iterable[int] = (
             return f"The passages say {fitting[0].hedge} {written}, not {figure.hedge}."
         if fitting and _counts_something_else(figure, fitting, given):
             return f"The passages give another figure than {written} for “{figure.noun}”."
+    return _year_fault(text, evidence)
+
+
+def _year_fault(text: str, evidence: Sequence[str]) -> str:
+    """In a series, a figure that is there may still be given to the wrong year."""
+    given = [pair for passage in evidence for pair in _yearly(passage)]
+    for figure, year in _yearly(text):
+        years = {when for other, when in given if same_value(figure, other)}
+        if years and year not in years and any(when == year for _, when in given):
+            return f"The passages give {text[figure.start : figure.end]} for {min(years)}, not {year}."
     return ""
+
+
+def _yearly(text: str) -> list[tuple[Figure, str]]:
+    dated = ((figure, _IN_A_YEAR.match(text, figure.end)) for figure in figures(text))
+    return [(figure, year[1]) for figure, year in dated if year]
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from newsroom.evidence.addresses import path_of
+from newsroom.evidence.developments import Statement
 from newsroom.evidence.sentences import outside_quotations
 from newsroom.records import Article, Published, Window
 
@@ -11,6 +12,8 @@ OPINION = 0.45
 ROUNDUP = 0.55
 EXPLAINER = 0.65
 FEATURE = 0.8
+PREVIEW = 0.8
+TURNING_POINT = 1.2
 HEARD_CHARACTERS = 2_500
 
 _OPINION_PATH = re.compile(r"/(?:opinions?|op-?eds?|commentisfree|commentary|column(?:ist)?s?|editorials?)/")
@@ -28,6 +31,11 @@ _ROUNDUP_TITLE = re.compile(
 _EXPLAINER_TITLE = re.compile(
     r"(?:^|[:.?] )(?:why|how|what|here's|analysis|explainer|fact.check)\b|\?"
     r"|\b(?:takeaways|explained|you|your|to know|winners and losers)\b",
+    re.IGNORECASE,
+)
+_LOOKS_AHEAD = re.compile(
+    r"\b(?:will|could|ahead of|(?:set|expected|poised|due|likely|scheduled|prepares?|preparing) to"
+    r"|what to (?:watch|expect)|to (?:begin|start|vote|decide)|\w+['’]ll)\b",
     re.IGNORECASE,
 )
 _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
@@ -51,6 +59,17 @@ def straightness(article: Article) -> float:
     return min(
         _by_voice(article.text[:HEARD_CHARACTERS]), newsiness(article.source.url, article.source.title)
     )
+
+
+def looks_ahead(text: str) -> bool:
+    return _LOOKS_AHEAD.search(outside_quotations(text)) is not None
+
+
+def eventfulness(title: str) -> float:
+    """Above 1 for a headline in which something happens, such as a verdict; below for a preview."""
+    if looks_ahead(title):
+        return PREVIEW
+    return TURNING_POINT if Statement(title).turns else 1.0
 
 
 def freshness(published: Published | None, window: Window) -> float:

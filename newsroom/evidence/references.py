@@ -19,7 +19,7 @@ _CONNECTIVES = word_set("""
 """)
 _CONNECTIVE_PHRASE = re.compile(
     r"(?:In (?:addition|response|turn|fact|contrast|other words|short|return|comparison),"
-    r"|As (?:a result|an alternative|such),|Word is"
+    r"|As (?:a result|an alternative|such),|Word is|More important"
     r"|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
     r"|On the other hand|Since then|After all|Of course|To be sure|Asked\b|When asked|At one point"
     r"|(?:\w+ ){1,3}(?:later|earlier),|One of th(?:em|ose|ese)|Among th(?:em|ose|ese)|Sin embargo"

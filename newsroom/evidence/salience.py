@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from newsroom.evidence.boilerplate import is_attributed, passes_judgement
 from newsroom.evidence.candidates import ARTICLES_READ, Candidate, candidates_of
-from newsroom.evidence.ranking import OPINION, straightness
+from newsroom.evidence.headlines import clean_headline
+from newsroom.evidence.ranking import OPINION, eventfulness, looks_ahead, straightness
 from newsroom.evidence.references import opening_terms, vague_terms
 from newsroom.evidence.words import terms
 from newsroom.records import Article, Dossier, Focus
@@ -25,7 +26,10 @@ _BACKGROUND = re.compile(
     r"\b(?:last (?:year|month)|years? ago|[Ii]n (?:19|20)\d\d, |had (?:been|previously))\b"
 )
 _UNTIDY = re.compile(r" [,.;](?!\d)|\([A-Z.]{2,8}\)|\.\.\.|…|\b(?:also|too|another|again|other)\b")
+_QUOTE_MARKS = "\"“'‘„«「"
 _DAY = 86_400
+OVERTAKEN_DAYS = 0.75
+HEADLINE_TERMS = 7
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
@@ -38,6 +42,10 @@ def repeats(one: Set[str], other: Set[str]) -> bool:
     if shared >= 7:
         return shared >= 0.38 * len(one) or shared >= 0.6 * len(other)
     return one == other or (shared >= 3 and (shared >= 0.6 * len(one) or shared >= 0.75 * len(other)))
+
+
+def same_news(one: Set[str], other: Set[str]) -> bool:
+    return repeats(one, other) and repeats(other, one)
 
 
 class Salience:
@@ -55,6 +63,9 @@ class Salience:
         for emphasis in self._own.values():
             self._shared.update(emphasis)
         self._titles = Counter(term for one in dossier.articles for term in set(terms(one.source.title)))
+        self._headlines = {
+            id(one): set(terms(clean_headline(one.source))) - self._subject for one in dossier.articles
+        }
         dates = [one.source.published for one in dossier.articles if one.source.published]
         self._newest = max((date.at for date in dates), default=None)
         self._weights = {candidate: self._weigh(candidate) for candidate in self.candidates}
@@ -67,12 +78,16 @@ class Salience:
 
     def leads(self) -> Iterator[Candidate]:
         """Sentences that could open the story, the one that best tells the news first."""
-        top = self.ranked[:25] if self._is_update else [one for one in self.candidates if one.place < 3]
-        for openers in (top, [one for one in self.ranked if one not in top]):
-            dated = [one for one in openers if self._is_dated(one.article)]
-            for candidate in sorted(dated, key=self._news_value, reverse=True):
+        dated = [one for one in self.candidates if self._is_dated(one.article)]
+        newsy = [one for one in dated if self.has_the_news(one)]
+        for openers in (newsy, [one for one in dated if one not in newsy]):
+            for candidate in sorted(openers, key=self._news_value, reverse=True):
                 if candidate.is_printable and not candidate.leans and self._can_open(candidate):
                     yield candidate
+
+    def is_overtaken(self, candidate: Candidate) -> bool:
+        """It looks ahead to something that later coverage of the story has probably seen happen."""
+        return self._age(candidate.article) >= OVERTAKEN_DAYS and looks_ahead(candidate.text)
 
     def is_opinion(self, article: Article) -> bool:
         return self._trust[id(article)] <= OPINION
@@ -93,6 +108,28 @@ class Salience:
             term: scale * ((self._shared[term] - own[term]) / (others or 1) + own_share * own[term])
             for term in candidate.terms - _COMMONPLACE
         }
+
+    def has_the_news(self, candidate: Candidate) -> bool:
+        """An anecdote or a quotation has not, however early it comes; a late sentence may have."""
+        echo, opens = self._echo(candidate), candidate.place == 0
+        if self._is_update or not (opens or echo):
+            return self._is_update
+        if candidate.text[0] in _QUOTE_MARKS or (opens and candidate.surnames):
+            return False
+        reports = is_attributed(candidate.text) or bool(_WHEN.search(candidate.text))
+        if opens and (reports or echo or " the " not in candidate.article.text):
+            return True
+        return echo >= (0.2 if reports and candidate.place < 3 else 0.35)
+
+    def _echo(self, candidate: Candidate) -> float:
+        """How much of its own headline it says, the reader's subject aside."""
+        title = self._headlines[id(candidate.article)]
+        return len(title & candidate.terms) / min(len(title), HEADLINE_TERMS) if title else 0.5
+
+    def _age(self, article: Article) -> float:
+        """Days behind the story's newest article."""
+        published = article.source.published
+        return (self._newest - published.at).total_seconds() / _DAY if published and self._newest else 0
 
     def _can_open(self, candidate: Candidate) -> bool:
         """It assumes nothing that the headline, the subject or an earlier edition has not given."""
@@ -115,6 +152,9 @@ class Salience:
         value = (0.1 + headlined) * self.worth(candidate) ** 0.5 * quality(candidate)
         value *= self._trust[id(candidate.article)] / (1 + candidate.place / (20 if self._is_update else 4))
         value *= 1 + overlap(self._subject, candidate.terms)
+        value *= 1 if self._is_update else 0.3 + min(1.0, self._echo(candidate))
+        # Where one report says what may happen and another what did, the second leads.
+        value *= eventfulness(source.title) ** 2
         value *= 1.4 if _WHEN.search(text) else 1
         value *= 0.4 if candidate.surnames else 1
         if candidate.place == 0:
@@ -123,11 +163,9 @@ class Salience:
         # The story was ranked for its first article, so that is the event to tell.
         value *= 1.15 if candidate.article is self.candidates[0].article else 1
         value *= 0.4 if candidate.place and vague_terms(text) else 1
-        value *= 0.4 if text[0] in "\"“'‘„«「" else 1
+        value *= 0.4 if text[0] in _QUOTE_MARKS else 1
         value *= min(1, candidate.words / 16) * min(1, 38 / max(1, candidate.words)) ** 1.5
-        if source.published and self._newest:
-            value /= 1 + 0.25 * (self._newest - source.published.at).total_seconds() / _DAY
-        return float(value)
+        return float(value / (1 + 0.25 * self._age(candidate.article)))
 
 
 def quality(candidate: Candidate) -> float:

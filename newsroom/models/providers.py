@@ -18,6 +18,8 @@ COMPATIBLE_CONTEXT = 32_000
 # Ollama's default, past which it silently drops the start of the prompt.
 LOCAL_CONTEXT = 4_096
 OLLAMA_CONTEXT = 8_192
+# At their servers' defaults, small models invent details. Hosted ones may refuse any temperature.
+LOCAL_TEMPERATURE = 0.2
 # Only a backstop for abandoned calls: `Model` decides when one has stalled.
 SOCKET_SECONDS = 3_600.0
 REASONING_MODELS = ("gpt-5", "gpt-6", "o1", "o3", "o4")
@@ -105,9 +107,10 @@ def _openai(spec: str, model: str, settings: Settings) -> Provider:
 
 
 def _chat_completions(spec: str, model: str, address: str, key: str, key_name: str) -> Provider:
+    temperature = LOCAL_TEMPERATURE if is_local(address) else None
     return Provider(
         spec,
-        lambda: _chat_openai(model, address, key, use_responses_api=False),
+        lambda: _chat_openai(model, address, key, use_responses_api=False, temperature=temperature),
         # The old name, which is the only one that every such server knows.
         lambda tokens: {"extra_body": {"max_tokens": tokens}},
         LOCAL_CONTEXT if is_local(address) else COMPATIBLE_CONTEXT,
@@ -161,8 +164,7 @@ def _ollama(spec: str, model: str, settings: Settings) -> Provider:
         return ChatOllama(model=model, base_url=address, client_kwargs={"timeout": SOCKET_SECONDS})
 
     def cap(tokens: int) -> dict[str, Any]:
-        # Ollama's own default of 0.8 invents details.
-        return {"options": {"num_predict": tokens, "num_ctx": context, "temperature": 0.2}}
+        return {"options": {"num_predict": tokens, "num_ctx": context, "temperature": LOCAL_TEMPERATURE}}
 
     return Provider(spec, load, cap, context, address, "OLLAMA_API_KEY")
 

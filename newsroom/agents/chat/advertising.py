@@ -2,20 +2,17 @@
 
 from dataclasses import replace
 
-from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from newsroom.agents.ads_writer import ads_writer
-from newsroom.agents.assignment import assign
+from newsroom.agents.ads_writer import write_ad
 from newsroom.agents.chat import remarks, wishes
 from newsroom.agents.chat.editing import revised
 from newsroom.agents.chat.handoffs import Sitting
 from newsroom.agents.chat.state import Reply, working_copy
-from newsroom.agents.request import Reading
 from newsroom.agents.tools import Action
 from newsroom.models.replies import string
 from newsroom.orders import MAX_SPONSOR_CHARACTERS
-from newsroom.records import Ad, Article, Dossier, Edition, Source
+from newsroom.records import Ad, Edition
 
 ACTIONS = (
     Action(
@@ -56,17 +53,5 @@ def _sponsor(sitting: Sitting, proposed: str, edition: Edition) -> str:
 
 
 def _write(sitting: Sitting, edition: Edition, sponsor: str) -> tuple[Ad, ...]:
-    bureau = replace(sitting.bureau, order=replace(sitting.bureau.order, sponsor=sponsor, ads=True))
-    news = [
-        Article(Source("", story.headline, ""), " ".join(sentence.text for sentence in story.sentences))
-        for story in edition.stories
-    ]
-    audience = Reading(f"{edition.topic or 'the news'}. The advertiser asks: {sitting.message}")
-    done = ads_writer(
-        {
-            "lineup": tuple(Dossier((each,)) for each in news),
-            "assignment": assign(bureau.order, audience, bureau.now),
-        },
-        Runtime(context=bureau),
-    )
-    return done["ads"]
+    news = [" ".join([f"{story.headline}.", *(s.text for s in story.sentences)]) for story in edition.stories]
+    return (write_ad(sitting.bureau, sponsor, edition.topic, news, wish=sitting.message),)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.errors import GraphRecursionError
@@ -25,7 +26,7 @@ class Thread:
         )
         with checkpointer(path) as saver:
             stored = self._graph.copy({"checkpointer": saver}).get_state({"configurable": THREAD})
-        self.talk.update(stored.values)
+        self.talk |= cast(Talk, stored.values)
 
     def take(self, message: str, room: Room) -> Talk:
         """If this raises, the conversation is as it was before the message."""

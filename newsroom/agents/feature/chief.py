@@ -5,7 +5,6 @@ from typing import Literal, TypeAlias
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from newsroom.agents.assignment import assign
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.feature.chart_team import chartable
 from newsroom.agents.feature.makeup import make_up
@@ -13,7 +12,6 @@ from newsroom.agents.feature.proofs import proofs
 from newsroom.agents.feature.readers import due_for_review
 from newsroom.agents.feature.state import Piece, running
 from newsroom.agents.makeup import language_of
-from newsroom.agents.request import read_request
 from newsroom.agents.supervisor import read_assignment
 from newsroom.records import Edition
 from newsroom.text import counted
@@ -30,17 +28,15 @@ Move: TypeAlias = Literal[
 ]
 
 
-def chief(piece: Piece, runtime: Runtime[Bureau]) -> Command[Move]:
+def chief(state: Piece, runtime: Runtime[Bureau]) -> Command[Move]:
     bureau = runtime.context
-    reason, goto, update = _next_move(piece, bureau)
+    reason, goto, update = _next_move(state, bureau)
     bureau.say("decision", "chief", reason)
     return Command(goto=goto, update=update | {"usage": bureau.allowance.usage})
 
 
 def _next_move(piece: Piece, bureau: Bureau) -> tuple[str, list[Move], Piece]:
     if "assignment" not in piece:
-        # The first search is under way before any model reads the request.
-        bureau.research.start(assign(bureau.order, read_request(bureau.order.request), bureau.now))
         assignment = read_assignment(bureau)
         subject = f"“{assignment.topic}”" if assignment.topic else "the sources"
         return (

@@ -49,7 +49,7 @@ def build_graph() -> CompiledStateGraph[Piece, Bureau, Piece, Piece]:
         "approval": approval,
     }
     graph = StateGraph(Piece, context_schema=Bureau)
-    graph.add_node(chief)  # type: ignore[call-overload]
+    graph.add_node(chief)
     graph.add_edge(START, "chief")
     for name, node in staff.items():
         graph.add_node(name, node)
