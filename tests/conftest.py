@@ -17,6 +17,9 @@ from tests.news_server import NewsServer
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
+# The hub's client reads these once, on import. They keep a downloaded model out of the tests.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.devnull)
+
 OUR_PREFIXES = ("NEWSROOM_", "OPENAI_", "ANTHROPIC_", "TAVILY_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
 
 
@@ -37,7 +40,6 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     for name, folder in {"CONFIG": "config", "DATA": "data", "CACHE": "cache"}.items():
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / folder))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.chdir(home / "work")
     return home
 

@@ -14,7 +14,6 @@ MOST_HEADLINE_WORDS = 20
 LEAST_SENTENCE_WORDS = 4
 # The share of an uncited sentence's words that its closest passages must hold to become its citations.
 OBVIOUS_MATCH = 0.6
-MOST_PASSAGES_ADDED = 2
 
 _MARK = r"[\[【] ?(?:(?:passages?|sources?) )?\d{1,4}(?: ?[,;–-] ?\d{1,4})* ?[\]】]"
 _MARKS = re.compile(rf" ?{_MARK}(?:,? ?{_MARK})*", re.IGNORECASE)
@@ -113,10 +112,12 @@ def _cite(text: str, numbers: Sequence[int], passages: Sequence[Passage]) -> Sen
     return Sentence(text, verdict="unsupported", reason="It cites no passage.")
 
 
-def closest_passages(text: str, passages: Sequence[Passage], cited: Sequence[Passage] = ()) -> list[Passage]:
-    """Those cited, and up to two more that each hold words of the text which the others lack."""
+def closest_passages(
+    text: str, passages: Sequence[Passage], cited: Sequence[Passage] = (), *, most: int = 2
+) -> list[Passage]:
+    """Those cited, and up to `most` more that each hold words of the text which the others lack."""
     chosen = list(cited)
-    for _ in range(MOST_PASSAGES_ADDED if passages else 0):
+    for _ in range(most if passages else 0):
         best = max(passages, key=lambda passage: overlap(text, [*chosen, passage]))
         if overlap(text, [*chosen, best]) > overlap(text, chosen):
             chosen.append(best)

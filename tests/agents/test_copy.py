@@ -72,9 +72,14 @@ def test_a_sentence_that_leans_on_a_cut_one_goes_too(write, model):
 
 
 def test_the_judge_cuts_what_the_rules_cannot_see(write, model):
-    model.script("editor", lambda asked: acting.write_story(asked.prompt).replace("spoil", "ripen"))
+    model.script(
+        "editor",
+        lambda asked: (
+            acting.write_story(asked.prompt).replace("blamed", "praised").replace("withdraw", "praise")
+        ),
+    )
     edition = write(checker="model")
-    assert "ripen" not in edition.markdown()
+    assert "praise" not in edition.markdown()
     assert (edition.checks.layers, edition.checks.cut) == (("rules", "model"), 1)
 
 

@@ -82,13 +82,12 @@ def test_a_judge_that_does_not_reject_the_control_is_not_believed(reply):
     assert (checked.trusted, checked.layers, len(checked.gaps)) == (False, ("rules",), 1)
 
 
-def test_the_local_model_stands_in_if_it_is_on_disk(monkeypatch):
+def test_the_local_model_stands_in_if_it_is_installed(monkeypatch):
     class Scorer:
         def log_odds(self, premise, claim):
             return -9 if "fire" in claim else 9
 
     monkeypatch.setattr(entailment, "_is_installed", lambda: True)
-    monkeypatch.setattr(entailment, "_on_disk", Path)
     monkeypatch.setattr(entailment, "_open", lambda name, emit: Scorer())
     checked = check(Judge(reply=yes_to_all), TRUE, FALSE)
     assert verdicts(checked) == ["supported", "unsupported"]

@@ -6,15 +6,14 @@ from typing import Any
 
 from newsroom.agents import copydesk
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import MOST_HEADLINE_WORDS, read_copy, read_paragraph
+from newsroom.agents.citing import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
 from newsroom.agents.feature import space
 from newsroom.agents.feature.advice import consult, objects, wishes
 from newsroom.agents.feature.proofs import Proof, cited, galley, proofs, without
 from newsroom.agents.feature.state import Manuscript, Piece, Section
 from newsroom.errors import LimitError
-from newsroom.evidence.rules import overlap
 from newsroom.models.replies import string, whole_numbers
-from newsroom.records import Passage, Sentence, Story
+from newsroom.records import Sentence, Story
 from newsroom.text import counted, shorten
 
 REPLY_TOKENS = 500
@@ -87,20 +86,11 @@ def _titles(said: dict[str, Any], made: Sequence[Proof]) -> list[Change]:
     changes = []
     for key, (text, passages) in wanted.items():
         title, _ = read_copy(text, passages)
-        evidence = _behind(title, passages)
+        # Against a whole feature's passages, almost any name would pass.
+        evidence = tuple(closest_passages(title, passages, most=MOST_HEADLINE_PASSAGES))
         if copydesk.proofread(title, (), evidence, words=MOST_HEADLINE_WORDS).headline:
             changes.append(Change(Sentence(title, evidence), key))
     return changes
-
-
-def _behind(title: str, passages: Sequence[Passage]) -> tuple[Passage, ...]:
-    """The few passages that a title draws on: against a whole feature, almost any name would pass."""
-    chosen: list[Passage] = []
-    for _ in range(MOST_HEADLINE_PASSAGES):
-        best = max(passages, key=lambda passage: overlap(title, [*chosen, passage]))
-        if not chosen or overlap(title, [*chosen, best]) > overlap(title, chosen):
-            chosen.append(best)
-    return tuple(chosen)
 
 
 def _rewrites(said: dict[str, Any], labelled: Mapping[str, tuple[Proof, Sentence]]) -> list[Change]:
