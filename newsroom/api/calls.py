@@ -23,7 +23,6 @@ from newsroom.api.resuming import decide, resumable
 from newsroom.api.run import Run
 from newsroom.archive.store import Archive
 from newsroom.errors import UsageError
-from newsroom.events import Event
 from newsroom.orders import OWN_SEARCH, Order
 from newsroom.settings import Settings
 
@@ -66,16 +65,7 @@ def brief(name: str, **options: Unpack[BriefOptions]) -> Edition | None:
     name, given = argument("name", name), keywords("brief", options, BriefOptions)
     if not isinstance(given.get("model", ""), str):
         raise UsageError('A briefing takes its model by name, as "provider:name".')
-    caller = Caller(given.pop("on_event", None), given.pop("cancel", None))
-
-    def hear(event: Event) -> None:
-        caller.hear(event)
-        # Once an edition is written, its delivery is seen through.
-        if event.kind in ("work", "decision", "search"):
-            caller.check()
-
-    with caller.attending(lambda: None):
-        return calls.brief(name, on_event=hear, **given)
+    return calls.brief(name, **given)
 
 
 def resume(

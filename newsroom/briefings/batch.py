@@ -14,7 +14,7 @@ from newsroom.archive.store import Archive
 from newsroom.briefings.saved import Briefing, read_briefing
 from newsroom.briefings.shift import Office, Report, Shift, Terms
 from newsroom.config import Config, Table
-from newsroom.errors import UsageError
+from newsroom.errors import StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
 from newsroom.limits import in_background
@@ -61,6 +61,7 @@ class Batch:
         self._reports: dict[str, Report] = {}
         self._bugs: list[Exception] = []
         self._lock = threading.RLock()
+        self._stopped = threading.Event()
 
     def run(self, on_report: Callable[[Report], None] = lambda report: None) -> list[Report]:
         """The reports, in the order asked for. `on_report` gets each as soon as it is ready."""
@@ -68,19 +69,25 @@ class Batch:
         try:
             wait(workers)
         except KeyboardInterrupt:
-            self._waiting.clear()
-            for shift in list(self._working):
-                shift.stop()
+            self.stop()
             wait(workers, timeout=STOP_SECONDS)
             raise
         for worker in workers:
             worker.result()
         for bug in self._bugs:
             raise bug
+        if self._waiting:
+            raise StoppedError("Interrupted.")
         return [self._reports[table.name] for table in self._tables]
 
+    def stop(self) -> None:
+        """From any thread. A message that is on its way is seen through; the rest stays owed."""
+        self._stopped.set()
+        for shift in list(self._working):
+            shift.stop()
+
     def _work(self, on_report: Callable[[Report], None]) -> None:
-        while table := self._next():
+        while not self._stopped.is_set() and (table := self._next()):
             try:
                 report = self._shift(table)
             except UsageError as mistake:
@@ -108,6 +115,8 @@ class Batch:
             partial(self._read, briefing) if reads else None,
         )
         self._working.add(shift)
+        if self._stopped.is_set():
+            shift.stop()
         try:
             return shift.work()
         finally:

@@ -1,9 +1,11 @@
 """Briefings for Python callers and for `resume`."""
 
+import threading
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
+from newsroom.api.caller import Caller
 from newsroom.api.results import Edition
 from newsroom.archive.ledger import config_of_run
 from newsroom.archive.store import Archive, RunRecord
@@ -11,7 +13,7 @@ from newsroom.briefings.batch import Batch
 from newsroom.briefings.shift import Terms
 from newsroom.config import Config
 from newsroom.errors import UsageError
-from newsroom.events import Emit, ignore
+from newsroom.events import Emit
 from newsroom.orders import deadline_seconds
 
 
@@ -24,6 +26,7 @@ def brief(
     max_tokens: int | None = None,
     deadline: str | float | None = None,
     on_event: Emit | None = None,
+    cancel: threading.Event | None = None,
     now: datetime | None = None,
 ) -> Edition | None:
     """Deliver what is new in a saved briefing, and return it. None means that nothing is new.
@@ -32,9 +35,12 @@ def brief(
     """
     terms = Terms(dry_run, model, max_tokens, deadline_seconds(deadline), now, one_edition=True)
     loaded = Config.load(Path(config) if config else None)
-    (report,) = Batch(loaded, [name], terms, on_event or ignore, lambda *_: None, read_all=False).run()
-    for error in report.errors:
-        raise error
+    caller = Caller(on_event, cancel)
+    batch = Batch(loaded, [name], terms, caller.hear, lambda *_: None, read_all=False)
+    with caller.attending(batch.stop):
+        (report,) = batch.run()
+        for error in report.errors:
+            raise error
     return Edition.of(report.editions[-1]) if report.editions else None
 
 

@@ -16,7 +16,7 @@ from newsroom.archive.ledger import Ledger
 from newsroom.archive.packing import scrub, scrubbed
 from newsroom.archive.store import Archive
 from newsroom.briefings.courier import Courier
-from newsroom.briefings.destinations import Destination, local_destinations, services
+from newsroom.briefings.destinations import READER, Destination, local_destinations, services
 from newsroom.briefings.memory import Memory, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.period import reaching_back
@@ -123,6 +123,9 @@ class Shift:
         archive, ledger = self._open()
         # Those on this machine come first, so that a slow service does not hold them up.
         destinations = local_destinations(self._briefing, archive, ledger, self._reader) + senders
+        if self._terms.one_edition:
+            # A caller gets its edition only when the call returns, so a stop must find that still owed.
+            destinations.sort(key=lambda destination: destination.key == READER)
         courier = Courier(destinations, archive, ledger, self._emit, check=self._check)
         try:
             courier.catch_up(self._now)
@@ -243,6 +246,7 @@ class Shift:
 
     def _fail(self, error: NewsroomError, senders: list[Destination]) -> None:
         error.message = scrub(error.message, self._office.settings.secrets)
+        error.hint = scrub(error.hint, self._office.settings.secrets)
         error.args = (error.message,)
         self._report.errors.insert(0, error)
         if not self._terms.dry_run:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from newsroom.briefings.calls import brief
+from newsroom.errors import StoppedError
 from tests.briefings.scene import SILENCE, STRIKE, archive, start
 from tests.briefings.servers import Webhook
 from tests.model_server import STALL, USUAL, ModelServer, failure
@@ -121,3 +122,26 @@ def test_a_closed_pipe_is_quiet_and_loses_nothing(cli, news, configure, home):
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 1)
     assert "300 dockers" in cli("brief", "morning").out
+
+
+def test_cancelling_stops_a_briefing_inside_a_stalled_call(news, model):
+    news.publish(*STRIKE)
+    cancel = threading.Event()
+    model.script("editor", lambda _: cancel.set() or STALL)
+    with pytest.raises(StoppedError):
+        brief("morning", cancel=cancel)
+    assert len(model.asked("editor")) == 1
+    assert brief("morning").stories
+    assert brief("morning") is None
+
+
+def test_a_caller_who_cancels_between_deliveries_gets_the_edition_next_time(news, configure):
+    news.publish(*STRIKE)
+    folder, cancel = configure(output=["-", "one.md", "two.md"]).parent, threading.Event()
+    with pytest.raises(StoppedError):
+        brief("morning", cancel=cancel, on_event=lambda event: event.kind == "delivery" and cancel.set())
+    assert [path.name for path in folder.glob("*.md")] == ["one.md"]
+    edition = brief("morning")
+    assert (folder / "two.md").read_text() == (folder / "one.md").read_text()
+    deliveries = [event.text for event in archive().run(edition.id).events if event.kind == "delivery"]
+    assert [text.partition(" to ")[2] for text in deliveries] == ["one.md", "two.md", "standard output"]
