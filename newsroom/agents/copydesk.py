@@ -21,6 +21,10 @@ MOST_LOST = 0.25
 LEAST_OVERLAP = 0.3
 MOST_QUOTED = 2
 COPIED = "It copies 15 or more words in a row: use your own."
+_ABOUT_THE_EVIDENCE = re.compile(
+    r"\b(?:the|this|these) (?:news |given |provided )?(?P<noun>passage|article|text)s?\b(?! of\b)",
+    re.IGNORECASE,
+)
 _MENDED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
 
 
@@ -89,6 +93,10 @@ def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -
         return sentence
     if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return _reject(sentence, "Its passages are about something else.")
+    if (aside := _ABOUT_THE_EVIDENCE.search(sentence.text)) and not any(
+        aside["noun"].lower() in passage.text.lower() for passage in sentence.citations
+    ):
+        return _reject(sentence, "It talks about the passages: report the news itself.")
     if reason := unanchored_time(sentence):
         return _reject(sentence, reason)
     dated = [passage for passage in passages if passage.source.published]

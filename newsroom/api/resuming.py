@@ -20,6 +20,11 @@ def resumable(archive: Archive, settings: Settings, run_id: str | None) -> RunRe
     record = archive.run(run_id)
     if record.status == "finished":
         raise UsageError(f"The run {record.id} has finished.", hint=f"`newsroom show {record.id}` prints it.")
+    if record.status == "paused" and not Bookmark(settings, record.id).exists:
+        raise UsageError(
+            f"The draft {record.id} waited too long to be revised.",
+            hint=f"`newsroom show {record.id}` prints it.",
+        )
     return record
 
 

@@ -1,5 +1,6 @@
 """The `newsroom` command. Commands import their work when they run, so that `--help` is quick."""
 
+import ctypes
 import gc
 import io
 import signal
@@ -11,6 +12,8 @@ from typer import Exit, Option, Typer
 from newsroom.cli import brief, chat, doctor, history, inspect, serve, write
 from newsroom.cli.terminal import tell
 from newsroom.errors import NewsroomError
+
+M_ARENA_MAX = -8
 
 app = Typer(
     name="newsroom",
@@ -77,9 +80,18 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Imports make many objects and little garbage; collecting less often, and not at exit, saves a fifth.
-    gc.set_threshold(50_000)
+    _tune_memory()
     try:
         run()
     finally:
+        # Nothing is worth collecting on the way out.
         gc.freeze()
+
+
+def _tune_memory() -> None:
+    """For this process only: the Python API leaves its host's settings alone."""
+    # Imports make many objects and little garbage.
+    gc.set_threshold(50_000)
+    # glibc gives each fetching thread a heap of its own, and none reuses what another has freed.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)

@@ -104,6 +104,19 @@ def test_a_sources_today_is_not_the_readers(write, model):
     assert "today" not in " ".join(texts(write()))
 
 
+def test_talk_about_the_passages_is_not_news(write, model):
+    model.script("editor", story(("Talks between", "The article says talks between")))
+    assert "article" not in " ".join(texts(write()))
+
+
+def test_sentences_with_no_citation_get_their_passages_or_are_cut(write, model):
+    model.script("editor", f"Strike\n{'. '.join(GOOD)}. Many locals think the whole affair is a pity.")
+    sentences = write().stories[0].sentences
+    assert [sentence.text for sentence in sentences] == [f"{line}." for line in GOOD]
+    for sentence, words in zip(sentences, GOOD.values(), strict=True):
+        assert any(words in passage.text for passage in sentence.citations)
+
+
 def test_copied_words_are_quoted_and_attributed(write, model):
     copied = harbour.STRIKE.splitlines()[3].rstrip(".")
     model.script("editor", story(("Talks between the two sides resume on Friday", copied)))
