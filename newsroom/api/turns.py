@@ -19,12 +19,14 @@ _SUFFIX = "|".join(map(re.escape, SUFFIXES))
 _FILE = rf"""(?:"(?P<double>[^"]+)"|'(?P<single>[^']+)'|(?P<bare>[^\s"']+(?:{_SUFFIX})))"""
 _IT = r"(?:it|this|that|the (?:\w+ )?(?:edition|answer|revision|result|report|story))"
 _SAVE = re.compile(
-    r"(?:^|[,.;] (?:and )?(?:then )?| and (?:then )?| then )(?:(?:ok|now|please|(?:can|could|would) you),? )*"
+    r"(?:^|(?:[,.;]|(?<=[?!])) (?:and )?(?:then )?| and (?:then )?| then )"
+    r"(?:(?:ok|now|please|(?:can|could|would) you),? )*"
     rf"(?:(?:save|export)(?: {_IT})?|(?:write|put|store) {_IT}(?: out)?(?= (?:to|as|in|into) \S+\.\w))"
     rf"(?: (?:(?:to|as|in|into) )?(?:(?:an?|the) file|(?:(?:an?|the) file (?:called |named )?)?{_FILE}))?"
     r"(?:,? please)?[.!?]?$",
     re.IGNORECASE,
 )
+_REQUEST = re.compile(r"\b(?:(?:can|could|would|will) you|please)\b", re.IGNORECASE)
 _COMMAND = re.compile(r"/save(?: (.+))?", re.IGNORECASE)
 _ONLY_A_FILE = re.compile(_FILE, re.IGNORECASE)
 
@@ -37,12 +39,12 @@ def split_save(message: str, *, asked: bool = False) -> tuple[str, str | None]:
     if command := _COMMAND.fullmatch(message):
         return "", (command[1] or "").strip("\"'")
     if match := (_ONLY_A_FILE.fullmatch(message) if asked else None) or _SAVE.search(message):
-        rest, file = (
-            message[: match.start()].strip(),
-            match["double"] or match["single"] or match["bare"] or "",
-        )
-        # "What does the port import and export?" is no order.
-        if file or not rest or re.search(_IT, match[0], re.IGNORECASE):
+        rest = message[: match.start()].strip()
+        file = match["double"] or match["single"] or match["bare"] or ""
+        # No orders: "List what they import and export", "Will they mill the grain and export it?"
+        has_object = file or re.search(_IT, match[0], re.IGNORECASE)
+        inquires = message.endswith("?") and not _REQUEST.search(message)
+        if not rest or match["bare"] or (has_object and not inquires):
             return rest, file
     return message, None
 

@@ -15,6 +15,8 @@ from newsroom.api.turns import split_save
         ("Shorter, then save it to a.md", "Shorter", "a.md"),
         ("Can you write it to out/a.json?", "", "out/a.json"),
         ("save it", "", ""),
+        ("Who won? Save it to a.md", "Who won?", "a.md"),
+        ("Could you shorten it and save it?", "Could you shorten it", ""),
         ("/save my notes", "", "my notes"),
     ],
 )
@@ -27,6 +29,8 @@ def test_a_closing_save_is_split_off(message, rest, file):
     [
         "don't save it to a.md",
         "What did they save?",
+        "Will they mill the grain and export it?",
+        'Will the brewery expand and export "Tern Gold"?',
         "How much does the port import and export?",
         "What did the firm cut, and save?",
         "Write about the figures in notes.md",
