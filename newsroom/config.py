@@ -1,5 +1,6 @@
 """The TOML config file: where it is, and its tables read with errors that name the key."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ MAX_NAME_CHARACTERS = 80
 
 
 def config_path(given: Path | str | None = None) -> Path:
-    return Path(given or config_folder() / FILE_NAME).expanduser().absolute()
+    # Path.expanduser raises for an unknown user.
+    return Path(os.path.expanduser(given or config_folder() / FILE_NAME)).absolute()  # noqa: PTH111
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Config:
     def load(cls, given: Path | str | None = None, *, missing_ok: bool = False) -> "Config":
         """The given file, or the one in the user's config folder, which `missing_ok` lets be absent."""
         path = config_path(given)
-        if missing_ok and given is None and not path.exists():
+        if missing_ok and given is None and not os.path.lexists(path):
             return cls(path)
         tables: list[Table] = []
         for section, named in _plain_keys(_parse(path), path).items():
@@ -104,9 +106,11 @@ class Config:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
             raise UsageError(f"{path} is over {MAX_BYTES // 1_000_000} MB, too large for a config file.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(text)
     except FileNotFoundError:
         raise UsageError(
             f"There is no config file at {path}.", hint="`newsroom brief --init` writes one."

@@ -159,3 +159,11 @@ def test_it_knows_which_settings_cron_will_lack(path, monkeypatch):
     assert lacking('topic = "a"\nmodel = "builtin"') == []
     path.with_name(".env").write_text(f"OPENAI_API_KEY={os.environ['OPENAI_API_KEY']}")
     assert lacking('topic = "a"') == []
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("~nobody-at-all/config.toml", "no config file"), ("/dev/zero", "too large")]
+)
+def test_an_odd_config_path_is_named(cli, path, cause):
+    result = cli("brief", "--all", "--config", path)
+    assert (result.code, cause in result.err) == (2, True)
