@@ -19,6 +19,8 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,5000}?)\n\1[ \t]*(?:\n|\Z)
 _FIELD = re.compile(r"^[ \t]{0,2}(\w+)[ \t]*[:=](.*)$", re.M)
 _HEADING = re.compile(r"#{1,6} ")
 _LINE_MARK = re.compile(r"#{1,6} |[-*+•] |\d{1,2}[.)] ")
+# ">50%" is a comparison.
+_QUOTED = re.compile(r"^(?:>(?![\d$€£]) *)+")
 _RULE = re.compile(r"[-=*_ ]{3,}|```.*")
 _LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"\n]*\")?\)")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=\S)([^*_`\n]+)(?<=\S)\1(?![\w*])")
@@ -34,7 +36,7 @@ def read_note(text: str, url: str) -> Page | Unreadable:
     published = _written_date(written)
     if written and not published:
         return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
-    lines = [line.strip().lstrip("> ") for line in text.strip().splitlines()]
+    lines = [_QUOTED.sub("", line.strip()) for line in text.strip().splitlines()]
     title = fields.get("title", "")
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])

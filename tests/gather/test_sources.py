@@ -5,6 +5,7 @@ import pytest
 
 from newsroom.gather import files
 from newsroom.gather.files import locate
+from newsroom.gather.notes import read_note
 from newsroom.gather.parse import parse
 from tests.gather.conftest import STORY, MemoryCache
 from tests.news_server import Reply, article_page
@@ -201,3 +202,8 @@ def test_a_folder_past_the_limit_is_refused(gather, monkeypatch):
 def test_what_was_typed(typed, meant):
     found = locate(typed)
     assert getattr(found, "reason", found) == meant
+
+
+def test_a_note_loses_its_quote_marks_but_not_a_greater_than_sign():
+    note = read_note("# Ballot\n\n>50% of dockers voted.\n\n> > The union agreed.", "file:///ballot.txt")
+    assert note.article.text == ">50% of dockers voted.\nThe union agreed."
