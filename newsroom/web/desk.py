@@ -80,7 +80,8 @@ class Desk:
     def follow_up(self, visitor: str, question: str, edition_id: str) -> Job:
         edition = self.edition(edition_id)
         order, pages = replace(self.standing, request=question, workflow="ask"), web_sources(edition)
-        if not self.services and not pages:
+        # The topic of an edition made from files alone is private, and goes to no search service.
+        if not pages:
             return self._start(visitor, order)
         search = search_service(self.services, self.settings) if self.services else None
         order = replace(order, search=",".join(self.services))

@@ -40,7 +40,7 @@ class AroundEdition:
             found = self.search.find(query if on_topic else replace(query, text=f"{self.topic} {query.text}"))
         except SearchError:
             # A question makes two searches: one reports the failure, the other still brings the pages.
-            if not query.news or not self.pages:
+            if not query.news:
                 raise
             found = ()
         return (*self.pages, *found)

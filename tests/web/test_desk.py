@@ -73,6 +73,14 @@ def test_a_past_edition_opens_no_file_or_private_page_of_its_own(news, tmp_path,
         assert news.hits == []
 
 
+def test_a_follow_up_does_not_search_for_the_topic_of_private_files(news, tmp_path):
+    (tmp_path / "memo.txt").write_text(f"Nightjar ferry halted\n\n{FERRY}")
+    edition = newsroom.write("Nightjar", sources=tmp_path / "memo.txt")
+    Desk(Order()).follow_up("visitor", QUESTION, edition.id).edition.exception()
+    assert news.searches
+    assert "nightjar" not in " ".join(news.searches).lower()
+
+
 def test_runs_are_bounded_for_each_visitor_and_in_all(model):
     model.always("*", STALL)
     desk = desk_of_examples()
