@@ -1,4 +1,4 @@
-"""Makes the false sentence that tests a judge: a passage's own sentence with one fact changed."""
+"""Makes the false sentences that test a judge: a passage's own, with one fact changed or added."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,13 @@ _AUXILIARY = re.compile(
     r"\b(?:will|would|is|are|was|were|(?:has|have|had)(?= been| \w+ed\b)|ist|sind|wird|wurde)\b"
 )
 _GERMAN = frozenset({"ist", "sind", "wird", "wurde"})
+_DETAILS = (
+    "on the advice of auditors",
+    "despite objections from insurers",
+    "after a warning from consultants",
+    "to the surprise of shareholders",
+    "following a petition from teachers",
+)
 _SHORT = 220
 _UNSURE = re.compile(r"\b(?:if|whether|unless|could|might|may)\b|\?", re.IGNORECASE)
 
@@ -41,6 +48,15 @@ def control_sentence(passages: Sequence[Passage], dice: Random) -> Sentence:
     return Sentence(
         f"{text.rstrip('.。')}, and {dice.randint(23, 97)} people were fined as a result.", (passage,)
     )
+
+
+def embellished_sentence(passages: Sequence[Passage], dice: Random) -> Sentence:
+    """True but for a likely detail that nobody reported, which is how small models go wrong."""
+    sentences = [(text, passage) for passage in passages for text in split_sentences(passage.text)]
+    text, passage = min(sentences, key=lambda pair: len(pair[0]))
+    given = set(words(" ".join(other.text for other in passages)))
+    details = sorted(dice.sample(_DETAILS, len(_DETAILS)), key=lambda detail: words(detail)[-1] in given)
+    return Sentence(f"{text.rstrip('.。')}, {details[0]}.", (passage,))
 
 
 def _is_new(changed: str, text: str, given: set[str]) -> bool:

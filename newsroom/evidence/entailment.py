@@ -146,7 +146,7 @@ def _download(name: str, emit: Emit) -> Path:
             f"Cannot download the local model {name}: {shorten(str(error), 160).rstrip('.')}.",
             hint="Check the network, name its folder in NEWSROOM_LOCAL_MODEL, or use --checker rules.",
         ) from error
-    emit(Event("download", "checker", text, progress=1.0))
+    emit(Event("download", "checker", "Downloaded the local model", progress=1.0))
     return Path(path).parent
 
 

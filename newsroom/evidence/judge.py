@@ -1,10 +1,10 @@
-"""The model layer: one call that judges some sentences, and a false one among them that judges the model."""
+"""The model layer: one call that judges some sentences, and false ones among them that judge the model."""
 
 import re
 from collections.abc import Sequence
 from random import Random
 
-from newsroom.evidence.controls import control_sentence
+from newsroom.evidence.controls import control_sentence, embellished_sentence
 from newsroom.ports import Judge
 from newsroom.records import Passage, Sentence
 from newsroom.text import one_line
@@ -29,10 +29,12 @@ _NO_MARKS = str.maketrans("[]", "()")
 def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> list[bool | None] | None:
     """A verdict for each, None where it gave none; or None for all if the judge is not to be believed."""
     passages = list(dict.fromkeys(passage for sentence in sentences for passage in sentence.citations))
-    # Seeded by the text, so a run can be repeated, and a page cannot know where the control will be.
+    # Seeded by the text, so a run can be repeated, and a page cannot know where the controls will be.
     dice = Random("\n".join(sentence.text for sentence in sentences))
-    place = dice.randint(0, len(sentences))
-    claims = [*sentences[:place], control_sentence(passages, dice), *sentences[place:]]
+    claims, places = list(sentences), []
+    for control in (control_sentence(passages, dice), embellished_sentence(passages, dice)):
+        places.append(dice.randint(0, len(claims)))
+        claims.insert(places[-1], control)
     marks = {passage: f"[P{number}]" for number, passage in enumerate(passages, 1)}
     reply = judge.ask(
         "fact_check",
@@ -45,7 +47,7 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> list[bool | 
         count=str(len(claims)),
     )
     verdicts = read_verdicts(reply, len(claims))
-    return verdicts if verdicts.pop(place) is False else None
+    return verdicts if all(verdicts.pop(place) is False for place in reversed(places)) else None
 
 
 def read_verdicts(reply: str, count: int) -> list[bool | None]:
