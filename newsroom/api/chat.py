@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, fields, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from newsroom.api import threads
 from newsroom.api.run import Run
@@ -26,7 +26,7 @@ from newsroom.text import one_line, redact
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from newsroom.agents.chat.state import Scope
+    from newsroom.agents.chat.state import Kept, Scope, Talk
 
 
 class Conversation:
@@ -60,30 +60,30 @@ class Conversation:
             trial.bureau.staff.require(role, purpose="Chat")
 
         from newsroom.agents.chat.desks import BUILT_IN, own_desks
+        from newsroom.agents.chat.graph import build_graph
         from newsroom.agents.chat.library import Library
-        from newsroom.agents.chat.threads import Thread
+        from newsroom.agents.chat.state import fresh
 
         own = own_desks(Config.load(config, missing_ok=True))
         for desk in own:
             if desk.model:
                 trial.bureau.staff.hire(desk.name, desk.model)
-        self._desks, self._library = (*BUILT_IN, *own), Library()
+        self._desks, self._library, self._graph = (*BUILT_IN, *own), Library(), build_graph(own)
         opened = self._archive().edition(edition) if edition is not None else None
         if opened and not any(story.sentences for story in opened.stories):
             raise UsageError(f"The edition {opened.id} has no written story to talk about.")
         with ExitStack() as stack:
-            path = stack.enter_context(threads.held(settings, thread)) if thread is not None else None
-            self._thread = Thread(own, path)
-            talk = self._thread.talk
-            if opened:
-                talk.update({"edition": opened, "previous": None})
-            self._settle_scope(trial.order, self._order_behind(opened) or talk["scope"])
+            self._file = stack.enter_context(threads.held(settings, thread)) if thread is not None else None
+            self._kept = threads.read(self._file) if self._file else fresh()
+            if opened and opened != self._kept["edition"]:
+                self._turn_to(opened)
+            self._settle_scope(trial.order, self._order_behind(opened) or self._kept["scope"])
             self._held = stack.pop_all()
 
     @property
     def edition(self) -> Edition | None:
         """What the editor works on and "save" writes: the open edition, or else the latest answer."""
-        return self._thread.talk["edition"] or self._thread.talk["answer"]
+        return self._kept["edition"] or self._kept["answer"]
 
     @property
     def desks(self) -> dict[str, str]:
@@ -93,12 +93,12 @@ class Conversation:
     @property
     def desk(self) -> str:
         """Who takes the next message."""
-        return self._name(self._thread.talk["active"])
+        return self._name(self._kept["active"])
 
     @property
     def history(self) -> list[tuple[str, str]]:
         """The latest messages, each with the desk that replied."""
-        return [(exchange.message, exchange.desk) for exchange in self._thread.talk["history"]]
+        return [(exchange.message, exchange.desk) for exchange in self._kept["history"]]
 
     def say(self, message: str, *, on_event: Emit = ignore) -> Turn:
         """An error, or Ctrl-C, loses this message and nothing else."""
@@ -149,13 +149,15 @@ class Conversation:
         )
 
     def _take(self, message: str, on_event: Emit) -> Turn:
+        from newsroom.agents.chat.graph import take
         from newsroom.agents.chat.state import Room
 
         self._run = run = self._new_run(on_event)
         with run.supervised():
             run.bureau.staff.warm()
             room = Room(run.bureau, self._desks, self._library)
-            self._thread.talk = talk = run.interruptibly(lambda: self._thread.take(message, room))
+            talk = run.interruptibly(lambda: take(self._graph, self._kept, message, room))
+            self._remember(talk)
             reply, usage = talk["reply"], run.allowance.usage
             assert reply is not None
             note, revision = reply.note, reply.revision
@@ -166,6 +168,17 @@ class Conversation:
         route = tuple(map(self._name, talk["route"]))
         answer = replace(reply.answer, usage=usage) if reply.answer else None
         return Turn(message, route[-1], route, reply.status, note, answer, revision, usage=usage)
+
+    def _turn_to(self, edition: Edition) -> None:
+        """The last edition may be private, so its subjects must not steer this one's searches."""
+        history = tuple(replace(exchange, subject="", asked=False) for exchange in self._kept["history"])
+        self._kept.update({"edition": edition, "answer": None, "previous": None, "history": history})
+
+    def _remember(self, talk: "Talk") -> None:
+        kept = cast("Kept", {name: value for name, value in talk.items() if name in self._kept})
+        if self._file:
+            threads.write(self._settings, self._file, kept)
+        self._kept = kept
 
     def _keep(self, run: Run, revision: Edition) -> str:
         try:
@@ -211,4 +224,4 @@ class Conversation:
             values["search"] = given.search
         scope = Scope(**values)
         self._order = replace(given, **asdict(scope))
-        self._thread.talk["scope"] = replace(scope, sources=tuple(map(redact, scope.sources)))
+        self._kept["scope"] = scope

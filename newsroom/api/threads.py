@@ -1,18 +1,36 @@
-"""Where named conversations are kept. They are the user's data: nothing but the user removes one."""
+"""Named conversations, a JSON file each. They are the user's data: nothing but the user removes one.
+
+They are not LangGraph checkpoints, which name our classes and break when one is moved.
+"""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
+import msgspec
+
+from newsroom.archive.packing import scrubbed_data
 from newsroom.errors import ArchiveError, UsageError
+from newsroom.publish.files import write_atomically
 from newsroom.settings import Settings, likely
 from newsroom.text import one_line, shorten
 
+if TYPE_CHECKING:
+    from newsroom.agents.chat.state import Kept
+
+FORMAT = 1
 MOST_NAME_BYTES = 64
 _NAME = re.compile(r"\w[\w .-]*")
+
+
+class _File(msgspec.Struct):
+    format: int
+    talk: msgspec.Raw = msgspec.Raw()
+    """Left unread until the format is known."""
 
 
 def _folder(settings: Settings) -> Path:
@@ -26,7 +44,7 @@ def _path(settings: Settings, name: str) -> Path:
             f"{shorten(name, 80)!r} cannot name a thread.",
             hint=f"Use up to {MOST_NAME_BYTES} letters, digits, spaces, dots and hyphens.",
         )
-    return _folder(settings) / f"{quote(plain)}.db"
+    return _folder(settings) / f"{quote(plain)}.json"
 
 
 @contextmanager
@@ -49,9 +67,49 @@ def held(settings: Settings, name: str) -> Iterator[Path]:
         lock.release()
 
 
+def read(path: Path) -> "Kept":
+    """A thread that has no file yet is a fresh one."""
+    from newsroom.agents.chat.state import Kept, fresh
+
+    try:
+        file = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=_File)
+        if file.format > FORMAT:
+            raise ArchiveError(
+                f"The thread {path} was written by a newer newsroom "
+                f"(format {file.format}; this one reads up to {FORMAT}).",
+                hint="Upgrade newsroom. The thread has not been changed.",
+            )
+        return fresh() | msgspec.json.decode(file.talk, type=Kept)
+    except FileNotFoundError:
+        return fresh()
+    except OSError as error:
+        raise ArchiveError(f"Cannot read {path}: {error.strerror}.") from error
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise ArchiveError(
+            f"The thread {path} is damaged: {error}.", hint="Restore it, or erase it with --forget."
+        ) from error
+
+
+def write(settings: Settings, path: Path, kept: "Kept") -> None:
+    talk = scrubbed_data(kept, settings.secrets)
+    write_atomically(path, msgspec.json.encode({"format": FORMAT, "talk": talk}))
+
+
+def holding(settings: Settings, edition_ids: Collection[str]) -> list[str]:
+    """The names of the threads that have a copy of any of these editions."""
+    names = []
+    for path in sorted(_folder(settings).glob("*.json")):
+        with suppress(ArchiveError):
+            kept = read(path)
+            copies = (kept["edition"], kept["answer"], kept["previous"])
+            if any(copy and copy.id in edition_ids for copy in copies):
+                names.append(unquote(path.stem))
+    return names
+
+
 def stored(settings: Settings) -> dict[str, datetime]:
     """Each thread's name and when it was last used, newest first."""
-    times = {unquote(path.stem): path.stat().st_mtime for path in _folder(settings).glob("*.db")}
+    times = {unquote(path.stem): path.stat().st_mtime for path in _folder(settings).glob("*.json")}
     newest = sorted(times, key=times.__getitem__, reverse=True)
     return {name: datetime.fromtimestamp(times[name]).astimezone() for name in newest}
 
@@ -64,7 +122,7 @@ def forget(settings: Settings, name: str) -> None:
         )
     with held(settings, name) as path:
         try:
-            for suffix in (".db", ".db-wal", ".db-shm", ".lock"):
-                path.with_suffix(suffix).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+            path.with_suffix(".lock").unlink(missing_ok=True)
         except OSError as error:
             raise ArchiveError(f"Cannot erase {path}: {error.strerror}.") from error

@@ -21,11 +21,11 @@ def scrub(text: str, secrets: Iterable[str] = ()) -> str:
 
 
 def scrubbed(record: T, secrets: Iterable[str] = ()) -> T:
-    return msgspec.convert(_scrubbed_data(record, secrets), type(record))
+    return msgspec.convert(scrubbed_data(record, secrets), type(record))
 
 
 def pack(record: object, secrets: Iterable[str] = ()) -> bytes:
-    return zlib.compress(msgspec.json.encode(_scrubbed_data(record, secrets)))
+    return zlib.compress(msgspec.json.encode(scrubbed_data(record, secrets)))
 
 
 def unpack(packed: bytes, kind: type[T]) -> T:
@@ -55,5 +55,5 @@ def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
     return value
 
 
-def _scrubbed_data(record: object, secrets: Iterable[str]) -> Any:
+def scrubbed_data(record: object, secrets: Iterable[str]) -> Any:
     return _cleaned(msgspec.to_builtins(record), partial(scrub, secrets=tuple(secrets)))

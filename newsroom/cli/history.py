@@ -1,5 +1,7 @@
 """`history`, `show` and `forget`: past editions."""
 
+import json
+import shlex
 import sys
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -112,16 +114,35 @@ def forget(
     printer, archive = _plain_printer(format), _archive()
     if bool(edition_ids) == (before is not None or briefing is not None):
         raise UsageError("Give either the editions' ids, or --before or --briefing.")
+    # An unset shell variable would otherwise select every edition that is no briefing's.
+    if briefing is not None and not briefing.strip():
+        raise UsageError("--briefing needs a name.")
     if not edition_ids:
         edition_ids = [s.id for s in archive.history(briefing=briefing, before=_moment(before), limit=-1)]
         if edition_ids and not yes:
             _confirm(counted(len(edition_ids), "edition"))
     erased = archive.delete(edition_ids)
+    holders = _chase_copies(erased)
     printer.text(
-        _json({"erased": erased})
+        _json({"erased": erased, "still_in_threads": holders})
         if printer.format == "json"
         else f"Erased {counted(len(erased), 'edition')}."
     )
+
+
+def _chase_copies(erased: list[str]) -> list[str]:
+    """A draft's checkpoint goes with it. Threads are the user's to erase, so those are only named."""
+    from newsroom.api import threads
+    from newsroom.api.bookmarks import Bookmark
+    from newsroom.settings import Settings
+
+    settings = Settings()
+    for edition_id in erased:
+        Bookmark(settings, edition_id).remove()
+    holders = threads.holding(settings, set(erased))
+    for name in holders:
+        tell(f"The thread {name} still holds a copy. `newsroom chat --forget {shlex.quote(name)}` erases it.")
+    return holders
 
 
 def _list_unfinished(printer: Printer, briefing: str | None, limit: int) -> None:
@@ -169,6 +190,4 @@ def _plain_printer(format: str | None, output: str | None = None) -> Printer:
 
 
 def _json(data: object) -> str:
-    import json
-
     return json.dumps(data, indent=2) + "\n"

@@ -2,8 +2,6 @@ import io
 import json
 import os
 import signal
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -69,6 +67,11 @@ def test_a_handoff_loop_ends(edition, model, chat):
     result, (turn,) = chat(REGULATOR, options=[*LAST, "--recursion-limit", 2])
     assert (result.code, turn["status"]) == (1, "failed")
     assert "recursion limit of 2" in turn["note"]
+
+
+def test_a_reply_on_the_last_step_allowed_counts(port, model, chat):
+    _, (turn,) = chat("hello", options=["--recursion-limit", 1])
+    assert (turn["status"], turn["note"]) == ("complete", remarks.WELCOME)
 
 
 def test_a_fresh_chat_searches_for_a_model_that_does_not(port, model, chat):
@@ -212,9 +215,8 @@ def test_a_thread_goes_on_another_day(edition, model, chat, cli, home):
     assert turn["route"] == ["editor"]
     assert REGULATOR in model.requests[-1].prompt
     assert (len(first[1]["revision"]["stories"]), text_of(turn["revision"])) == (1, text_of(edition))
-    (path,) = (home / "data/newsroom/threads").glob("*.db")
-    with closing(sqlite3.connect(path)) as db:
-        assert db.execute("SELECT count(*) FROM checkpoints").fetchone() == (1,)
+    (path,) = (home / "data/newsroom/threads").glob("*.json")
+    assert len(json.loads(path.read_text())["talk"]["history"]) == 3
     assert "port news" in cli("chat", "--threads").out
     assert cli("chat", "--forget", "port news").code == 0
     assert list(path.parent.iterdir()) == []
@@ -229,10 +231,10 @@ def test_a_thread_is_held_by_one_conversation_and_named_safely(port, model, chat
 
 def test_a_damaged_thread_is_named(port, model, chat, home):
     (folder := home / "data/newsroom/threads").mkdir(parents=True)
-    (folder / "old.db").write_text("not a database" * 100)
+    (folder / "old.json").write_text("not a thread" * 100)
     result, _ = chat("hi", options=["--thread", "old"])
     assert result.code == 1
-    assert "old.db" in result.err
+    assert "old.json" in result.err
 
 
 def test_private_sources_stay_private_in_chat_and_its_thread(port, model, chat, cli):

@@ -87,7 +87,6 @@ class Sitting:
             actions=(*actions, *transfers) if with_tools else (),
             agent=desk.name,
             model=desk.model,
-            checkpointed=False,
         )
         return work_on(self.bureau, job)
 

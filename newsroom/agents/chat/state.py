@@ -1,10 +1,14 @@
-"""What the desks share. `Talk` is what a thread stores; `Room` lasts only as long as the process."""
+"""What the desks share. `Room` lasts only as long as the process.
+
+A thread stores `Kept` and what it holds by field name. A new field needs a default; any other change
+needs a new thread format.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
 
 from newsroom.agents.bureau import Bureau
-from newsroom.agents.chat.desks import Desk
+from newsroom.agents.chat.desks import CORRESPONDENT, Desk
 from newsroom.agents.chat.library import Library
 from newsroom.records import Edition
 
@@ -43,7 +47,7 @@ class Scope:
     block_outlets: tuple[str, ...] = ()
 
 
-class Talk(TypedDict, total=False):
+class Kept(TypedDict, total=False):
     active: str
     """The key of the desk that answered last."""
     history: tuple[Exchange, ...]
@@ -53,6 +57,9 @@ class Talk(TypedDict, total=False):
     """The latest. With no edition open, it is what the editor works on."""
     previous: Edition | None
     """What the last revision replaced."""
+
+
+class Talk(Kept, total=False):
     message: str
     route: tuple[str, ...]
     """The desks that have had this message, in order."""
@@ -66,5 +73,9 @@ class Room:
     library: Library
 
 
-def working_copy(talk: Talk) -> Edition | None:
+def fresh() -> Kept:
+    return Kept(active=CORRESPONDENT.key, history=(), scope=Scope(), edition=None, answer=None, previous=None)
+
+
+def working_copy(talk: Kept) -> Edition | None:
     return talk.get("edition") or talk.get("answer")
