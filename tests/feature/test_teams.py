@@ -9,6 +9,7 @@ import pytest
 import newsroom
 from newsroom.agents.feature.readers import MOST_RETURNS
 from newsroom.agents.runner import mermaid
+from newsroom.api.chat import Conversation
 from tests.acting_feature import write_section
 from tests.feature.conftest import ARTICLES, about, body, texts
 from tests.model_server import USUAL, Calls
@@ -109,19 +110,22 @@ def test_sections_are_written_side_by_side_from_passages_of_their_own(feature, m
     assert len(shown) == len(set(shown)) > 20
 
 
-def test_an_angle_that_finds_nothing_is_dropped_and_noted(feature, model):
+def test_an_angle_that_finds_nothing_is_dropped_and_noted(cli, model):
     model.script(
         "feature_angles",
         plan(
             ("The strike", "dockers", [1]),
             ("space tourism", "orbital rockets", []),
             ("Bribes paid to Senator Quill", "bribery indictment", []),
+            ("the mayor took kickbacks", "kickbacks", []),
         ),
     )
-    result = feature()
+    request = "Port Avalon. Mention space tourism."
+    result = cli("feature", request, "--source", ARTICLES, "--format", "json")
     assert result.code == 0
-    assert "2 angles were dropped for lack of evidence, including “space tourism”." in result.json["gaps"]
+    assert "3 angles were dropped for lack of evidence, including “space tourism”." in result.json["gaps"]
     assert "Quill" not in result.out
+    assert "kickbacks" not in result.out
     assert not model.asked("feature_researcher")
 
 
@@ -303,3 +307,13 @@ def test_from_python(model):
     piece = newsroom.feature("Port Avalon", sources=ARTICLES, words=300)
     assert piece.kind == "feature"
     assert 150 < sum(len(s.text.split()) for story in piece.stories for s in story.sentences) <= 400
+
+
+def test_a_section_dropped_in_chat_takes_the_headline_that_rested_on_it(feature):
+    written = feature().json
+    with Conversation(written["id"]) as conversation:
+        without_last = conversation.say("drop the last section").revision
+    with Conversation(written["id"]) as conversation:
+        without_first = conversation.say("drop story 1").revision
+    assert without_last.headline == written["headline"]
+    assert without_first.headline == written["stories"][1]["headline"] != written["headline"]

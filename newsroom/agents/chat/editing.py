@@ -11,8 +11,9 @@ from newsroom.agents.assignment import STYLES
 from newsroom.agents.chat import remarks, wishes
 from newsroom.agents.chat.handoffs import Sitting
 from newsroom.agents.chat.state import Reply, working_copy
-from newsroom.agents.citing import defused, numbered, read_copy
+from newsroom.agents.citing import closest_passages, defused, numbered, read_copy
 from newsroom.agents.copydesk import Copy, tokens_for
+from newsroom.agents.feature.proofs import MOST_HEADLINE_PASSAGES, cited
 from newsroom.agents.loop import Choice
 from newsroom.agents.makeup import tally
 from newsroom.agents.tools import Action
@@ -100,7 +101,17 @@ def _drop(sitting: Sitting, edition: Edition, numbers: Sequence[int]) -> Reply:
     kept = [story for number, story in enumerate(edition.stories, 1) if number not in numbers]
     if not numbers or not kept:
         return Reply("That would leave no story." if numbers else WHICH_STORY)
-    return Reply(f"I dropped {_named(numbers)}.", revision=revised(sitting, edition, kept))
+    revision = revised(sitting, edition, kept)
+    if edition.kind == "feature" and not _headline_stands(edition, kept):
+        revision = replace(revision, headline=kept[0].headline or edition.topic)
+    return Reply(f"I dropped {_named(numbers)}.", revision=revision)
+
+
+def _headline_stands(feature: Edition, kept: Sequence[Story]) -> bool:
+    """Whether the sections that are left still cite what the feature's headline rests on."""
+    before = [passage for story in feature.stories for passage in cited(story)]
+    evidence = closest_passages(feature.headline, before, most=MOST_HEADLINE_PASSAGES)
+    return {passage for story in kept for passage in cited(story)}.issuperset(evidence)
 
 
 def _translate(sitting: Sitting, edition: Edition, language: str) -> Reply:
@@ -210,7 +221,7 @@ def _rewrite(
 
 def _evidence(sitting: Sitting, story: Story, articles: Sequence[Article], more_for: int) -> list[Passage]:
     """What the story cites and, unless it is to shrink, what the reader asks about and what adds most."""
-    passages = [passage for sentence in story.sentences for passage in sentence.citations]
+    passages = cited(story)
     if more_for:
         room = answering.evidence_words(sitting.model, more_for) // 2
         last = [exchange.subject for exchange in sitting.talk["history"][-1:]]

@@ -25,7 +25,8 @@ _PLACED = _pattern(
     rf"\b({'|'.join(_ORDINALS)}|last|top|lead)(?= (?:and (?:the )?\w+ )?(?:stor|section|one\b))"
 )
 _THE_TEXT = (
-    r"(?:it|this|that|them|everything|(?:the )?(?:\w+ )?(?:stor(?:y|ies)|edition|answer|headline|lead))"
+    r"(?:it|this|that|them|everything"
+    r"|(?:the )?(?:\w+ )?(?:stor(?:y|ies)|sections?|edition|answer|headline|lead))"
 )
 _ABOUT = _pattern(r"\bthe ((?:\w+ ){1,3})(?:story|one)\b|\b(?:story|one) (?:about|on) ((?:\w+ ?){1,3})")
 SHORTER = _pattern(

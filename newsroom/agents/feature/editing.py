@@ -9,7 +9,7 @@ from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
 from newsroom.agents.feature import space
 from newsroom.agents.feature.advice import consult, objects, wishes
-from newsroom.agents.feature.proofs import Proof, cited, galley, proofs, without
+from newsroom.agents.feature.proofs import MOST_HEADLINE_PASSAGES, Proof, cited, galley, proofs, without
 from newsroom.agents.feature.state import Manuscript, Piece, Section
 from newsroom.errors import LimitError
 from newsroom.models.replies import string, whole_numbers
@@ -18,7 +18,6 @@ from newsroom.text import counted, shorten
 
 REPLY_TOKENS = 500
 MOST_REWRITES = 4
-MOST_HEADLINE_PASSAGES = 3
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from newsroom.evidence.salience import repeats
 from newsroom.evidence.words import terms
 from newsroom.records import Passage, Sentence, Story
 
+MOST_HEADLINE_PASSAGES = 3
+
 
 @dataclass(frozen=True)
 class Proof:

@@ -22,7 +22,6 @@ from newsroom.agents.research import Findings, distinct, urls_of
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
 from newsroom.errors import LimitError, NoNewsError, SearchError
 from newsroom.evidence.passages import best_passages, select_passages
-from newsroom.evidence.rules import check_headline
 from newsroom.evidence.words import terms
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Article, Dossier, Focus, Passage
@@ -198,8 +197,8 @@ def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
     dropped = [report.angle for report in reports if report.angle.name not in kept]
     for angle in dropped:
         bureau.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
-    evidence = [passage for angle in angles for passage in angle.passages]
-    return {"findings": findings, "angles": tuple(angles), "gaps": _dropped_note(dropped, evidence)}
+    gaps = _dropped_note(dropped, bureau.order.request)
+    return {"findings": findings, "angles": tuple(angles), "gaps": gaps}
 
 
 def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
@@ -213,11 +212,12 @@ def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
         del left[min(reversed(range(len(left))), key=sizes.__getitem__)]
 
 
-def _dropped_note(dropped: Sequence[Angle], evidence: Sequence[Passage]) -> frozenset[str]:
-    """An angle's name is a model's words, so it is printed only if it brings in no name, figure or link."""
+def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[str]:
+    """No passage bears out a model's name for these, so it is printed only if it is the reader's words."""
     if not dropped:
         return frozenset()
-    safe = [f"“{a.name}”" for a in dropped if check_headline(a.name, evidence).verdict != "unsupported"]
+    asked = set(terms(request))
+    safe = [f"“{angle.name}”" for angle in dropped if set() < set(terms(angle.name)) <= asked]
     names = f", including {', '.join(safe)}" if len(safe) < len(dropped) else f": {', '.join(safe)}"
     count = counted(len(dropped), "angle was", "angles were")
     return frozenset({f"{count} dropped for lack of evidence{names if safe else ''}."})

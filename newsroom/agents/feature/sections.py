@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from langgraph.runtime import Runtime
 
 from newsroom.agents import copydesk, editor
+from newsroom.agents.answering import LIMIT_REACHED
 from newsroom.agents.assignment import Assignment
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import defused, numbered, read_copy
@@ -16,8 +17,6 @@ from newsroom.agents.state import Commission, Draft
 from newsroom.errors import LimitError
 from newsroom.models.client import Model
 from newsroom.text import shorten
-
-OUT_OF_ALLOWANCE = "the run reached its limit"
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def check(task: Task, runtime: Runtime[Bureau]) -> Manuscript:
 
 
 def cut_short(section: Section, error: LimitError) -> Manuscript:
-    return filed(section, Draft(failure=OUT_OF_ALLOWANCE)) | {"shortfalls": frozenset({error.message})}
+    return filed(section, Draft(failure=LIMIT_REACHED)) | {"shortfalls": frozenset({error.message})}
 
 
 def filed(section: Section, draft: Draft) -> Manuscript:
@@ -103,7 +102,7 @@ def with_excerpts(piece: Piece, bureau: Bureau) -> dict[str, Section]:
             (section.cuttings,),
             # Room for one whole sentence, however short the section.
             max(section.words, space.length(section.passages[:1])),
-            (replace(section.draft, failure=section.draft.failure or OUT_OF_ALLOWANCE),),
+            (replace(section.draft, failure=section.draft.failure or LIMIT_REACHED),),
             excerpts=True,
             avoid=tuple(sentence.text for story in stories for sentence in story.sentences),
         )
