@@ -5,6 +5,7 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
+from newsroom import records
 from newsroom.api.caller import Caller
 from newsroom.api.results import Edition
 from newsroom.archive.ledger import config_of_run
@@ -36,12 +37,13 @@ def brief(
     terms = Terms(dry_run, model, max_tokens, deadline_seconds(deadline), now, one_edition=True)
     loaded = Config.load(Path(config) if config else None)
     caller = Caller(on_event, cancel)
-    batch = Batch(loaded, [name], terms, caller.hear, lambda *_: None, read_all=False)
+    ours: list[records.Edition] = []
+    batch = Batch(loaded, [name], terms, caller.hear, lambda _, edition: ours.append(edition), read_all=False)
     with caller.attending(batch.stop):
         (report,) = batch.run()
         for error in report.errors:
             raise error
-    return Edition.of(report.editions[-1]) if report.editions else None
+    return Edition.of((ours or report.editions)[-1]) if report.editions else None
 
 
 def config_of(record: RunRecord, archive: Archive) -> Config:

@@ -12,7 +12,6 @@ from newsroom.records import Edition
 from newsroom.text import counted
 
 OWED_FOR = timedelta(days=14)
-BACKLOG_PER_RUN = 10
 AGENT = "courier"
 
 
@@ -53,7 +52,7 @@ class Courier:
         owed = self._ledger.owed(self.keys)
         for key, destination in self._destinations.items():
             backlog = [item for item in owed if item.destination == key]
-            if all(map(self._send, backlog[:BACKLOG_PER_RUN] if destination.service else backlog)):
+            if all(map(self._send, backlog[: destination.backlog])):
                 continue
             if dropped := self._ledger.give_up(key, before=now - OWED_FOR):
                 text = f"Gave up sending {counted(dropped, 'old edition')} to {destination.label}."

@@ -21,8 +21,8 @@ from newsroom.records import Edition
 
 Step: TypeAlias = Callable[[], None]
 
-READER = "reader"
 FEED_ENTRIES = 30
+SERVICE_BACKLOG = 10
 _PASSWORD = re.compile(r"(?<=:)[^:/@]*(?=@)|(?<=[?&]pass=)[^&]*")
 
 
@@ -36,15 +36,18 @@ class Destination:
     service: Service | None = field(default=None, repr=False)
     probe: Step = lambda: None
     """Raises if it is known already that delivery would fail."""
+    backlog: int | None = None
+    """The most overdue editions that it takes in one run."""
 
 
-def local_destinations(
-    briefing: Briefing, archive: Archive, ledger: Ledger, reader: Callable[[Edition], None] | None
-) -> list[Destination]:
-    found = (
-        [Destination(READER, "standard output", lambda edition: [partial(reader, edition)])] if reader else []
+def to_reader(reader: Callable[[Edition], None], *, backlog: int | None = None) -> Destination:
+    return Destination(
+        "reader", "standard output", lambda edition: [partial(reader, edition)], backlog=backlog
     )
-    found += [_file(briefing, pattern, ledger) for pattern in briefing.outputs]
+
+
+def files(briefing: Briefing, archive: Archive, ledger: Ledger) -> list[Destination]:
+    found = [_file(briefing, pattern, ledger) for pattern in briefing.outputs]
     found += [_feed(briefing, briefing.atom, archive, ledger)] if briefing.atom else []
     return found
 
@@ -100,9 +103,8 @@ def _service(briefing: Briefing, url: str, place: int) -> Destination:
         return [partial(service.send, *message) for message in zip(titles, parts, strict=True)]
 
     # Without the password, which could be guessed from its hash.
-    return Destination(
-        _key("service", _PASSWORD.sub("", url)), f"{service.name} (address {place})", steps, service
-    )
+    key = _key("service", _PASSWORD.sub("", url))
+    return Destination(key, f"{service.name} (address {place})", steps, service, backlog=SERVICE_BACKLOG)
 
 
 def _key(kind: str, address: str) -> str:

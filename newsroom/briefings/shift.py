@@ -16,7 +16,7 @@ from newsroom.archive.ledger import Ledger
 from newsroom.archive.packing import scrub, scrubbed
 from newsroom.archive.store import Archive
 from newsroom.briefings.courier import Courier
-from newsroom.briefings.destinations import READER, Destination, local_destinations, services
+from newsroom.briefings.destinations import Destination, files, services, to_reader
 from newsroom.briefings.memory import Memory, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.period import reaching_back
@@ -122,10 +122,12 @@ class Shift:
     def _publish(self, senders: list[Destination]) -> None:
         archive, ledger = self._open()
         # Those on this machine come first, so that a slow service does not hold them up.
-        destinations = local_destinations(self._briefing, archive, ledger, self._reader) + senders
-        if self._terms.one_edition:
+        destinations = files(self._briefing, archive, ledger) + senders
+        if self._reader and self._terms.one_edition:
             # A caller gets its edition only when the call returns, so a stop must find that still owed.
-            destinations.sort(key=lambda destination: destination.key == READER)
+            destinations.append(to_reader(self._reader, backlog=1))
+        elif self._reader:
+            destinations.insert(0, to_reader(self._reader))
         courier = Courier(destinations, archive, ledger, self._emit, check=self._check)
         try:
             courier.catch_up(self._now)

@@ -8,11 +8,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from newsroom.briefings.calls import brief
-from newsroom.errors import StoppedError
+from newsroom.errors import OutputError, StoppedError
 from tests.briefings.scene import SILENCE, STRIKE, archive, start
 from tests.briefings.servers import Webhook
 from tests.model_server import STALL, USUAL, ModelServer, failure
 from tests.news_server import Reply
+
+LIBRARY = """Selwyn opened a public library on Tuesday in the old corn exchange, with 40,000 books.
+The Selwyn library took three years to build and will stay open until nine every evening."""
 
 
 @pytest.fixture
@@ -145,3 +148,16 @@ def test_a_caller_who_cancels_between_deliveries_gets_the_edition_next_time(news
     assert (folder / "two.md").read_text() == (folder / "one.md").read_text()
     deliveries = [event.text for event in archive().run(edition.id).events if event.kind == "delivery"]
     assert [text.partition(" to ")[2] for text in deliveries] == ["one.md", "two.md", "standard output"]
+
+
+def test_a_caller_who_is_owed_two_editions_gets_each_in_turn(cli, news, configure, monkeypatch):
+    def closed(*_):
+        raise OutputError("It is closed.")
+
+    configure()
+    monkeypatch.setattr("newsroom.cli.printing.Printer.edition", closed)
+    for story in (STRIKE, ("Selwyn opens a library", LIBRARY)):
+        news.publish(*story)
+        assert cli("brief", "morning").code == 1
+    newer, older = (summary.id for summary in archive().history())
+    assert [brief("morning").id, brief("morning").id, brief("morning")] == [older, newer, None]
