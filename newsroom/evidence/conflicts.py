@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from newsroom.evidence.candidates import Candidate, candidates_of, passage_of
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
 from newsroom.evidence.salience import overlap
 from newsroom.evidence.words import is_unspaced, stem, terms, tokens
@@ -129,6 +130,7 @@ def _conflict(one: _Claim, other: _Claim, claims: Sequence[_Claim]) -> bool:
         )
         and one.candidate.is_evidence
         and other.candidate.is_evidence
+        and not Cast.of(one.candidate.article).differs_from(Cast.of(other.candidate.article))
     )
 
 

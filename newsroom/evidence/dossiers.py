@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import log2, sqrt
 
 from newsroom.evidence.addresses import site_name
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.grouping import group
 from newsroom.evidence.likeness import Vector, mean, product, profile, weigh
 from newsroom.evidence.ranking import eventfulness, freshness, looks_ahead, straightness
@@ -30,7 +31,8 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
     originals = [report.article for report in reports]
     vectors, threshold = weigh([profile(article.source.title, article.text) for article in originals])
     stories: list[tuple[Dossier, Vector]] = []
-    for event in group(vectors, [article.source.published for article in originals], threshold):
+    casts = [Cast.of(article) for article in originals]
+    for event in group(vectors, casts, [article.source.published for article in originals], threshold):
         centre = mean([vectors[place] for place in event])
         typicality = {reports[place]: product(vectors[place], centre) for place in event}
         dossier = _dossier(typicality, subject, window)
@@ -97,7 +99,11 @@ def _dossier(typicality: dict[Report, float], subject: Subject, window: Window) 
 
 def _merit(article: Article, subject: Subject, window: Window) -> float:
     title = article.source.title
-    fit = 1.0 if subject.takes_everything else subject.fit(Text(title, article.text[:FULL_CHARACTERS])).score
+    fit = (
+        1.0
+        if subject.takes_everything
+        else subject.fit_either(Text(title, article.text[:FULL_CHARACTERS])).score
+    )
     fresh = freshness(article.source.published, window)
     return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventfulness(title)
 

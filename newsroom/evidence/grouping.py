@@ -3,7 +3,9 @@
 import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product as pairs_of
 
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.likeness import Vector, likely_pairs, product
 from newsroom.records import Published
 
@@ -11,6 +13,9 @@ from newsroom.records import Published
 SAME_DAYS = 1.0
 DISCOUNT_PER_DAY = 0.15
 LEAST_DISCOUNT = 0.6
+COMPARED_MEMBERS = 4
+# A round-up that names both of two events must not join them.
+DIFFERING_SHARE = 1 / 3
 
 
 @dataclass(slots=True)
@@ -35,28 +40,54 @@ class _Group:
         self.total.update({term: self.total.get(term, 0) + weight for term, weight in other.total.items()})
 
 
-def group(vectors: Sequence[Vector], dates: Sequence[Published | None], threshold: float) -> list[list[int]]:
+def group(
+    vectors: Sequence[Vector], casts: Sequence[Cast], dates: Sequence[Published | None], threshold: float
+) -> list[list[int]]:
     """The places of the texts, event by event."""
     home = [
         _Group([place], dict(vector), date.at.timestamp() / 86_400 if date else 0, date is not None)
         for place, (vector, date) in enumerate(zip(vectors, dates, strict=True))
     ]
+
+    def join(one: _Group, other: _Group) -> None:
+        small, large = _by_size(one, other)
+        if not _differ(small, large, casts):
+            large.absorb(small)
+            for member in small.members:
+                home[member] = large
+
+    neighbours = list(likely_pairs(vectors))
     # An entry is out of date once either group has grown; it is then measured again.
-    queue = [(-home[a].likeness(home[b]), a, b, 2) for a, b in likely_pairs(vectors)]
+    queue = [(-home[a].likeness(home[b]), a, b, 2) for a, b in neighbours]
     queue = sorted(entry for entry in queue if -entry[0] >= threshold)
     measured: set[tuple[int, int, int]] = set()
     while queue:
         _, a, b, size_then = heapq.heappop(queue)
-        small, large = sorted((home[a], home[b]), key=lambda found: (len(found.members), found.members[0]))
+        small, large = _by_size(home[a], home[b])
         size = len(small.members) + len(large.members)
         if small is large:
             continue
         if size == size_then:
-            large.absorb(small)
-            for member in small.members:
-                home[member] = large
+            join(small, large)
         elif (pair := (small.members[0], large.members[0], size)) not in measured:
             measured.add(pair)
             if (likeness := small.likeness(large)) >= threshold:
                 heapq.heappush(queue, (-likeness, a, b, size))
+    # A few sentences in other words share too little to reach the threshold.
+    for a, b in neighbours:
+        if home[a] is not home[b] and _same_day(dates[a], dates[b]) and casts[a].retells(casts[b]):
+            join(home[a], home[b])
     return [sorted(found.members) for place, found in enumerate(home) if found.members[0] == place]
+
+
+def _by_size(one: _Group, other: _Group) -> list[_Group]:
+    return sorted((one, other), key=lambda found: (len(found.members), found.members[0]))
+
+
+def _differ(one: _Group, other: _Group, casts: Sequence[Cast]) -> bool:
+    pairs = list(pairs_of(one.members[:COMPARED_MEMBERS], other.members[:COMPARED_MEMBERS]))
+    return sum(casts[a].differs_from(casts[b]) for a, b in pairs) >= DIFFERING_SHARE * len(pairs)
+
+
+def _same_day(one: Published | None, other: Published | None) -> bool:
+    return not (one and other) or abs((one.at - other.at).total_seconds()) <= SAME_DAYS * 86_400

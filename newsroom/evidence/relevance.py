@@ -3,19 +3,22 @@
 import heapq
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from math import log2
 
 from newsroom.evidence.addresses import is_domain, is_from, outlet_key, page_key
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.grouping import group
 from newsroom.evidence.likeness import profile, weigh
 from newsroom.evidence.ranking import freshness, newsiness
-from newsroom.evidence.subjects import Fit, Subject, Text
+from newsroom.evidence.subjects import Fit, Subject, Text, best
 from newsroom.records import Article, Focus, Haul, Lead, Skipped, Source, Window
 from newsroom.text import shorten
 
 ON_TOPIC = 0.5
 NAMED_ON_TOPIC = 0.25
+TOGETHER_SHARE = 0.5
 # Engines misdate pages by days. A feed's dates are the publisher's own, give or take a time zone.
 SEARCH_DATE_SLACK = timedelta(days=3)
 FEED_DATE_SLACK = timedelta(hours=14)
@@ -34,6 +37,7 @@ def choose_leads(
     or about something else, so those entries are left out without a reason each.
     """
     subject = Subject(focus.subject)
+    focus = replace(focus, exclude=(*focus.exclude, *subject.excluded))
     slack = SEARCH_DATE_SLACK if ranked else FEED_DATE_SLACK
     lenient = Window(window.start - slack if window.start else None, window.end)
     promising: list[tuple[float, Lead]] = []
@@ -55,7 +59,9 @@ def choose_leads(
         # A bare headline says too little to rule a page out.
         if ranked or mentioned or subject.is_section or text.length < 5:
             seen.add(key)
-            promise = 0.3 + mentioned + subject.fit(text).score + sum(map(text.mentions, focus.require))
+            promise = (
+                0.3 + mentioned + subject.fit_either(text).score + sum(map(text.mentions, focus.require))
+            )
             promise *= newsiness(lead.url, lead.title) * (1 + freshness(lead.published, window))
             promise *= 0.1 if lead.published and window.too_old(lead.published) else 1
             promising.append((promise / (1 + place / 40) if ranked else promise, lead))
@@ -68,8 +74,10 @@ def choose_leads(
 def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Haul:
     """Keeps what is on topic and in the window, and gives a reason for the rest."""
     subject = Subject(focus.subject)
+    focus = replace(focus, exclude=(*focus.exclude, *subject.excluded))
     skipped: list[Skipped] = []
     fits: list[tuple[Article, Fit]] = []
+    by_side: list[list[Fit]] = []
     for article in articles:
         source, named = article.source, article.named
         if source.published and window.too_old(source.published) and (window.chosen or not named):
@@ -81,6 +89,9 @@ def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Haul:
             skipped.append(Skipped(source.url, reason, "unwanted", named))
         else:
             fits.append((article, subject.fit(text)))
+            by_side.append([side.fit(text) for side in subject.sides])
+    if subject.sides and not _go_together(by_side):
+        fits = [(article, best([fit, *sides])) for (article, fit), sides in zip(fits, by_side, strict=True)]
 
     kept: list[Article] = []
     best_named = max((fit.score for article, fit in fits if article.named), default=0.0)
@@ -92,6 +103,13 @@ def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Haul:
             reason = f"mentions {about} only in passing" if fit.score else f"not about {about}"
             skipped.append(Skipped(article.source.url, reason, "off_topic", article.named))
     return Haul(tuple(kept), tuple(skipped))
+
+
+def _go_together(by_side: list[list[Fit]]) -> bool:
+    """Whether "A and B" is one subject: much of what is written on the rarer is about the other too."""
+    on_topic = [[fit.score >= ON_TOPIC for fit in sides] for sides in by_side]
+    rarer = min(map(sum, zip(*on_topic, strict=True)), default=0)
+    return sum(map(all, on_topic)) > TOGETHER_SHARE * rarer
 
 
 def _is_on_topic(fit: Fit, subject: Subject) -> bool:
@@ -112,7 +130,8 @@ def _by_coverage(promising: list[tuple[float, Lead]]) -> list[tuple[float, Lead]
     leads = [lead for _, lead in promising]
     vectors, threshold = weigh([profile(lead.title, _blurb(lead)) for lead in leads])
     weighed = []
-    for event in group(vectors, [lead.published for lead in leads], threshold):
+    casts = [Cast(lead.title, _blurb(lead)) for lead in leads]
+    for event in group(vectors, casts, [lead.published for lead in leads], threshold):
         reach = 1 + log2(len({outlet_key(leads[place]) for place in event}))
         for nth, place in enumerate(event):
             weighed.append((promising[place][0] * reach * SAME_EVENT_DISCOUNT**nth, leads[place]))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from newsroom.evidence.addresses import name_key, outlet_key, page_key, path_of, site_name
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.words import words
 from newsroom.records import Article
 
@@ -55,12 +56,16 @@ def fold(articles: Sequence[Article]) -> list[Report]:
     """One report for each original. A second address of one page is dropped; a reprint is kept."""
     families: list[list[Article]] = []
     by_page: dict[str, int] = {}
+    # Among many articles to one formula, the shared runs point to the wrong ones.
+    by_lead: dict[str, int] = {}
     by_run: defaultdict[int, list[int]] = defaultdict(list)
     for article in sorted(articles, key=lambda article: (-len(article.text), article.source.url)):
         runs = _runs(article.text[:OPENING_CHARACTERS])
         hits = Counter(chain.from_iterable(map(by_run.__getitem__, filter(by_run.__contains__, runs))))
         likely = [family for family, count in hits.most_common(3) if count * INDEX_STEP >= len(runs) / 4]
         likely += [by_page[key] for key in _pages(article) if key in by_page]
+        lead = article.text[:LEAD_CHARACTERS]
+        likely += [by_lead[lead]] if lead in by_lead else []
         matches = (family for family in likely if _is_copy(article, runs, families[family][0]))
         if (home := next(matches, None)) is None:
             home = len(families)
@@ -69,6 +74,7 @@ def fold(articles: Sequence[Article]) -> list[Report]:
                 if len(by_run[run]) < HOLDERS_PER_RUN:
                     by_run[run].append(home)
         families[home].append(article)
+        by_lead.setdefault(lead, home)
         for key in _pages(article):
             by_page.setdefault(key, home)
     return [_report(family) for family in families]
@@ -86,9 +92,11 @@ def _is_copy(article: Article, runs: list[int], original: Article) -> bool:
     copied = sum(map(set(_runs(original.text[:ORIGINAL_CHARACTERS])).__contains__, runs))
     # The text must agree too: some sites give every page one canonical address, or hide ids in `ref`.
     if not _pages(article).isdisjoint(_pages(original)):
-        return copied >= SAME_PAGE_SHARE * len(runs) or article.source.title == original.source.title
-    revised = _has_own_figure(article, original) and _has_own_figure(original, article)
-    return copied >= COPIED_SHARE * len(runs) and not revised
+        alike = copied >= SAME_PAGE_SHARE * len(runs) or article.source.title == original.source.title
+    else:
+        revised = _has_own_figure(article, original) and _has_own_figure(original, article)
+        alike = copied >= COPIED_SHARE * len(runs) and not revised
+    return alike and not Cast.of(article).differs_from(Cast.of(original))
 
 
 def _has_own_figure(article: Article, other: Article) -> bool:

@@ -1,6 +1,7 @@
 """Measures how far a text is about a subject."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -11,6 +12,10 @@ from newsroom.evidence.words import is_unspaced, stem, terms, tokens
 
 LEAD_TERMS = 40
 READ_CHARACTERS = 20_000
+TEASER_CHARACTERS = 400
+ONE_SIDE = 0.8
+# Without the subject in its headline or lead, a text needs this many times the mentions.
+BURIED = 1.8
 
 # Words about the order, not about the news.
 _FILLER = frozenset(
@@ -25,6 +30,7 @@ _VAGUE = frozenset(
     terms("""
     new current report world global local crisis situation tensions outbreak pandemic industry sector
     policy issue impact effect progress plans events affairs relations trends outlook future race saga
+    inc incorporated corp corporation co company ltd plc llc gmbh ag sa nv holdings
     """)
 )
 # Sections of a newspaper: an article seldom names its own.
@@ -55,9 +61,26 @@ _SAME = (
     ("Germany", "German"),
     ("Spain", "Spanish"),
 )
+# A subject names the class; a report names the member.
+_KINDS = {
+    stem(kind): terms(members)
+    for kind, members in {
+        "vehicle": "car van truck lorry bus buses SUV",
+        "aircraft": "plane airliner jet helicopter",
+        "vessel": "ship boat ferry tanker",
+        "weapon": "gun rifle firearm missile",
+        "disaster": "earthquake flood wildfire hurricane landslide",
+    }.items()
+}
 _PARTICLES = re.compile("(?<![\u3041-\u309f])[のとやはがをにで的](?![\u3041-\u309f])")
 _YEAR = re.compile(r"20\d\d")
 _ALTERNATIVES = re.compile(r"[;、]|,\s|\s(?:or|OR)\s")
+_AND = re.compile(r"\s(?:and|plus|as well as)\s", re.IGNORECASE)
+_EXCLUDED = re.compile(r'(?<!\S)[-−](?:["“]([^"“”]+)["”]|([^\W\d_][^\s,;]*))')
+_LINK_LINE = re.compile(
+    r"^(?:related(?: \w+)?|read (?:more|also|next)|see also|also read|more)\s?:.{0,200}$", re.I | re.M
+)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})[A-Z]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,12 +105,17 @@ class Fit:
     """The same, overlooking everyday words of the subject that the text lacks."""
 
 
+def best(fits: Sequence[Fit]) -> Fit:
+    return Fit(max(fit.score for fit in fits), max(fit.partial for fit in fits))
+
+
 class Text:
     """A headline and a body, ready to be searched for stems and phrases."""
 
     def __init__(self, title: str, body: str) -> None:
-        self.raw = f"{title}\n{body[:READ_CHARACTERS]}"
-        stems = terms(body[:READ_CHARACTERS])
+        body = _without_teasers(body[:READ_CHARACTERS])
+        self.raw = f"{title}\n{body}"
+        stems = terms(body)
         self.length = len(stems)
         self.title, self.lead, self.body = map(
             _joined, (terms(title), stems[: min(LEAD_TERMS, 15 + len(stems) // 4)], stems)
@@ -103,7 +131,12 @@ class Text:
 
 class Subject:
     def __init__(self, text: str) -> None:
-        self._alternatives = [parts for piece in _ALTERNATIVES.split(text) if (parts := _parts(piece))]
+        self.excluded = tuple(phrase or word for phrase, word in _EXCLUDED.findall(text))
+        pieces = _ALTERNATIVES.split(_EXCLUDED.sub("", text))
+        self._alternatives = [parts for piece in pieces if (parts := _parts(piece))]
+        sides = [side for piece in pieces for side in _AND.split(piece) if _parts(side)]
+        self.sides = [Subject(side) for side in sides] if len(sides) > len(self._alternatives) else []
+        """What "and" joins, which may be one subject or several."""
 
     @property
     def takes_everything(self) -> bool:
@@ -114,8 +147,12 @@ class Subject:
         return all(p.vague or p.spellings[0] in _SECTIONS for parts in self._alternatives for p in parts)
 
     def fit(self, text: Text) -> Fit:
-        fits = [_fit(parts, text) for parts in self._alternatives] or [Fit(1.0, 1.0)]
-        return Fit(max(fit.score for fit in fits), max(fit.partial for fit in fits))
+        return best([_fit(parts, text) for parts in self._alternatives] or [Fit(1.0, 1.0)])
+
+    def fit_either(self, text: Text) -> Fit:
+        """For ranking: one side of an "and" counts, but for less than both."""
+        sides = [side.fit(text) for side in self.sides]
+        return best([self.fit(text), *(Fit(ONE_SIDE * fit.score, fit.partial) for fit in sides)])
 
     def share_mentioned(self, text: Text) -> float:
         """For a headline and a snippet, which are too short to hold every word."""
@@ -125,22 +162,36 @@ class Subject:
         )
 
 
+def _without_teasers(body: str) -> str:
+    """Other articles' headlines: on a line of their own, or run into a name and closed by "MORE"."""
+    *pieces, rest = _LINK_LINE.sub("", body).split(" MORE")
+    kept = []
+    for piece in pieces:
+        start = _RUN_TOGETHER.search(piece, max(piece.rfind("\n"), len(piece) - TEASER_CHARACTERS, 0))
+        kept.append(piece[: start.start()] if start else piece)
+    return "".join([*kept, rest])
+
+
 def _parts(subject: str) -> list[_Part]:
     subject = _PARTICLES.sub(" ", subject)
     typed = tokens(subject)
     initials = {stem(token): token for token in typed if token.isupper() and 2 <= len(token) <= 5}
     # Typed in lower case, "who" and "us" are still names when nothing else is asked for.
     stems = [s for s in terms(subject) or terms(subject.upper()) if s not in _FILLER]
+    # Dockers make a dock strike, but only a second word keeps "corn" from finding "corner".
+    endings = ("ian", "n", "i", "ese", *(["er"] if len(stems) > 1 else []))
     parts: list[_Part] = []
     while stems:
         size = 2 if " ".join(stems[:2]) in _synonyms() else 1
         phrase, stems = " ".join(stems[:size]), stems[size:]
         others = [other for other in _synonyms().get(phrase, ()) if other != phrase]
         if len(phrase) > 3 and phrase.isalpha() and phrase.isascii() and phrase not in EVERYDAY:
-            others += {stem(phrase + ending) for ending in ("ian", "n", "i", "ese")} - {phrase}
+            others += {stem(phrase + ending) for ending in endings} - {phrase}
+        for *before, last in map(str.split, (phrase, *others)):
+            others += [" ".join([*before, member]) for member in _KINDS.get(last, ())]
         parts.append(
             _Part(
-                (phrase, *others),
+                tuple(dict.fromkeys((phrase, *others))),
                 "" if others else initials.get(phrase, ""),
                 phrase in _VAGUE or _YEAR.fullmatch(phrase) is not None,
             )
@@ -150,7 +201,8 @@ def _parts(subject: str) -> list[_Part]:
 
 def _fit(parts: list[_Part], text: Text) -> Fit:
     needed = [part for part in parts if not part.vague] or parts
-    found = {part: _prominence(part, text) for part in needed}
+    is_buried = not any(part.spellings[0] in _SECTIONS or any(_mentions(part, text)[:2]) for part in needed)
+    found = {part: _prominence(part, text, BURIED if is_buried else 1) for part in needed}
     for first, second in pairwise(needed):
         # After one "Bernie Sanders", every "Sanders" is him.
         if found[second] > found[first] > 0 and _is_name(first, second, text):
@@ -184,7 +236,14 @@ def _is_name(first: _Part, second: _Part, text: Text) -> bool:
     return any(not a.islower() and not b.islower() and (stem(a), stem(b)) == pair for a, b in written)
 
 
-def _prominence(part: _Part, text: Text) -> float:
+def _prominence(part: _Part, text: Text, demand: float = 1) -> float:
+    in_title, in_lead, count = _mentions(part, text)
+    throughout = min(1.0, count / demand / max(3.0, min(12.0, text.length / 50)))
+    return min(1.0, 0.55 * in_title + 0.3 * in_lead + 0.65 * throughout)
+
+
+def _mentions(part: _Part, text: Text) -> tuple[bool, bool, int]:
+    """Whether it is in the headline, whether it is in the lead, and how often the body has it."""
     spellings = [_joined([spelling]) for spelling in part.spellings]
     if part.initials.isalpha() and part.initials.isascii():
         name = r"\b" + r"[a-z]+ (?:(?:of|and|for|the) )*".join(part.initials) + r"[a-z]+"
@@ -194,8 +253,7 @@ def _prominence(part: _Part, text: Text) -> float:
     count = sum(map(text.body.count, spellings))
     in_title = any(spelling in text.title for spelling in spellings)
     in_lead = any(spelling in text.lead for spelling in spellings)
-    throughout = min(1.0, count / max(3.0, min(12.0, text.length / 50)))
-    return min(1.0, 0.55 * in_title + 0.3 * in_lead + 0.65 * throughout)
+    return in_title, in_lead, count
 
 
 def _joined(stems: list[str]) -> str:

@@ -192,3 +192,49 @@ def test_every_article_is_kept_or_skipped_whatever_is_asked(subject, term):
     focus = Focus(subject, require=(term,), block_outlets=(term,))
     haul = sift([clip(c.STRIKE), clip(c.QUAKE_JA)], focus, WEEK)
     assert len(haul.articles) + len(haul.skipped) == 2
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(
+    ("subject", "kept"),
+    [
+        ("dock strike and sourdough", [c.STRIKE, c.BAKERY]),
+        ("ferries, sourdough and the warehouse fire", [c.PORT_FIRE, c.FERRY, c.BAKERY]),
+        ("Port Averly and the dockers", [c.STRIKE]),
+        ("Port Averly -dockers", [c.PORT_FIRE]),
+        ('Port Averly -"grain warehouse"', [c.STRIKE]),
+        ("Port-Averly", [c.STRIKE, c.PORT_FIRE]),
+        ("-Averly", [c.BAKERY]),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_and_joins_subjects_and_a_minus_excludes(subject, kept, named):
+    articles = [clip(copy, named=named) for copy in (c.STRIKE, c.PORT_FIRE, c.FERRY, c.BAKERY)]
+    haul = sift(articles, Focus(subject), WEEK)
+    assert haul.articles == tuple(clip(copy, named=named) for copy in kept)
+
+
+def test_a_lead_with_a_minus_word_is_not_fetched():
+    leads = [Lead("https://a.example/1", "Averly ferry sinks"), Lead("https://a.example/2", "Averly votes")]
+    assert chosen(leads, "Averly -ferries") == [leads[1].url]
+
+
+def test_a_company_ending_is_optional_and_a_class_matches_its_members():
+    recall = "Corvane recalls electric buses\nCorvane recalled 90 electric buses on Monday."
+    assert keeps("Corvane Ltd.", recall)
+    assert keeps("electric vehicles", recall)
+    assert not keeps("Tessaly Ltd.", recall)
+    assert not keeps("electric vehicles", recall.replace("electric", "diesel"))
+
+
+@pytest.mark.parametrize(
+    "teaser",
+    ["Marta QuillMeasles closes schools Measles cases double MORE spoke.", "Related: Measles cases double"],
+)
+def test_links_to_other_articles_are_no_mention(teaser):
+    assert not keeps("measles", "\n".join(["Union elects leader", *[teaser] * 4, c.STRIKE]))
+
+
+def test_a_subject_missing_from_the_top_needs_more_mentions():
+    assert not keeps("measles", c.STRIKE + "\nSome had measles." * 3)
+    assert keeps("measles", c.STRIKE + "\nSome had measles." * 6)
