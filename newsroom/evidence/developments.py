@@ -8,7 +8,7 @@ from functools import cached_property
 from newsroom.evidence.dates import without_dates
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
 from newsroom.evidence.vocabulary import EVERYDAY, WEEKDAYS
-from newsroom.evidence.words import stem, terms, words
+from newsroom.evidence.words import stem, terms, tokens, words
 
 CONTEXT_CHARACTERS = 30
 SAME_SENTENCE_SHARE = 0.7
@@ -33,18 +33,22 @@ _TURNS = """
     signed signs_bill signs_law signs_order signs_deal signs_into
     cancels cancelled canceled cancelling canceling scraps scrapped called_off calls_off call_off
     postpones postponed delays delay delayed scrubs scrubbed
-    suspends suspended halts halted bans banned grounded withdraws withdrew drops_out dropped_out
+    suspends suspended halts halted closes closed shuts shut bans banned grounded
+    withdraws withdrew drops_out dropped_out
     wins won victory elected defeats defeated
     concedes conceded
     endorses endorsed endorsement backs
     sues sued lawsuit
+    investigates investigating investigation inquiry probe probes
+    strike strikes walkout walk_out walks_out walked_out
     fined fines
     recalls recalled
     bankrupt bankruptcy insolvency
     launches launch launched lifts_off lifted_off liftoff blasts_off blasted_off
     docks docked lands landed splashes_down splashed_down
     explodes exploded explosion crashes crashed collapses collapsed shot_down downed
-    admits admitted apologises apologizes apologised apologized
+    rules_that ruled court_ruling court_rules judge_rules court_orders judge_orders upholds upheld
+    apologises apologizes apologised apologized
     denies denied
     declares declared
     appoints appointed nominates nominated
@@ -99,7 +103,9 @@ class Statement:
     def around(self, figure: Figure) -> set[str]:
         near = self.text[max(0, figure.start - CONTEXT_CHARACTERS) : figure.end + CONTEXT_CHARACTERS]
         alike = {_TURN_OF[word] for word in words(near) if word in _TURN_OF}
-        return (set(terms(near)) & self.terms) - WEEKDAYS - EVERYDAY | alike
+        # Names stand beside every figure of a story, whatever it counts.
+        common = {stem(token) for token in tokens(near) if not token[0].isupper()}
+        return (common & self.terms) - WEEKDAYS - EVERYDAY | alike
 
 
 class Knowledge:
@@ -129,13 +135,6 @@ class Knowledge:
             or statement.turns - self.turns
             or any(self._new_figures(statement))
             or self.is_revised(statement)
-        )
-
-    def has_reported(self, turn: str, headline: Statement) -> bool:
-        """Whether some earlier sentence told of this very turn, and not of another like it."""
-        return any(
-            turn in known.turns and 2 * len(known.terms & headline.terms) > len(headline.terms)
-            for known in self._said.values()
         )
 
     def changes_a_figure(self, statement: Statement) -> bool:
