@@ -7,13 +7,15 @@ from newsroom.agents.assignment import assign
 from newsroom.agents.request import read_request
 from newsroom.api.run import Run
 from newsroom.errors import SourceError, UsageError
-from newsroom.evidence.drafts import check_draft, draft_links
+from newsroom.evidence.drafts import check_draft, draft_links, missing_files
 from newsroom.evidence.excerpts import story_of
 from newsroom.evidence.headlines import clean_headline
 from newsroom.records import Article, Checked, Edition, Lead, Skipped, Source
 from newsroom.text import printable
 
 MOST_LINKS = 200
+FILES_SHOWN = 3
+_NAME_THE_FILES = "Name them, or their folder, with --source."
 
 
 def wire(run: Run) -> Edition:
@@ -62,6 +64,8 @@ def check(run: Run, draft: str, texts: Sequence[str] = ()) -> Checked:
         if run.order.sources or not texts:
             found, gaps = _evidence(run, draft)
             articles += found
+        if files := missing_files(draft, articles):
+            gaps += (f"The draft cites local files that were not read: {_some(files)}. {_NAME_THE_FILES}",)
         checked = check_draft(draft, articles, run.bureau.checker)
         run.emit.sign_off()
     return replace(checked, gaps=gaps + checked.gaps)
@@ -73,6 +77,11 @@ def _evidence(run: Run, draft: str) -> tuple[list[Article], tuple[str, ...]]:
     # The user did not type a draft's links, so they get no more trust than a page's.
     leads = list(given.leads[:MOST_LINKS]) if run.order.sources else [Lead(url) for url in draft_links(draft)]
     if not run.order.sources and not leads:
+        if files := missing_files(draft):
+            raise UsageError(
+                f"The draft cites local files, which are never opened on a draft's word: {_some(files)}.",
+                hint=_NAME_THE_FILES,
+            )
         raise UsageError(
             "The draft has no links to check it against.", hint="Name its sources with --source."
         )
@@ -83,3 +92,8 @@ def _evidence(run: Run, draft: str) -> tuple[list[Article], tuple[str, ...]]:
     if not (articles := [*given.articles, *linked.articles]):
         raise SourceError(" ".join(["There is nothing to check the draft against.", *gaps[:3]]))
     return articles, gaps
+
+
+def _some(files: Sequence[str]) -> str:
+    more = f" and {len(files) - FILES_SHOWN} more" if len(files) > FILES_SHOWN else ""
+    return ", ".join(files[:FILES_SHOWN]) + more

@@ -79,7 +79,7 @@ def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = Fals
     known = frozenset[str]().union(*map(name_forms, evidence))
     language = _language_of([word.key for words in (said, *given) for word in words])
     lower_case = {word.key for words in given for word in words if not word.capital}
-    spelled_out = _spelled_out(said, known)
+    spelled_out = _spelled_out(said, known, {word.key for words in given for word in words})
     for place, word in enumerate(said):
         if not word.capital or _is_no_name(word) or place in spelled_out or _forms(word.key) & known:
             continue
@@ -162,9 +162,14 @@ def _initials(words: Sequence[Word]) -> Iterator[tuple[str, range]]:
                 yield from ((short, range(start, place + 1)), (long, range(start, place + 1)))
 
 
-def _spelled_out(said: Sequence[Word], known: frozenset[str]) -> set[int]:
-    """The places of words that give in full what the evidence gives as initials."""
-    places = {place for short, span in _initials(said) if len(short) > 2 and short in known for place in span}
+def _spelled_out(said: Sequence[Word], known: frozenset[str], written: set[str]) -> set[int]:
+    """The places of words that give in full what the evidence gives as initials.
+
+    The initials must be `written` there: Mayor Ida Ross is not Mayor Ida Roos.
+    """
+    places = {
+        place for short, span in _initials(said) if len(short) > 2 and short in written for place in span
+    }
     for place, (a, b) in enumerate(pairwise(said)):
         if lexicon.SAME_NAME.get(f"{a.key} {b.key}") in known or a.key + b.key in known:
             places |= {place, place + 1}

@@ -1,5 +1,6 @@
 """Catches a sentence that follows its passage closely but gains or loses a "not"."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from newsroom.evidence.lexicon import NEGATIONS
@@ -12,6 +13,7 @@ _DENIALS = word_set("""
     refuses refused decline declines declined fail fails failed lack lacks lacked reject rejects rejected
     against instead rather avoid stop stopped only unless until
 """)
+_DENIED = re.compile(r"(?<!not )(?<!n.t )(?<!never )\bden(?:y|ies|ied) (?:\w+ )?that\b")
 _REACH = 3
 CLOSE = 0.7
 """The share of a sentence's terms that a passage must have for the two to be compared."""
@@ -36,7 +38,17 @@ def negation_fault(text: str, evidence: Sequence[str]) -> str:
     for phrase, negated in opposed.items():
         if phrase not in agreed:
             return "It drops the passage's negation." if negated else "It negates what the passage says."
-    return ""
+    return _denial_fault(said, own, evidence)
+
+
+def _denial_fault(said: Sequence[str], own: set[str], evidence: Sequence[str]) -> str:
+    """The sentence states as fact what the passages have only after "denied that"."""
+    if len(own) < 2 or _says_no(said):
+        return ""
+    parts = [_DENIED.split(part, maxsplit=1) for passage in evidence for part in split_sentences(passage)]
+    denied = any(own <= set(terms(rest.partition(",")[0])) for _, *rests in parts for rest in rests)
+    stated = any(len(own.intersection(terms(first))) >= CLOSE * len(own) for first, *_ in parts)
+    return "The passages have this only as something that was denied." if denied and not stated else ""
 
 
 def _says_no(found: Sequence[str]) -> bool:

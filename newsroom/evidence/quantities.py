@@ -55,6 +55,19 @@ def figure_fault(text: str, evidence: Sequence[str], *, years: Iterable[int] = (
     return _year_fault(text, evidence)
 
 
+def gives(passage: str, figure: Figure) -> bool:
+    """Whether the passage has this figure in any spelling, or one that rounds to it."""
+    return any(
+        same_unit(figure, other) and (same_value(figure, other) or rounds_to(other, figure))
+        for other in _all_figures(passage)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _all_figures(text: str) -> tuple[Figure, ...]:
+    return tuple(figures(text))
+
+
 def _year_fault(text: str, evidence: Sequence[str]) -> str:
     """In a series, a figure that is there may still be given to the wrong year."""
     given = [pair for passage in evidence for pair in _yearly(passage)]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from newsroom.evidence import dates
+from newsroom.evidence.attachment import attachment_fault
+from newsroom.evidence.clauses import terms_beside_figures
 from newsroom.evidence.figures import (
     CLOCK,
     Figure,
@@ -19,8 +21,9 @@ from newsroom.evidence.links import bare_link, links, without_links
 from newsroom.evidence.names import name_fault, names_the_outlet
 from newsroom.evidence.negation import negation_fault
 from newsroom.evidence.numerals import MONEY, SCALES, UNITS
-from newsroom.evidence.quantities import figure_fault
+from newsroom.evidence.quantities import figure_fault, gives
 from newsroom.evidence.quotes import own_words, quote_fault
+from newsroom.evidence.roles import role_fault
 from newsroom.evidence.sentences import quotations, sentence_spans
 from newsroom.evidence.words import is_unspaced, stem, terms, words
 from newsroom.records import Passage, Point, Sentence
@@ -105,10 +108,11 @@ def check_point(point: Point, unit: str) -> str:
 
 
 def overlap(text: str, passages: Sequence[Passage]) -> float:
-    """The share of its content words that its passages have."""
-    own = set(terms(text))
+    """The share of its content words and figures that its passages have, however a figure is spelled."""
+    own, numbers = set(terms_beside_figures(text)), figures(text)
     given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in passages)
-    return 1 - len(own.difference(*given)) / len(own) if own else 0.0
+    lacking = len(own.difference(*given)) + sum(not any(gives(p.text, f) for p in passages) for f in numbers)
+    return 1 - lacking / (len(own) + len(numbers)) if own or numbers else 0.0
 
 
 def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
@@ -143,6 +147,8 @@ def _fault(text: str, passages: Sequence[Passage], *, title_case: bool) -> str:
             plain, texts + [name for name in credits if names_the_outlet(plain, name)], title_case=title_case
         )
         or negation_fault(text, texts)
+        or attachment_fault(_without(without_links(text), credits), texts)
+        or role_fault(text, texts)
     )
 
 

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from newsroom.evidence.figures import figures
+from newsroom.evidence.figures import MAX_ROUNDING, Figure, figures
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.names import name_forms, read_words
 from newsroom.evidence.numerals import CARDINALS
@@ -17,6 +17,7 @@ from newsroom.records import Article, Passage
 MOST_PASSAGES = 8
 BEST_PASSAGES = 3
 RELATED = 1
+ROUNDED_DIGITS = 3
 LONGEST_PASSAGE = 1_200
 # Looking at no more than this many passages for any one word keeps the work linear.
 MOST_POSTINGS = 200
@@ -84,5 +85,22 @@ def _keys(text: str, *, source: bool = False) -> frozenset[str]:
     """Stems, then figures marked "#" and names marked "^", which match however they are written."""
     capitals = " ".join(word.text if word.capital else "," for word in read_words(text))
     found = {f"^{form}" for form in name_forms(text if source else capitals)}
-    found |= {f"#{value}{unit}" for f in figures(text) for value in f.readings for unit in ("", f.unit)}
+    for figure in figures(text):
+        found |= {f"#{abs(value):.12g}{unit}" for value in figure.readings for unit in ("", figure.unit)}
+        if source:
+            found |= {f"#~{value:.12g}{figure.unit}" for value in _roundings(figure)}
+        elif figure.hedge or figure.step < figure.scale:
+            found.add(f"#~{figure.value:.12g}{figure.unit}")
     return frozenset(found.union(terms(text)))
+
+
+def _roundings(figure: Figure) -> Iterator[float]:
+    """Itself, and what a writer may make of it: 4,000, 4,200 and 4,300 of 4,230."""
+    yield figure.value
+    if figure.value <= 0 or math.isinf(figure.value):
+        return
+    for digits in range(ROUNDED_DIGITS):
+        step = 10.0 ** (math.floor(math.log10(figure.value)) - digits)
+        for rounded in (math.floor(figure.value / step) * step, math.ceil(figure.value / step) * step):
+            if abs(rounded - figure.value) <= MAX_ROUNDING * figure.value:
+                yield rounded

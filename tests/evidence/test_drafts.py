@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from newsroom.errors import UsageError
 from newsroom.evidence.checker import Checker
-from newsroom.evidence.drafts import MAX_DRAFT_CHARACTERS, check_draft, draft_links
+from newsroom.evidence.drafts import MAX_DRAFT_CHARACTERS, check_draft, draft_links, missing_files
 from newsroom.evidence.markdown import read_draft
 from newsroom.publish.formats import render
 from newsroom.records import Ad, Article, Edition, Passage, Sentence, Source, Story, Window
@@ -90,6 +90,35 @@ def test_a_sentence_is_held_to_the_source_that_it_links():
 
 def test_a_draft_cannot_name_local_files():
     assert draft_links("See [this](file:///home/ana/notes.txt) and [that](../notes.txt).") == []
+
+
+@pytest.mark.parametrize("folder", ["/home/ana/clips", "/moved"])
+def test_a_sentence_is_held_to_the_file_that_it_cites(folder):
+    files = [
+        Article(Source(f"file://{folder}/{name}", "", "Clip"), f"About {count} dockers walked out.")
+        for name, count in (("a%20b.md", 300), ("c.md", 450))
+    ]
+    draft = "Some 300 dockers left. [1]\n\n## Sources\n\n1. Clip, `file:///home/ana/clips/a%20b.md`\n"
+    assert check(draft, *files).passed
+    assert not check(draft.replace("300", "450"), *files).passed
+    assert missing_files(draft, files) == []
+    assert missing_files(draft, files[1:]) == ["/home/ana/clips/a b.md"]
+
+
+@pytest.mark.parametrize(
+    ("draft", "passes"),
+    [
+        ("Takings grew fourteen percent to $2.6bn.", True),
+        ("More than 7,000 kettles are affected.", True),
+        ("Nearly 7,400 kettles are affected.", True),
+        ("More than 8,000 kettles are affected.", False),
+        ("Fewer than 7,000 kettles are affected.", False),
+    ],
+)
+def test_a_figure_finds_its_passage_in_any_spelling(draft, passes):
+    text = "Brisa will recall 7,380 steel kettles over a loose lid. Takings rose 14% to $2.6 billion."
+    article = Article(Source("https://gazette.example/k", "Brisa recalls kettles", "Gazette"), text)
+    assert check(draft, article).passed == passes
 
 
 @pytest.mark.parametrize("style", ["wire", "bulletin", "newsletter"])
