@@ -30,7 +30,10 @@ def one_line(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     line = one_line(text)
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    if len(line) <= limit:
+        return line
+    whole_words = line[:limit].rpartition(" ")[0]
+    return (whole_words if len(whole_words) > 0.7 * limit else line[: limit - 1]).rstrip(" ,;") + "…"
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

@@ -21,7 +21,6 @@ EVIDENCE_PER_WORD = 3
 LEAST_EVIDENCE_WORDS = 60
 # Evidence takes about two tokens a word, and may fill a quarter of the context: tools need the rest.
 CONTEXT_PER_EVIDENCE_WORD = 9
-LIMIT_REACHED = "the run reached its limit"
 
 _DECLINES = re.compile(
     r"\W*(?:no answer\b|i (?:found no|could ?n[o'’]t find|do ?n[o'’]t know)"

@@ -9,11 +9,11 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from newsroom.agents import answering
-from newsroom.agents.answering import LIMIT_REACHED, Answer
+from newsroom.agents.answering import Answer
 from newsroom.agents.assignment import Assignment
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import numbered
-from newsroom.agents.copydesk import Copy, tokens_for
+from newsroom.agents.copydesk import LIMIT_REACHED, Copy, tokens_for
 from newsroom.agents.inquiry import (
     evidence_for,
     first_look,

@@ -18,7 +18,9 @@ OBVIOUS_MATCH = 0.6
 _MARK = r"[\[【] ?(?:(?:passages?|sources?) )?\d{1,4}(?: ?[,;–-] ?\d{1,4})* ?[\]】]"
 _MARKS = re.compile(rf" ?{_MARK}(?:,? ?{_MARK})*", re.IGNORECASE)
 _LAYOUT = re.compile(
-    r"^(?:#+ |[-*•>] |\d{1,2}[.)] |(?:headline|title|story|lead|body|answer|summary) ?:)+", re.IGNORECASE
+    r"^(?:#+ |[-*•>] |\d{1,2}[.)] |"
+    r"(?:headline|title|story|lead|body|answer|summary) ?:|the headline is:?)+",
+    re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\*\*|__|`|(?<!\w)\*(?=\w)|(?<=[\w.])\*(?!\w)")
 _CHATTER = re.compile(r"(?:sure|certainly|okay|of course)\b[,!.]|here(?:['’]s| is| are)\b.*:$", re.IGNORECASE)

@@ -20,6 +20,7 @@ MOST_LOST = 0.25
 # Below this share of words in common with its passages, a sentence is about something else.
 LEAST_OVERLAP = 0.3
 MOST_QUOTED = 2
+LIMIT_REACHED = "the run reached its limit"
 COPIED = "It copies 15 or more words in a row: use your own."
 _ABOUT_THE_EVIDENCE = re.compile(
     r"\b(?:the|this|these) (?:news |given |provided )?(?P<noun>passage|article|text)s?\b(?! of\b)",
@@ -216,17 +217,17 @@ def _judge(bureau: Bureau, copy: Copy, *, headline: str) -> Copy:
 
 def _quote_copied(copy: Copy) -> Copy:
     """A sentence that is the source's own after all runs as a quotation, a few at most."""
-    sentences, quoted = list(copy.sentences), 0
+    sentences, quoted = list(copy.sentences), list[str]()
     for place, sentence in enumerate(sentences):
-        if sentence.reason != COPIED or quoted == MOST_QUOTED:
+        if sentence.reason != COPIED or len(quoted) == MOST_QUOTED:
             continue
         passage = max(sentence.citations, key=lambda passage: overlap(sentence.text, [passage]))
         if not any(other.excerpt and other.text == passage.text for other in sentences):
             sentences[place] = Sentence(
                 passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True
             )
-            quoted += 1
-    return replace(copy, sentences=tuple(sentences))
+            quoted.append(passage.text)
+    return replace(copy, sentences=tuple(sentences), mended=(*copy.mended, *quoted))
 
 
 def verify(bureau: Bureau, model: Model, copy: Copy) -> Copy:

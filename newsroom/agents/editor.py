@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from newsroom.agents import copydesk
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import defused, numbered, read_copy
-from newsroom.agents.copydesk import Copy, tokens_for
+from newsroom.agents.copydesk import LIMIT_REACHED, Copy, tokens_for
 from newsroom.agents.loop import Job, work_on
 from newsroom.agents.state import Commission, Desk, Draft, key_of
 from newsroom.agents.tools import Beat, shared_tools
@@ -84,9 +84,7 @@ def pick_excerpts(bureau: Bureau, commission: Commission) -> dict[str, Draft]:
 
 
 def _fall_back(dossier: Dossier, draft: Draft, error: LimitError) -> Desk:
-    outcome = (
-        Draft(story=draft.story, done=True) if draft.story else Draft(failure="the run reached its limit")
-    )
+    outcome = Draft(story=draft.story, done=True) if draft.story else Draft(failure=LIMIT_REACHED)
     return {"drafts": {key_of(dossier): outcome}, "shortfalls": frozenset({error.message})}
 
 

@@ -9,6 +9,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from newsroom.agents.ads_writer import ads_writer
 from newsroom.agents.bureau import Bureau
+from newsroom.agents.copydesk import LIMIT_REACHED
 from newsroom.agents.correspondent import correspondent
 from newsroom.agents.editor import editor, fact_check, pick_excerpts
 from newsroom.agents.makeup import make_up
@@ -55,7 +56,7 @@ def salvage(desk: Desk, bureau: Bureau, reason: str) -> Outcome | None:
     drafts = desk["drafts"]
     begun = [dossier for dossier in running(desk) if key_of(dossier) in drafts]
     if unchecked := [dossier for dossier in begun if not drafts[key_of(dossier)].story]:
-        stopped = {key_of(dossier): Draft(failure="the run reached its limit") for dossier in unchecked}
+        stopped = {key_of(dossier): Draft(failure=LIMIT_REACHED) for dossier in unchecked}
         desk = desk | {"drafts": drafts | stopped}
         desk["drafts"] |= pick_excerpts(bureau, commission_for(desk, unchecked, excerpts=True))
     if not ready(desk):

@@ -42,8 +42,6 @@ class Job:
     """Its name in events, where that is not its role."""
     model: str = ""
     """Its own model, in place of its role's."""
-    checkpointed: bool = True
-    """LangGraph allows False only in a graph whose durability is not "sync"."""
 
 
 @dataclass(frozen=True)
@@ -156,14 +154,14 @@ def after_thinking(state: Loop) -> str:
 
 
 @cache
-def tool_loop(*, checkpointed: bool = True) -> CompiledStateGraph[Loop, Bureau, Loop, Loop]:
+def tool_loop() -> CompiledStateGraph[Loop, Bureau, Loop, Loop]:
     graph = StateGraph(Loop, context_schema=Bureau)
     graph.add_node("think", think)
     graph.add_node("tools", use_tools)
     graph.add_edge(START, "think")
     graph.add_conditional_edges("think", after_thinking, ["tools", END])
     graph.add_edge("tools", "think")
-    return graph.compile(name="tool_loop", checkpointer=None if checkpointed else False)
+    return graph.compile(name="tool_loop")
 
 
 def work_on(bureau: Bureau, job: Job) -> Work:
@@ -171,6 +169,5 @@ def work_on(bureau: Bureau, job: Job) -> Work:
     start = Loop(
         job=job, messages=[HumanMessage(job.prompt)], rounds=0, work=Work("", job.passages, (), True)
     )
-    loop = tool_loop(checkpointed=job.checkpointed)
-    work: Work = loop.invoke(start, get_config(), context=bureau)["work"]
+    work: Work = tool_loop().invoke(start, get_config(), context=bureau)["work"]
     return work

@@ -36,7 +36,7 @@ def make_up(desk: Desk, bureau: Bureau, *, missing: Sequence[str] = ()) -> Editi
     drafts = [desk["drafts"][key_of(dossier)] for dossier, _ in told]
     written_in = language_of(dossier.articles[0] for dossier, _ in told)
 
-    shortfalls = [*missing, *sorted(desk["shortfalls"])]
+    shortfalls = [*missing, *sorted(desk["shortfalls"])[:1]]
     for reason, count in Counter(draft.failure for draft in drafts if draft.failure).items():
         shortfalls.append(f"{counted(count, 'story runs', 'stories run')} as excerpts, because {reason}.")
     unmet = []

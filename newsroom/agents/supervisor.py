@@ -10,6 +10,7 @@ from langgraph.types import Command, Send
 
 from newsroom.agents.assignment import Assignment, assign
 from newsroom.agents.bureau import Bureau
+from newsroom.agents.copydesk import LIMIT_REACHED
 from newsroom.agents.editor import story_cost
 from newsroom.agents.makeup import make_up
 from newsroom.agents.request import Reading, read_request
@@ -102,9 +103,7 @@ def _commission(desk: Desk, bureau: Bureau, dossiers: list[Dossier]) -> tuple[st
         afforded = int(min(len(dossiers), max(1, bureau.allowance.tokens_left / cost)))
         sends = [Send("editor", commission_for(desk, [dossier])) for dossier in dossiers[:afforded]]
         if unpaid := dossiers[afforded:]:
-            update["drafts"] = {
-                key_of(dossier): Draft(failure="the run reached its limit") for dossier in unpaid
-            }
+            update["drafts"] = {key_of(dossier): Draft(failure=LIMIT_REACHED) for dossier in unpaid}
             update["shortfalls"] = frozenset({"The token budget was too small to write every story."})
     advertise = desk["assignment"].ads and "ads" not in desk
     who = "Editor and ads writer" if advertise else "Editor"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from newsroom.archive.locks import exclusive
 from newsroom.errors import UsageError
 from newsroom.settings import Settings
 
@@ -23,18 +24,10 @@ class Bookmark:
     @contextmanager
     def held(self) -> Iterator[Path]:
         """Two processes on one checkpoint would each pay for the same work."""
-        from filelock import FileLock, Timeout
-
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise UsageError(f"The run {self._run_id} is still going in another process.") from None
-        try:
+        with exclusive(self.path.with_suffix(".lock")) as ours:
+            if not ours:
+                raise UsageError(f"The run {self._run_id} is still going in another process.")
             yield self.path
-        finally:
-            lock.release()
 
     def remove(self) -> None:
         """Remove this checkpoint, and any that nobody came back for."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from newsroom.archive.store import Archive
@@ -70,8 +71,10 @@ def _settings(settings: Settings) -> str:
     settings.switch("NEWSROOM_ALLOW_PRIVATE")
     settings.number("NEWSROOM_CONTEXT_TOKENS")
     settings.number("NEWSROOM_MODEL_TIMEOUT")
-    Order.of(checker=settings.get("NEWSROOM_CHECKER") or None)
-    return f"read from the environment, ./.env and {settings.config_dir / '.env'}"
+    if Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker == "local":
+        Checker("local", settings=settings)
+    files = [str(path) for path in (Path(".env"), settings.config_dir / ".env") if path.is_file()]
+    return f"read from {' and '.join(['the environment', *files])}"
 
 
 def _storage(settings: Settings) -> str:

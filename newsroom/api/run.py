@@ -233,8 +233,8 @@ class Run:
             checkpoint = None
             try:
                 checkpoint = stack.enter_context(self._bookmark.held()) if self._remember else None
-            except OSError as error:
-                self._forget(ArchiveError(f"Cannot write to {self._bookmark.path.parent}: {error.strerror}."))
+            except ArchiveError as error:
+                self._forget(error)
             return run_workflow(self.bureau, checkpoint, decision)
 
     def _end(

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
+from newsroom.archive.locks import exclusive
 from newsroom.archive.packing import scrubbed_data
 from newsroom.errors import ArchiveError, UsageError
 from newsroom.publish.files import write_atomically
@@ -50,21 +51,11 @@ def _path(settings: Settings, name: str) -> Path:
 @contextmanager
 def held(settings: Settings, name: str) -> Iterator[Path]:
     """The thread's file. Two processes in one thread would each overwrite the other's messages."""
-    from filelock import FileLock, Timeout
-
     path = _path(settings, name)
-    lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise UsageError(f"The thread {one_line(name)} is open in another process.") from None
-    except OSError as error:
-        raise ArchiveError(f"Cannot write to {path.parent}: {error.strerror}.") from error
-    try:
+    with exclusive(path.with_suffix(".lock")) as ours:
+        if not ours:
+            raise UsageError(f"The thread {one_line(name)} is open in another process.")
         yield path
-    finally:
-        lock.release()
 
 
 def read(path: Path) -> "Kept":

@@ -8,11 +8,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from filelock import FileLock, Timeout
-
 from newsroom.api.bookmarks import Bookmark
 from newsroom.api.run import Run
 from newsroom.archive.ledger import Ledger
+from newsroom.archive.locks import exclusive
 from newsroom.archive.packing import scrub, scrubbed
 from newsroom.archive.store import Archive
 from newsroom.briefings.courier import Courier
@@ -21,7 +20,7 @@ from newsroom.briefings.memory import Memory, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.period import reaching_back
 from newsroom.briefings.saved import Briefing
-from newsroom.errors import ArchiveError, LimitError, NewsroomError, NoNewsError, StoppedError, UsageError
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
 from newsroom.orders import RANGES, Order
@@ -226,25 +225,9 @@ class Shift:
 
     @contextmanager
     def _alone(self) -> Iterator[bool]:
-        """The system releases this lock when a process dies, so a kill leaves none behind."""
-        folder = self._office.settings.data_dir / "locks"
         identity = f"{self._briefing.name.casefold()} {self._briefing.config.resolve()}"
-        lock = FileLock(folder / f"{_digest(identity)}.lock", blocking=False)
-        try:
-            self._office.settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            yield False
-            return
-        except OSError as error:
-            raise ArchiveError(
-                f"Cannot write to {folder}: {error.strerror}.",
-                hint="Set XDG_DATA_HOME to a folder that you own.",
-            ) from error
-        try:
-            yield True
-        finally:
-            lock.release()
+        with exclusive(self._office.settings.data_dir / "locks" / f"{_digest(identity)}.lock") as ours:
+            yield ours
 
     def _fail(self, error: NewsroomError, senders: list[Destination]) -> None:
         error.message = scrub(error.message, self._office.settings.secrets)

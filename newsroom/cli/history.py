@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import sys
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -11,7 +12,7 @@ from typer import Argument, Exit, Option
 
 from newsroom.cli import options as opt
 from newsroom.cli.printing import Printer
-from newsroom.cli.terminal import person_present, tell
+from newsroom.cli.terminal import is_terminal, person_present, tell
 from newsroom.errors import UsageError
 from newsroom.orders import window_start
 from newsroom.text import counted, one_line, shorten
@@ -60,7 +61,9 @@ def history(
             + (f" ({summary.status})" if summary.status != "complete" else "")
             for summary, name in zip(found, names, strict=True)
         )
-        printer.text("\n".join(lines))
+        # A pipe gets whole lines.
+        room = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else sys.maxsize
+        printer.text("\n".join(line if len(line) <= room else f"{line[: room - 1]}…" for line in lines))
     else:
         tell("No edition matches." if words or briefing else "There are no editions yet.")
 

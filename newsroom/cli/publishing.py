@@ -1,10 +1,14 @@
 """Takes an order to print, stopping for the user's approval where it asks for that."""
 
+import atexit
 import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from newsroom.cli.printing import Printer, show_markdown
@@ -13,10 +17,13 @@ from newsroom.cli.terminal import person_present, tell
 from newsroom.errors import UsageError
 from newsroom.orders import Decision, Order
 from newsroom.records import Edition
+from newsroom.text import shorten
 
 if TYPE_CHECKING:
     from newsroom.api.run import Run
 
+# Past the size of any file that is read, which gives the error.
+MOST_STDIN_BYTES = 20_000_000
 _ANSWER = re.compile(
     r"(?P<word>a|approve|d|drop|n|note)\b(?P<stories>(?:[ ,]+\d{1,4}\b)*)[ :]*(?P<note>.*)", re.I
 )
@@ -25,12 +32,22 @@ _ANSWER = re.compile(
 def order_from(params: Mapping[str, Any], workflow: str) -> Order:
     """The order in a command's parameters, which have the names of its fields."""
     options = {field.name: params.get(field.name) for field in fields(Order)}
-    options |= {"sources": params.get("source"), "ads": False if params.get("no_ads") else None}
+    sources = [_saved_stdin() if source == "-" else source for source in params.get("source") or ()]
+    options |= {"sources": sources, "ads": False if params.get("no_ads") else None}
     for name in ("request", "sponsor"):
         # In an ASCII locale, Python hands over what was typed as escaped bytes.
         options[name] = (options[name] or "").encode(errors="surrogateescape").decode(errors="replace")
     options["search"] = options["search"] or None
     return Order.of(**options | {"workflow": workflow})
+
+
+def _saved_stdin() -> str:
+    """As a file that lasts as long as the process, so that it is read like any other."""
+    folder = tempfile.mkdtemp(prefix="newsroom-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    path = Path(folder, "stdin")
+    path.write_bytes(sys.stdin.buffer.read(MOST_STDIN_BYTES))
+    return str(path)
 
 
 def printer_from(params: Mapping[str, Any]) -> Printer:
@@ -75,7 +92,12 @@ def _ask(draft: Edition, run: "Run", no_color: bool) -> Decision | None:
     from newsroom.publish.formats import render
 
     show_markdown(render(draft, "md"), no_color=no_color, stderr=True)
-    tell("\n" + "\n".join(f"  {number}. {story.headline}" for number, story in enumerate(draft.stories, 1)))
+    tell(
+        "\n"
+        + "\n".join(
+            f"  {number}. {shorten(story.headline, 72)}" for number, story in enumerate(draft.stories, 1)
+        )
+    )
     while True:
         print("\napprove, drop N, note [N] TEXT, or later? ", end="", file=sys.stderr, flush=True)
         line = sys.stdin.readline()

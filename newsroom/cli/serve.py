@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import json
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -27,6 +28,7 @@ def serve(
     sponsor: opt.Sponsor = None,
     max_tokens: opt.MaxTokens = None,
     deadline: opt.Deadline = None,
+    format: Annotated[str | None, Option(metavar="FORMAT", help="json prints the address on stdout.")] = None,
 ) -> None:
     """Serve a web page, on this machine only, that writes and shows editions.
 
@@ -42,8 +44,13 @@ def serve(
     from newsroom.web.desk import Desk
     from newsroom.web.server import listen, run_server
 
-    desk = Desk(order_from(context.params, "write"))
+    as_json = opt.format_named(format) == "json"
+
+    def announce(url: str) -> None:
+        if as_json:
+            print(json.dumps({"url": url}), flush=True)
+        tell(f"The newsroom is open at {url} (Ctrl-C closes it)")
+
+    desk = Desk(order_from(context.params | {"format": None}, "write"))
     with listen(port) as listener:
-        run_server(
-            desk, listener, on_ready=lambda url: tell(f"The newsroom is open at {url} (Ctrl-C closes it)")
-        )
+        run_server(desk, listener, on_ready=announce)

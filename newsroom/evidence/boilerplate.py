@@ -83,7 +83,8 @@ def preamble_length(paragraph: str, *, at_top: bool) -> int:
 
 
 def is_caption(paragraph: str) -> bool:
-    return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None
+    """A paragraph that reports what someone said is news, whatever credit trails it."""
+    return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None and not is_attributed(paragraph)
 
 
 def is_boilerplate(sentence: str) -> bool:
@@ -98,9 +99,12 @@ def is_boilerplate(sentence: str) -> bool:
     )
 
 
-def is_personal(sentence: str) -> bool:
+def is_personal(sentence: str, *, may_say_we: bool = False) -> bool:
     """The writer speaks as "I" or "we", addresses the reader, asks or exclaims."""
     own = outside_quotations(sentence).replace("World War I", "")
+    if may_say_we:
+        # As a press release does.
+        own = re.sub(r"\b(?:[Ww]e|[Oo]ur|us)\b", "", own)
     return (
         not _FIRST_PERSON.isdisjoint(tokens(own)) or any(mark in own for mark in "?？") or own.endswith("!")
     )

@@ -14,7 +14,12 @@ from newsroom.evidence.boilerplate import (
 )
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.references import bare_surnames, leans_back
-from newsroom.evidence.sentences import has_half_quotation, is_only_quotation, sentence_spans
+from newsroom.evidence.sentences import (
+    has_half_quotation,
+    is_only_quotation,
+    outside_quotations,
+    sentence_spans,
+)
 from newsroom.evidence.words import terms, word_count
 from newsroom.records import Article, Dossier, Passage
 
@@ -59,7 +64,7 @@ class Candidate:
             self.aside
             or self.words > 2 * LONGEST
             or is_boilerplate(self.text)
-            or any(map(addresses_a_model, {self.text, self._surroundings}))
+            or any(map(addresses_a_model, {self.text, outside_quotations(self._surroundings)}))
         )
 
     @cached_property
@@ -69,7 +74,7 @@ class Candidate:
             and not (self.text[0].islower() and self.text[1].islower())
             and self.text[0] not in ".…,;"
             and self.is_evidence
-            and not is_personal(self.text)
+            and not is_personal(self.text, may_say_we=self.article.named)
             and (
                 not is_only_quotation(self.text) or bool(self.previous and is_attributed(self.previous.text))
             )
@@ -88,7 +93,7 @@ class Candidate:
 
     @property
     def _surroundings(self) -> str:
-        """The sentence with its neighbours in the paragraph: an order to a model taints them too."""
+        """The sentence with its neighbours in the paragraph, whom an unquoted order to a model taints."""
         text, end = self.article.text, self.start + len(self.text)
         before = text[max(0, self.start - _NEARBY) : self.start].rpartition("\n")[2]
         return before + self.text + text[end : end + _NEARBY].partition("\n")[0]

@@ -43,7 +43,7 @@ def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) ->
     """The passages that best answer the question, or None if none bears on it."""
     copy = _Copy(words, ())
     copy.told.update(terms(question))
-    runs = answers(question, articles, near_the_best=0.75)
+    runs = answers(question, articles, near_the_best=0.75, by_name=True)
     disputed = in_dispute([run[-1] for run in runs])
     for run in runs:
         is_new = run[-1] in disputed or all(map(copy.is_new, run))
@@ -163,6 +163,8 @@ class _Body:
             value *= 0.7
         if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
             value *= 1 if candidate.previous is last else 0.6
+        # The headline's promise is kept early.
+        value *= 1 + self._salience.echo(candidate, copy.told)
         if candidate in self._rivals:
             value *= 2
         elif any(term[0].isdigit() for term in candidate.terms & copy.told):

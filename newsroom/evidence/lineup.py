@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from newsroom.evidence.candidates import Candidate
+from newsroom.evidence.cast import Cast
 from newsroom.evidence.dossiers import merge
 from newsroom.evidence.ranking import FEATURE, straightness
 from newsroom.evidence.salience import Salience, same_news
@@ -64,6 +65,8 @@ def _has_happened(lead: Candidate, leads: Sequence[Candidate]) -> bool:
 def _twin_of(lead: Candidate, leads: Sequence[Candidate], focus: Focus) -> int | None:
     subject = set(terms(focus.subject))
     for place, other in enumerate(leads):
+        if Cast.of(lead.article).differs_from(Cast.of(other.article)):
+            continue
         if abs(_behind(lead, other)) <= SAME_DAY and same_news(lead.terms - subject, other.terms - subject):
             return place
     return None

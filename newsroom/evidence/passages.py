@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from newsroom.evidence.boilerplate import is_personal
 from newsroom.evidence.candidates import Candidate, passage_of
 from newsroom.evidence.conflicts import differing, in_dispute
 from newsroom.evidence.questions import answers
@@ -32,7 +31,6 @@ def select_passages(dossier: Dossier, focus: Focus, *, words: int) -> list[Passa
         worth = salience.worth(candidate, chosen.told) * quality(candidate)
         unexplained = set(terms(" ".join(candidate.surnames))) | vague_terms(candidate.text)
         worth *= 1 if unexplained <= chosen.told else 0.4
-        worth *= 0.3 if is_personal(candidate.text) else 1
         worth *= 0.3 if salience.is_overtaken(candidate) else 1
         return worth * 0.85 ** chosen.taken[candidate.article.source.outlet]
 

@@ -16,6 +16,7 @@ ENOUGH = 0.55
 ENOUGH_OF_A_LONG_ONE = 0.4
 
 MOST_ANSWERS = 80
+OPENING_CHARACTERS = 400
 _K1, _B = 1.2, 0.4
 
 _ASKING = frozenset(
@@ -25,6 +26,7 @@ _ASKING = frozenset(
     """)
 )
 _NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|dozen|hundred|thousand|million)"
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z][\w-]+(?: [A-Z][\w-]+)*")
 _HOW_MANY = re.compile(r"\bhow many\b", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d\b")
 _WHO_IS = re.compile(r"(?:who|what) (?:is|was|are|were) (?:[\w.'-]+ ){0,2}([\w'-]+)\W*", re.IGNORECASE)
@@ -46,13 +48,19 @@ _KINDS = [
 
 
 def answers(
-    question: str, articles: Sequence[Article], *, near_the_best: float = 0.5
+    question: str, articles: Sequence[Article], *, near_the_best: float = 0.5, by_name: bool = False
 ) -> list[list[Candidate]]:
-    """Runs of sentences that stand on their own, best first, down to a share of the best one's score."""
+    """Runs of sentences that stand on their own, best first, down to a share of the best one's score.
+
+    `by_name` keeps only those about every name in the question, for when no model will judge that.
+    """
+    names = [] if question.istitle() or not by_name else list(map(terms, _NAME.findall(question)))
     best = 0.0
     given: set[Candidate] = set()
     runs: list[list[Candidate]] = []
     for score, candidate in _scored(question, articles):
+        if names and not _concerns(candidate, names):
+            continue
         if score < near_the_best * best or len(runs) == MOST_ANSWERS:
             break
         run = candidate.with_antecedents(3)
@@ -61,6 +69,13 @@ def answers(
             given.update(run)
             runs.append(run)
     return runs
+
+
+def _concerns(candidate: Candidate, names: Sequence[Sequence[str]]) -> bool:
+    article, before = candidate.article, candidate.previous
+    setting = f"{article.source.title} {article.source.outlet} {article.text[:OPENING_CHARACTERS]}"
+    near = candidate.terms.union(terms(setting), before.terms if before else ())
+    return all(not name or not near.isdisjoint(name) for name in names)
 
 
 def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Candidate]]:

@@ -2,8 +2,9 @@
 
 import re
 
+from newsroom.evidence.lexicon import ORDINARY_STEMS
 from newsroom.evidence.sentences import is_only_quotation, outside_quotations, word_set
-from newsroom.evidence.words import STOP_WORDS, terms, tokens
+from newsroom.evidence.words import STOP_WORDS, stem, terms, tokens
 
 _CONNECTIVES = word_set("""
     but and or so yet still however instead also then meanwhile nevertheless nonetheless moreover furthermore
@@ -144,10 +145,9 @@ def _has_loose_pronoun(sequence: list[str]) -> bool:
         word = token.lower()
         if (word in _PRONOUNS and not someone) or (word in _PLURAL_PRONOUNS and not (several or place > 5)):
             return True
-        # The capital of an opening word proves nothing if a phrase such as "Speaking later," follows.
-        named = (
-            token[0].isupper() and _is_name_part(token) and (place > 0 or not word.endswith(("ing", "ed")))
-        )
+        # The capital of an opening word proves nothing in "Like the others," or "Speaking later,".
+        ordinary = place == 0 and (word.endswith(("ing", "ed")) or stem(word) in ORDINARY_STEMS)
+        named = token[0].isupper() and _is_name_part(token) and not ordinary
         someone = someone or named or word in _PERSONS
         if someone and place > 5:
             return False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 
-from newsroom.evidence.boilerplate import is_attributed, passes_judgement
+from newsroom.evidence.boilerplate import is_attributed, is_personal, passes_judgement
 from newsroom.evidence.candidates import ARTICLES_READ, Candidate, candidates_of
 from newsroom.evidence.headlines import clean_headline
 from newsroom.evidence.ranking import OPINION, eventfulness, looks_ahead, straightness
@@ -30,6 +30,7 @@ _QUOTE_MARKS = "\"“'‘„«「"
 _DAY = 86_400
 OVERTAKEN_DAYS = 0.75
 HEADLINE_TERMS = 7
+BRIEF_CHARACTERS = 1_200
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
@@ -111,20 +112,22 @@ class Salience:
 
     def has_the_news(self, candidate: Candidate) -> bool:
         """An anecdote or a quotation has not, however early it comes; a late sentence may have."""
-        echo, opens = self._echo(candidate), candidate.place == 0
+        echo, opens = self.echo(candidate), candidate.place == 0
         if self._is_update or not (opens or echo):
             return self._is_update
         if candidate.text[0] in _QUOTE_MARKS or (opens and candidate.surnames):
             return False
         reports = is_attributed(candidate.text) or bool(_WHEN.search(candidate.text))
-        if opens and (reports or echo or " the " not in candidate.article.text):
+        # A short piece has no room for a preamble, and these cues are for English.
+        plain = len(candidate.article.text) < BRIEF_CHARACTERS or " the " not in candidate.article.text
+        if opens and (echo or plain or _WHEN.search(candidate.text)):
             return True
         return echo >= (0.2 if reports and candidate.place < 3 else 0.35)
 
-    def _echo(self, candidate: Candidate) -> float:
-        """How much of its own headline it says, the reader's subject aside."""
+    def echo(self, candidate: Candidate, told: Set[str] = frozenset()) -> float:
+        """How much of its own headline it says, the reader's subject and what is `told` aside."""
         title = self._headlines[id(candidate.article)]
-        return len(title & candidate.terms) / min(len(title), HEADLINE_TERMS) if title else 0.5
+        return len((title & candidate.terms) - told) / min(len(title), HEADLINE_TERMS) if title else 0.5
 
     def _age(self, article: Article) -> float:
         """Days behind the story's newest article."""
@@ -152,7 +155,7 @@ class Salience:
         value = (0.1 + headlined) * self.worth(candidate) ** 0.5 * quality(candidate)
         value *= self._trust[id(candidate.article)] / (1 + candidate.place / (20 if self._is_update else 4))
         value *= 1 + overlap(self._subject, candidate.terms)
-        value *= 1 if self._is_update else 0.3 + min(1.0, self._echo(candidate))
+        value *= 1 if self._is_update else 0.3 + min(1.0, self.echo(candidate))
         # Where one report says what may happen and another what did, the second leads.
         value *= eventfulness(source.title) ** 2
         value *= 1.4 if _WHEN.search(text) else 1
@@ -176,7 +179,7 @@ def quality(candidate: Candidate) -> float:
 @lru_cache(maxsize=1024)
 def _quality(text: str, words: int) -> float:
     factor = min(1, words / 12) * min(1, 42 / max(1, words))
-    factor *= 0.3 if passes_judgement(text) else 1
+    factor *= 0.3 if passes_judgement(text) or is_personal(text) else 1
     factor *= 0.75 if _BACKGROUND.search(text) and not _WHEN.search(text) else 1
     factor *= 0.75 if _UNTIDY.search(text) else 1
     factor *= 1.15 if is_attributed(text) else 1

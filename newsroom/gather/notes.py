@@ -14,9 +14,16 @@ from newsroom.records import Article, Published, Source
 from newsroom.text import one_line, printable, shorten
 
 LONGEST_HEADLINE = 160
+LONGEST_HEADER_LINE = 80
+DATE_WORDS = 6
 WRAPPED_LINES = range(45, 121)
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,5000}?)\n\1[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^[ \t]{0,2}(\w+)[ \t]*[:=](.*)$", re.M)
+_HEADER_LINE = re.compile(
+    r"((?i:date|(?:published|posted)(?: on)?)(?=[: ])|(?i:source|outlet|author)(?=:)"
+    r"|By(?= [A-Z][^.]*$)):? +(.+)"
+)
+_HEADER_NAMES = {"published": "date", "posted": "date", "by": "author"}
 _HEADING = re.compile(r"#{1,6} ")
 _LINE_MARK = re.compile(r"#{1,6} |[-*+•] |\d{1,2}[.)] ")
 # ">50%" is a comparison.
@@ -24,6 +31,7 @@ _QUOTED = re.compile(r"^(?:>(?![\d$€£]) *)+")
 _RULE = re.compile(r"[-=*_ ]{3,}|```.*")
 _LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"\n]*\")?\)")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=\S)([^*_`\n]+)(?<=\S)\1(?![\w*])")
+_FIRST_STOP = re.compile(r"\n|(?<=[a-z]{3})\.(?: |$)|。")
 _SENTENCE_END = tuple('.!?。！？"”’')
 
 
@@ -32,22 +40,25 @@ def read_note(text: str, url: str) -> Page | Unreadable:
     if front := _FRONT_MATTER.match(text):
         fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
-    written = fields.get("date") or fields.get("published", "")
-    published = _written_date(written)
-    if written and not published:
-        return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
     lines = [_QUOTED.sub("", line.strip()) for line in text.strip().splitlines()]
     title = fields.get("title", "")
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])
         del lines[0]
+    fields = _take_header(lines) | fields
+    written = fields.get("date") or fields.get("published", "")
+    published = _written_date(written)
+    if written and not published:
+        return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
     paragraphs = [_unmarked(paragraph) for paragraph in _paragraphs(lines)]
     if not url.lower().endswith((".txt", ".text")):
         paragraphs = [plain_text(paragraph) for paragraph in paragraphs]
     if not (body := "\n".join(filter(None, paragraphs))):
         return Unreadable("empty")
     outlet = plain_line(fields.get("outlet") or fields.get("source"))
-    source = Source(url, plain_line(title) or shorten(body.partition("\n")[0], 90), outlet, published)
+    source = Source(
+        url, plain_line(title) or shorten(_FIRST_STOP.split(body, 1)[0], LONGEST_HEADLINE), outlet, published
+    )
     links = (web_address(unescape(link)) for image, _, link in _LINK.findall(text) if not image)
     return Page(
         Article(
@@ -59,6 +70,23 @@ def read_note(text: str, url: str) -> Page | Unreadable:
             links=tuple(dict.fromkeys(filter(None, links))),
         )
     )
+
+
+def _take_header(lines: list[str]) -> dict[str, str]:
+    """Removes the lines such as "Published: 2 March 2026" or "By Ann Lee" that open the text."""
+    fields: dict[str, str] = {}
+    while len(lines) > 1 and len(line := _unmarked(lines[0])) <= LONGEST_HEADER_LINE:
+        if labelled := _HEADER_LINE.fullmatch(line):
+            name, value = labelled[1].lower().removesuffix(" on"), labelled[2]
+            if name in ("date", "published", "posted") and not _written_date(value) and ":" not in line:
+                break
+            fields.setdefault(_HEADER_NAMES.get(name, name), value)
+        elif len(line.split()) <= DATE_WORDS and _written_date(line):
+            fields.setdefault("date", line)
+        elif line:
+            break
+        del lines[0]
+    return fields
 
 
 def _unquoted(value: str) -> str:

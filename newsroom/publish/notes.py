@@ -37,7 +37,9 @@ def method(edition: Edition, labels: Labels) -> list[str]:
         return read
     unjudged = rules_only(edition)
     return [
-        say("by_builtin") if edition.writer == "builtin" else say("by_model", model=edition.writer),
+        say("by_builtin")
+        if all(story.excerpts for story in edition.stories)
+        else say("by_model", model=edition.writer),
         *read,
         say("checks", layers="; ".join(say(f"layer_{layer}") for layer in checks.layers)),
         *([say("rules_only", count=unjudged)] if unjudged else []),

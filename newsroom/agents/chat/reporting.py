@@ -6,14 +6,14 @@ from dataclasses import replace
 from langgraph.types import Command
 
 from newsroom.agents import answering
-from newsroom.agents.answering import LIMIT_REACHED, Answer
+from newsroom.agents.answering import Answer
 from newsroom.agents.assignment import WORKFLOW_WORDS
 from newsroom.agents.chat import remarks, wishes
 from newsroom.agents.chat.desks import CORRESPONDENT, Desk
 from newsroom.agents.chat.handoffs import Sitting
 from newsroom.agents.chat.state import Reply
 from newsroom.agents.citing import numbered
-from newsroom.agents.copydesk import tokens_for
+from newsroom.agents.copydesk import LIMIT_REACHED, tokens_for
 from newsroom.agents.inquiry import evidence_for, keywords, look, read_question
 from newsroom.agents.loop import Work
 from newsroom.agents.research import distinct

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from langgraph.runtime import Runtime
 
 from newsroom.agents import copydesk, editor
-from newsroom.agents.answering import LIMIT_REACHED
 from newsroom.agents.assignment import Assignment
 from newsroom.agents.bureau import Bureau
 from newsroom.agents.citing import defused, numbered, read_copy
-from newsroom.agents.copydesk import Copy
+from newsroom.agents.copydesk import LIMIT_REACHED, Copy
 from newsroom.agents.feature import space
 from newsroom.agents.feature.advice import wishes
 from newsroom.agents.feature.state import Manuscript, Piece, Section, running
