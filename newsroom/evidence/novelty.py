@@ -31,7 +31,7 @@ BRIEF_TERMS = 35
 COMPARED_PIECES = 4
 # A page from well before an edition cannot be a development of it, whatever figures it has.
 STALE = timedelta(hours=36)
-RETELLING_TIME = timedelta(hours=24)
+RETELLING_TIME = timedelta(hours=12)
 DAYS_LATER = timedelta(days=2)
 
 
@@ -213,7 +213,9 @@ class _Past:
     def _reports_its_own_day(self, piece: Piece) -> bool:
         """A lead about the day that it was written cannot be about an earlier day's event."""
         published = piece.article.source.published
-        return published is not None and not piece.days.isdisjoint(terms(day_name[published.at.weekday()]))
+        if published is None or published.at.date() == self._closest.earlier.at.date():
+            return False
+        return not piece.days.isdisjoint(terms(day_name[published.at.weekday()]))
 
     def _turns_to_another(self, piece: Piece) -> bool:
         """Whether its headline says of someone else what an earlier one said, as when the other side wins."""
