@@ -40,9 +40,10 @@ _BORROWS_A_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _HOLDER = re.compile(r"\b(?:in|at|for|from|to) (?:the )?([A-Z][\w'’-]+(?: [A-Z][\w'’-]+){0,3})")
-_PLAIN_HOLDER = re.compile(r"(?: [a-z]+)? (?:in|for) (?:the )?([a-z]+)\W*$")
+_PLAIN_HOLDER = re.compile(r"(?: [a-z]+)? (?:in|for|from) (?:the )?([a-z]+)\W*$")
 _WHAT_MOVED = re.compile(rf" (?:{_WAY}) in ((?:[\w'’-]+ ?){{1,3}})")
 _VERB = re.compile(rf"\b(?:[a-z]{{2,}}ed|{any_of(FINITE_VERBS)})\b")
+_AGE = re.compile(r"(?<=[a-z]), \d\d,(?= )")
 _REACH = 160
 
 
@@ -66,8 +67,8 @@ class Mention:
 
 @lru_cache(maxsize=4096)
 def mentions(text: str) -> tuple[Mention, ...]:
-    """The amounts, without years, dates, times and ranks."""
-    return tuple(found for sentence in split_sentences(text) for found in _mentions(sentence))
+    """The amounts, without years, dates, times, ranks and ages."""
+    return tuple(found for sentence in split_sentences(text) for found in _mentions(_AGE.sub("", sentence)))
 
 
 def terms_beside_figures(text: str) -> list[str]:
@@ -120,7 +121,7 @@ def _way(before: str, after: str, figure: Figure) -> str:
         return ""
     # "Up to 5%" is a limit, and in "3 fell ill" or "picked up 3 seats" nothing moved.
     leading = _WAY_BEFORE.search(re.sub(r"\b[Uu]p to $", "", before))
-    if leading and (figure.unit or re.search(r" (?:by|to|from) ", leading[0])):
+    if leading and (figure.unit or figure.noun == "points" or re.search(r" (?:by|to|from) ", leading[0])):
         return _WAYS.get(leading[1].lower(), "")
     trailing = _WAY_AFTER.match(after) if figure.unit else None
     return _WAYS[trailing[1]] if trailing else ""
