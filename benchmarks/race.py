@@ -54,7 +54,8 @@ def timed(command: list[str], settings: dict[str, str], meter: int) -> tuple[dic
         log = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.monotonic() - started
-        if status:
+        # 4 is an edition with a shortfall, which still counts.
+        if os.waitstatus_to_exitcode(status) not in (0, 4):
             sys.exit(f"{command} failed: {log[-500:].decode()}")
         printed.seek(0)
         with urlopen(f"http://127.0.0.1:{meter}/meter") as reply:
@@ -75,7 +76,7 @@ def run_newsroom(topic: str, model: str) -> dict:
     edition = json.loads(printed)
     text = " ".join(sentence["text"] for story in edition["stories"] for sentence in story["sentences"])
     caught = edition["checks"]["mended"] + edition["checks"]["cut"]
-    return figures | {"words": len(text.split()), "pages": edition["pages_read"], "caught": caught}
+    return figures | {"words": len(text.split()), "pages": edition["usage"]["pages_read"], "caught": caught}
 
 
 def run_peer(python: str, topic: str) -> dict:

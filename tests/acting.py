@@ -7,8 +7,8 @@ and looks the claim up, so it rejects anything that the passages do not hold.
 import json
 import re
 
-WOVEN = "reportedly"
-LONGEST_RUN = 9
+WOVEN = "duly"
+USUAL_RUN = 8
 PITCH = ["Take a look when you have a minute to spare.", "It is well worth your time and attention."]
 ROLES = {}
 """Task name to (the words that its prompt holds, the function that answers it)."""
@@ -34,15 +34,19 @@ def passages_in(prompt):
 
 
 def reword(text):
+    """Never inside a quotation, a name or a figure, and often enough that no long run is copied."""
     words, run, quoted = [], 0, False
     for word in text.split():
-        plain = word.isalpha() and word.islower() and words and words[-1].isalpha() and words[-1].islower()
-        if plain and not quoted and (run >= LONGEST_RUN or WOVEN not in words):
+        last = words[-1] if words else "0"
+        between_words = word.isalpha() and word.islower() and last.isalpha() and last.islower()
+        at_a_pause = last.endswith(",") or (word.islower() and last.isalpha())
+        due = (between_words and (run >= USUAL_RUN or WOVEN not in words)) or (at_a_pause and run > USUAL_RUN)
+        if due and not quoted and word not in ("a", "hundred", "thousand", "million", "billion", "percent"):
             words.append(WOVEN)
             run = 0
         quoted ^= len(re.findall(r'["“”]', word)) % 2 == 1
         words.append(word)
-        run += 1
+        run += len(re.findall(r"\w+", word))
     return " ".join(words)
 
 
@@ -56,7 +60,9 @@ def prose(prompt, words):
     for number, _, text in passages_in(prompt):
         own = len(reword(text).split())
         nearer = abs(length + own - words) <= abs(length - words)
-        if not lines or (nearer and not re.search(r"\b(today|yesterday|tomorrow|tonight)\b", text, re.I)):
+        if not lines or (
+            nearer and not re.search(r"\b(today|yesterday|tomorrow|tonight|this morning)\b", text, re.I)
+        ):
             lines.append(cited(text, number))
             length += own
     return "\n\n".join(" ".join(lines[start : start + 2]) for start in range(0, len(lines), 2))
@@ -92,8 +98,16 @@ def mend(prompt):
         ]
         return max(sentences, key=lambda pair: len(set(pair[0].split()) & set(fault.split())))
 
+    def short(sentence, number):
+        words = sentence.split()
+        if len(words) > words_asked(prompt) or "today" in sentence:
+            sentence = (
+                re.split(r'["“]| today', " ".join(words[: words_asked(prompt) - 3]))[0].rstrip(" ,") + "."
+            )
+        return cited(sentence, number)
+
     faults = re.findall(r"^(\d+)\. (.*)\nFault:", prompt, re.MULTILINE)
-    return "\n".join(f"{number}. {cited(*closest(fault))}" for number, fault in faults)
+    return "\n".join(f"{number}. {short(*closest(fault))}" for number, fault in faults)
 
 
 def _plain(text):

@@ -23,7 +23,7 @@ def test_resume_after_an_outage_pays_only_for_what_is_left(cli, news, model, hom
     model.always("fact_check", USUAL)
     assert cli("resume").code == 0
     assert (len(model.asked("editor")), len(model.asked("correspondent")), len(news.hits)) == (paid, 1, hits)
-    assert "reportedly" in Path("out.json").read_text()
+    assert "duly" in Path("out.json").read_text()
     assert list((home / "data/newsroom/checkpoints").iterdir()) == []
     assert "no unfinished run" in cli("resume").err
 

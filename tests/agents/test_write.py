@@ -68,7 +68,7 @@ def test_a_model_writes_and_every_agent_is_consulted(cli, news, model):
     result = write(cli)
     edition = result.json
     assert (result.code, edition["writer"]) == (0, "compatible:stand-in")
-    assert all("reportedly" in text for text in sentences(edition))
+    assert all("duly" in text for text in sentences(edition))
     assert {s["verdict"] for story in edition["stories"] for s in story["sentences"]} == {"supported"}
     tasks = {request.task for request in model.requests}
     assert tasks == {"correspondent", "editor", "ads_writer", "fact_check", "supervisor_review"}
@@ -116,7 +116,7 @@ def test_a_rewrite_that_fails_leaves_the_checked_draft(cli, news, model):
     model.script("editor", USUAL, "", "")
     result = write(cli)
     assert result.code == 0
-    assert "reportedly" in sentences(result.json)[0]
+    assert "duly" in sentences(result.json)[0]
 
 
 def test_the_supervisor_sends_the_correspondent_back(cli, news, model):
@@ -269,7 +269,7 @@ def test_a_token_budget_ends_in_a_checked_partial_edition(cli, news, model):
     usage = result.json["usage"]
     assert (result.code, result.json["status"]) == (4, "partial")
     assert 0 < usage["tokens_in"] + usage["tokens_out"] <= 2500
-    assert ["reportedly" in story["sentences"][0]["text"] for story in result.json["stories"]] == [
+    assert ["duly" in story["sentences"][0]["text"] for story in result.json["stories"]] == [
         True,
         False,
     ]

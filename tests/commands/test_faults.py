@@ -39,7 +39,7 @@ def drip(news):
 
 def assert_sound(result, code=0):
     assert result.code == code, result.err
-    assert any("300 dockers" in text.replace(" reportedly", "") for text in sentences(result.json))
+    assert any("300 dockers" in text.replace(" duly", "") for text in sentences(result.json))
     for story in result.json["stories"]:
         assert all(s["verdict"] == "supported" and s["citations"] for s in story["sentences"])
     assert "\x1b" not in result.out + result.err

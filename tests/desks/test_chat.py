@@ -44,7 +44,7 @@ def test_desks_hand_off_by_tool_and_the_last_to_answer_goes_on(edition, model, c
     assert {"transfer_to_editor", "transfer_to_ads_writer"} <= set(model.requests[0].tools)
     assert len(text_of(turns[0]["revision"])) < len(text_of(edition))
     assert len(turns[1]["revision"]["stories"]) == 1
-    assert "fine the port operator" in text_of(turns[2]["answer"]).replace("reportedly ", "")
+    assert "fine the port operator" in text_of(turns[2]["answer"]).replace("duly ", "")
     assert result.code == 0
     assert "Over to the editor" in result.err
 

@@ -23,7 +23,7 @@ def test_every_recursion_limit_ends_in_a_checked_piece_or_a_clear_error(feature,
         return
     assert result.code == (4 if limit < 7 else 0)
     assert all_checked(result.json)
-    assert "reportedly" in body(result.json)
+    assert "duly" in body(result.json)
     assert any("recursion limit" in gap for gap in result.json["gaps"]) == (limit < 7)
 
 
@@ -31,7 +31,7 @@ def test_the_recursion_limit_binds_inside_the_chart_team(feature, model):
     model.always("feature_chart", json.dumps({"ask": "visitors"}))
     result = feature("--recursion-limit", 5)
     assert (result.code, len(model.asked("feature_chart"))) == (4, 2)
-    assert "reportedly" in body(result.json)
+    assert "duly" in body(result.json)
 
 
 @pytest.mark.parametrize(("budget", "written"), [(50, False), (6_000, True)])
@@ -41,7 +41,7 @@ def test_a_small_budget_gives_a_checked_partial_piece(feature, budget, written):
     assert result.code == 4
     assert usage["tokens_in"] + usage["tokens_out"] <= budget
     assert all_checked(result.json)
-    assert ("reportedly" in body(result.json)) == written
+    assert ("duly" in body(result.json)) == written
     assert len(result.json["stories"]) == 3
 
 

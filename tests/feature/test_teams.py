@@ -199,9 +199,7 @@ def test_the_editor_reorders_cuts_and_rewrites(feature, model):
     before = feature().json
     strike = texts(before["stories"][0])
     last = len(texts(before["stories"][1]))
-    reworded = (
-        texts(before["stories"][1])[0].replace("reportedly ", "", 1).replace("A sea", "A reportedly sea")
-    )
+    reworded = texts(before["stories"][1])[0].replace("duly ", "", 1).replace("A sea", "A duly sea")
     model.script(
         "feature_edit",
         edit(
