@@ -4,7 +4,7 @@
 
 DIR/news/articles.jsonl.gz has one article to a line: id, event_id, domain, title, date and text.
 All articles get one date, so only their words tell events apart. The weights were fitted on the even
-batches; the odd ones are held out. The last line printed is JSON.
+batches; the odd ones were seen too, but not fitted. The last line printed is JSON.
 """
 
 import argparse

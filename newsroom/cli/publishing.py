@@ -15,6 +15,7 @@ from newsroom.cli.printing import Printer, show_markdown
 from newsroom.cli.progress import progress
 from newsroom.cli.terminal import person_present, tell
 from newsroom.errors import UsageError
+from newsroom.events import Event
 from newsroom.orders import Decision, Order
 from newsroom.records import Edition
 from newsroom.text import shorten
@@ -70,10 +71,11 @@ def publish(
     now: datetime | None = None,
     decision: Decision | None = None,
 ) -> int:
-    from newsroom.api.run import Run
-
     while True:
         with progress(quiet=quiet, no_color=no_color) as on_event:
+            on_event(Event("work", "newsroom", f"Resuming {run_id}" if run_id else "Opening the newsroom"))
+            from newsroom.api.run import Run
+
             run = Run(order, on_event=on_event, run_id=run_id, now=now)
             try:
                 edition = run.execute(decision).edition

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from newsroom.evidence.dates import without_dates
+from newsroom.evidence.dates import dates, without_dates
 from newsroom.evidence.figures import CLOCK, Figure, figures, same_value
 from newsroom.evidence.vocabulary import EVERYDAY, WEEKDAYS
 from newsroom.evidence.words import stem, terms, tokens, words
@@ -85,6 +85,15 @@ class Statement:
         return [figure for figure in figures(without_dates(self.text)) if _is_quantity(figure, self.text)]
 
     @cached_property
+    def dates(self) -> frozenset[tuple[int, int | None]]:
+        """Months and their days. Weekdays are left out: "Monday" becomes "last Monday" with no news."""
+        return frozenset((dated.month, dated.day) for dated in dates(self.text))
+
+    @cached_property
+    def undated(self) -> list[str]:
+        return terms(without_dates(self.text))
+
+    @cached_property
     def turns(self) -> frozenset[str]:
         """What it says has happened, leaving out what is only expected."""
         said = [*words(self.text), ""]
@@ -161,8 +170,16 @@ class Knowledge:
         )
 
     def is_revised(self, statement: Statement) -> bool:
-        """Whether it is an earlier sentence again, with another figure in it."""
-        if statement.text in self._said or not statement.figures:
+        """Whether it is an earlier sentence again, with another figure or date in it."""
+        if statement.text in self._said:
+            return False
+        if statement.dates:
+            moved = [
+                known for known in self._said.values() if known.dates and known.undated == statement.undated
+            ]
+            if moved and not any(statement.dates <= known.dates for known in moved):
+                return True
+        if not statement.figures:
             return False
         twins = [
             known

@@ -82,7 +82,8 @@ class Memory:
         before = Knowledge([fact for story in originals for fact in story.facts])
         top = map(Statement, opening[:TOP_SENTENCES])
         revised = any(before.is_revised(Statement(sentence)) for sentence in unread)
-        return unread if revised or any(map(before.adds, top)) else []
+        turned = piece.news[0].turns - before.turns
+        return unread if revised or turned or any(map(before.adds, top)) else []
 
     def has_page(self, piece: Piece) -> bool:
         return page_key(piece.article.source.url) in self._by_page

@@ -61,6 +61,8 @@ def unseen(dossiers: Sequence[Dossier], told: Sequence[Told]) -> list[Dossier]:
     news = []
     for dossier in dossiers:
         pieces = [Piece(article) for article in dossier.articles]
+        # A later copy of a told report is folded as a reprint, though it may have been brought up to date.
+        pieces += [copy for copy in map(Piece, dossier.reprints) if ran.sharing(copy)]
         if any(map(ever.unread, pieces)) and (fresh := _news_in(dossier, pieces, ran, last_edition)):
             news.append(fresh)
     return sorted(news, key=lambda dossier: -dossier.score)
@@ -78,7 +80,8 @@ def _news_in(dossier: Dossier, pieces: list[Piece], memory: Memory, last_edition
     if not developed or _was_turned_down(fresh, matches, memory, last_edition):
         return None
     articles = [piece.article for piece in dict.fromkeys([*developed, *fresh])]
-    news = narrowed(dossier, articles, [copy for copy in dossier.reprints if memory.unread(Piece(copy))])
+    copies = [copy for copy in dossier.reprints if copy not in articles and memory.unread(Piece(copy))]
+    news = narrowed(dossier, articles, copies)
     if not past.is_continued_by(developed[0]):
         return news
     sentences = dict.fromkeys(sentence for article in articles for sentence in split_sentences(article.text))

@@ -85,6 +85,9 @@ class Salience:
             for candidate in sorted(openers, key=self._news_value, reverse=True):
                 if candidate.is_printable and not candidate.leans and self._can_open(candidate):
                     yield candidate
+        if self._is_update:
+            # What "Another 26 were hurt" leans on, the reader has already been told.
+            yield from (one for one in self.ranked if one.leans and one.is_printable and one in dated)
 
     def is_overtaken(self, candidate: Candidate) -> bool:
         """It looks ahead to something that later coverage of the story has probably seen happen."""

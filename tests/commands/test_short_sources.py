@@ -1,6 +1,7 @@
 """Short files, as people write them, through the whole command."""
 
 import io
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,33 @@ def test_builtin_answers_only_about_the_place_that_was_asked(cli):
     note("a", "Lee wins primary", "Ann Lee won the Oregon primary election on Tuesday, officials said.")
     assert cli("ask", "Who won the Oregon primary election?", "--source", "in").code == 0
     assert cli("ask", "Who won the Texas primary election?", "--source", "in").code == 3
+
+
+FIRE = (
+    "A fire at the Brill cannery killed 5 workers on Friday, police said. Another 17 people were taken to "
+    "hospital. The blaze began in the boiler house shortly before dawn. An inquest will open on January 15. "
+    "Production at the cannery has been suspended."
+)
+
+
+@pytest.mark.parametrize(
+    ("title", "old", "new"),
+    [
+        ("Fire at Brill cannery kills 5", "Another 17", "Another 26"),
+        ("Fire at Brill cannery kills 5", "January 15", "March 20"),
+        ("Brill cannery reopens after fire", "been suspended", "resumed"),
+    ],
+)
+def test_one_revised_sentence_is_a_briefings_update(cli, title, old, new):
+    def brief():
+        return cli("brief", "b", "--config", "c.toml", "--format", "json")
+
+    Path("c.toml").write_text('[briefing.b]\ntopic = "Brill"\nsources = ["in"]\nsearch = false')
+    now = datetime.now(UTC)
+    note("a", "Fire at Brill cannery kills 5", FIRE, now - timedelta(hours=2), "Post")
+    first = brief().json
+    note("b", title, FIRE.replace(old, new), now - timedelta(hours=1), "Post")
+    update = brief().json
+    assert [new in text for text in sentences(update)] == [True]
+    assert first["id"] in str(update["stories"][0]["follows"])
+    assert brief() == (0, "", "")
