@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,36 +17,33 @@ from briefing_lab import lab_web, options, scratch_home
 from lab.corpus import page, rows
 from race import serving
 
+from newsroom.archive.store import Archive
+from newsroom.settings import Settings
+
 USUAL = {"articles": 100, "feeds": 13, "sentences": 50, "editions": 1_000}
+# A small process of its own, because a child's peak memory starts at its parent's.
+STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.monotonic()
+done = subprocess.run(sys.argv[1:], capture_output=True)
+assert done.returncode in (0, 4), done.stderr[-500:]
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(f"{time.monotonic() - started:.2f} s, {peak // 1024} MB")
+"""
 
 
 def timed(*arguments: object, stdin: str = "") -> str:
-    with tempfile.TemporaryFile("w+") as typed, tempfile.TemporaryDirectory() as cache:
-        typed.write(stdin)
-        typed.seek(0)
-        started = time.monotonic()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "newsroom", *map(str, arguments)],
-            env=os.environ | {"XDG_CACHE_HOME": cache},
-            stdin=typed,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 4):
-        sys.exit(f"Failed: {arguments}")
-    return f"{time.monotonic() - started:.2f} s, {usage.ru_maxrss // 1024} MB"
+    with tempfile.TemporaryDirectory() as cache:
+        command = [sys.executable, "-c", STOPWATCH, sys.executable, "-m", "newsroom", *map(str, arguments)]
+        environment = os.environ | {"XDG_CACHE_HOME": cache}
+        return subprocess.check_output(command, env=environment, input=stdin, text=True).strip()
 
 
 def fill_archive(count: int) -> None:
-    from newsroom.archive.store import Archive, insert_edition
-    from newsroom.settings import Settings
-
     archive = Archive(Settings().data_dir)
     edition = archive.edition("last")
-    with archive.database.writing() as db:
-        for number in range(count):
-            insert_edition(db, replace(edition, id=f"copy-{number}"), "")
+    for number in range(count):
+        archive.save(replace(edition, id=f"copy-{number}"))
 
 
 def measure(data: Path, folder: Path, port: int, scale: int) -> dict[str, str]:
@@ -61,7 +57,6 @@ def measure(data: Path, folder: Path, port: int, scale: int) -> dict[str, str]:
     (folder / "feeds.opml").write_text(f"<opml><body>{''.join(outlines)}</body></opml>")
     paragraphs = [a["text"].split("\n")[0].partition(". ")[0] + "." for a in articles[: size["sentences"]]]
     (folder / "draft.md").write_text("\n\n".join(paragraphs), encoding="utf-8")
-    del articles
 
     files, model = ("--source", pages), ("--model", "compatible:stand-in")
     figures = {

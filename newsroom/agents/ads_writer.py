@@ -1,5 +1,7 @@
 """The ads writer promotes the sponsor, or else the edition, and says nothing that their text does not."""
 
+import re
+
 from langgraph.runtime import Runtime
 
 from newsroom.agents.bureau import Bureau
@@ -18,6 +20,7 @@ from newsroom.text import one_line
 
 AD_WORDS = 45
 OPENING_CHARACTERS = 300
+_LABEL = re.compile(r"^(?:here[\w'’ ]{0,30}|ad|advert[\w'’ ]{0,20}) ?: ?", re.IGNORECASE)
 
 
 def ads_writer(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
@@ -52,7 +55,7 @@ def _write(bureau: Bureau, evidence: str, setting: str) -> str:
     prompt = bureau.staff.prompts.render("ads_writer", words=words, setting=setting, text=evidence)
     beat = Beat(bureau.order.focus(""), Window(None, bureau.now), evidence, news=False)
     reply = work_on(bureau, Job("ads_writer", prompt, tokens_for(words), beat, shared_tools(bureau))).text
-    return one_line(reply.replace("**", "")).strip('"“”')
+    return _LABEL.sub("", one_line(reply.replace("**", ""))).strip('"“”')
 
 
 def _fault(bureau: Bureau, text: str, evidence: str, news: list[str]) -> str:

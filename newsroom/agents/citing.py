@@ -27,6 +27,7 @@ _CHATTER = re.compile(r"(?:sure|certainly|okay|of course)\b[,!.]|here(?:['’]s|
 _BACK_MATTER = re.compile(
     r"(?:sources?|references?|citations?|passages?|notes?|word count) ?(?::|$)", re.IGNORECASE
 )
+_ECHOED_BYLINE = re.compile(r"\bFrom [^,.\n]{1,60}(?:\.\w+)*, (?:undated|\w+day \d\d? \w+ \d{4})[:,] ?")
 _ENDS = re.compile(r"[.!?。！？؟।][\"”’'»」)]*$")
 _DATA = re.compile(r'^[{}\[\]]+,?$|^\{|^"\w+" ?:|</?\w+>')
 
@@ -67,8 +68,6 @@ def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sente
         bare = _MARKS.sub("", line).strip()
         finished = bool(_ENDS.search(bare))
         titled = not finished or (bare == line and len(split_sentences(bare)) == 1)
-        if bare.lower() == "headline":
-            continue
         if titled and not (headline or sentences) and word_count(bare) <= MOST_HEADLINE_WORDS:
             headline = bare.strip('"“”').removesuffix(".") if bare.count('"') != 1 else bare
         elif finished or bare != line:
@@ -77,6 +76,7 @@ def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sente
 
 
 def read_paragraph(line: str, passages: Sequence[Passage]) -> list[Sentence]:
+    line = _ECHOED_BYLINE.sub("", line)
     text, marks, position = "", [], 0
     for mark in _MARKS.finditer(line):
         text += line[position : mark.start()]

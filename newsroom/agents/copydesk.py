@@ -62,7 +62,7 @@ class Copy:
             return "the model wrote nothing usable"
         if not self.trusted:
             return "the model could not be trusted to check its own work"
-        return "its lead failed the check" if self.sentences[0].verdict == "unsupported" else ""
+        return "the lead failed the check" if self.sentences[0].verdict == "unsupported" else ""
 
 
 def tokens_for(words: int) -> int:

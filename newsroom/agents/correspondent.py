@@ -14,8 +14,8 @@ from newsroom.agents.state import Desk
 from newsroom.agents.tools import Beat, shared_tools
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.evidence.dossiers import merge
+from newsroom.evidence.likeness import pair_likeness, profile
 from newsroom.evidence.lineup import line_up
-from newsroom.evidence.words import terms
 from newsroom.models.replies import json_object, whole_numbers
 from newsroom.records import Dossier
 from newsroom.text import counted, shorten
@@ -23,9 +23,8 @@ from newsroom.text import counted, shorten
 SPARE_CANDIDATES = 5
 MOST_CANDIDATES = 40
 REPLY_TOKENS = 150
-# Words that two openings must share, the subject aside, before we believe that they tell one event.
-LEAST_SHARED_TERMS = 5
-OPENING_CHARACTERS = 400
+# How alike two stories must be before we believe a model that they tell one event.
+LEAST_LIKENESS = 0.38
 
 
 def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
@@ -54,7 +53,7 @@ def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
                 ranked = list(
                     dict.fromkeys([d for d in _chosen(shown, choices.get("order")) if d in ranked] + ranked)
                 )
-            ranked = _merged(ranked, shown, choices, assignment.topic)
+            ranked = _merged(ranked, shown, choices)
 
     lineup = line_up(ranked, assignment.focus_of, most=assignment.stories)
     if not lineup:
@@ -97,18 +96,15 @@ def _chosen(shown: Sequence[Dossier], numbers: object) -> list[Dossier]:
     return [shown[number - 1] for number in whole_numbers(numbers, most=len(shown))]
 
 
-def _merged(
-    ranked: list[Dossier], shown: Sequence[Dossier], choices: dict[str, Any], topic: str
-) -> list[Dossier]:
-    def opening(dossier: Dossier) -> set[str]:
-        article = dossier.articles[0]
-        return set(terms(f"{article.source.title} {article.text[:OPENING_CHARACTERS]}")) - set(terms(topic))
+def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: dict[str, Any]) -> list[Dossier]:
+    def alike(*pair: Dossier) -> bool:
+        return pair_likeness(*(profile(one.headline, one.articles[0].text) for one in pair)) >= LEAST_LIKENESS
 
     groups = choices.get("same_event")
     for group in groups if isinstance(groups, list) else []:
         urls = frozenset().union(*map(urls_of, _chosen(shown, group)))
         first, *others = [dossier for dossier in ranked if urls & urls_of(dossier)] or ranked[:1]
-        twins = [other for other in others if len(opening(first) & opening(other)) >= LEAST_SHARED_TERMS]
+        twins = [other for other in others if alike(first, other)]
         if twins:
             ranked = [merge([first, *twins]) if d is first else d for d in ranked if d not in twins]
     return ranked

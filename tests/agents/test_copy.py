@@ -61,7 +61,7 @@ def test_a_story_that_cannot_be_saved_runs_as_excerpts(write, model):
     model.always("mend", "1. Some 5,000 dockers began a strike [1].")
     edition = write()
     assert (edition.status, edition.stories[0].excerpts, len(model.asked("mend"))) == ("partial", True, 1)
-    assert "1 story runs as excerpts, because its lead failed the check." in edition.gaps
+    assert "1 story runs as excerpts, because the lead failed the check." in edition.gaps
 
 
 def test_a_sentence_that_leans_on_a_cut_one_goes_too(write, model):
@@ -204,7 +204,7 @@ def test_a_faithful_ad_runs(write, model):
     reply = (
         "Two bags of Tidewater Coffee are $18.50 with code HARBOUR20: https://tidewater.example/offer?a=1&b=2"
     )
-    model.script("ads_writer", reply)
+    model.script("ads_writer", f"Advertiser's text: {reply}")
     assert write(sponsor=SPONSOR).ads[0].text == reply
 
 

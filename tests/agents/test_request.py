@@ -78,6 +78,8 @@ PASSAGES = [Passage(Source("https://a.example", "", "A"), f"Fact number {n} is t
     [
         "Dr. Ames spoke in the U.S. Senate [1]. Then the vote was held [1][2].",
         "Dr. Ames spoke in the U.S. Senate. [1] Then the vote was held. [1, 2]",
+        "From a.example, Monday 2 March 2026: Dr. Ames spoke in the U.S. Senate [1]. "
+        "Then the vote was held [1,2].",
         "- Dr. Ames spoke in the U.S. Senate[1]\n- Then the vote was held 【1-2】",
         "1. **Dr. Ames** spoke in the U.S. Senate [Passage 1].\n2. Then the vote was held [1], [2].",
     ],

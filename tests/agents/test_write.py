@@ -160,6 +160,12 @@ def test_the_correspondent_orders_and_sets_aside(cli, news, model):
     assert len(write(cli).json["stories"]) == 2, "a model that rejects everything is not believed"
 
 
+def test_the_correspondent_cannot_merge_unlike_stories(cli, news, model):
+    harbour.publish_all(news)
+    model.script("correspondent", '{"same_event": [[1, 2]]}')
+    assert len(write(cli).json["stories"]) == 2
+
+
 @pytest.mark.parametrize("worker", ["correspondent", "editor", "ads_writer"])
 def test_each_worker_can_search_and_scrape(cli, news, model, worker):
     url, _ = harbour.publish_strike(news)

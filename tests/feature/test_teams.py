@@ -192,7 +192,7 @@ def test_a_section_that_cannot_be_saved_runs_as_excerpts(feature, model):
     wall = result.json["stories"][1]["sentences"]
     assert all(sentence["text"] in sentence["citations"][0]["passage"] for sentence in wall)
     assert "Pym" not in result.out
-    assert any("as excerpts, because its lead failed" in gap for gap in result.json["gaps"])
+    assert any("as excerpts, because the lead failed" in gap for gap in result.json["gaps"])
 
 
 def test_the_editor_reorders_cuts_and_rewrites(feature, model):
