@@ -27,7 +27,9 @@ _CHATTER = re.compile(r"(?:sure|certainly|okay|of course)\b[,!.]|here(?:['’]s|
 _BACK_MATTER = re.compile(
     r"(?:sources?|references?|citations?|passages?|notes?|word count) ?(?::|$)", re.IGNORECASE
 )
-_ECHOED_BYLINE = re.compile(r"\bFrom [^,.\n]{1,60}(?:\.\w+)*, (?:undated|\w+day \d\d? \w+ \d{4})[:,] ?")
+_ECHOED_BYLINE = re.compile(
+    r"\bFrom [^,.\n]{1,60}(?:\.\w+)*, (?:undated|\w+day \d\d? \w+ \d{4})[:,] ?|\bFrom [A-Z][\w.]+: "
+)
 _ENDS = re.compile(r"[.!?。！？؟।][\"”’'»」)]*$")
 _DATA = re.compile(r'^[{}\[\]]+,?$|^\{|^"\w+" ?:|</?\w+>')
 
