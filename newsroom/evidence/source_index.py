@@ -1,6 +1,7 @@
 """Finds, for a sentence that cites nothing, the few passages of the sources that bear on it."""
 
 import math
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -27,12 +28,15 @@ class SourceIndex:
     def __init__(self, articles: Sequence[Article]) -> None:
         self._passages: list[Passage] = []
         self._keys: list[frozenset[str]] = []
-        self._postings: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        self._places: dict[str, list[int]] = defaultdict(list)
+        self._own_postings: dict[str, dict[str, list[int]]] = {}
         for article in articles:
             for text, keys in _indexed(f"{article.source.title}\n{article.text}"):
+                place = len(self._passages)
                 for key in keys:
-                    self._postings["", key].append(len(self._passages))
-                    self._postings[article.source.url, key].append(len(self._passages))
+                    self._postings[key].append(place)
+                self._places[article.source.url].append(place)
                 self._passages.append(Passage(article.source, text))
                 self._keys.append(keys)
 
@@ -42,10 +46,10 @@ class SourceIndex:
         weights: dict[str, float] = {}
         scores: Counter[int] = Counter()
         for key in sorted(wanted):
-            holders = len(self._postings.get(("", key), ()))
+            holders = len(self._postings.get(key, ()))
             weights[key] = math.log(1 + len(self._passages) / (holders or 1))
-            for url in urls or [""]:
-                for place in self._postings.get((url, key), [])[:MOST_POSTINGS]:
+            for postings in [self._postings_of(url) for url in urls] or [self._postings]:
+                for place in postings.get(key, [])[:MOST_POSTINGS]:
                     scores[place] += round(1000 * weights[key])
         ranked = [place for place, _ in scores.most_common(MOST_POSTINGS)]
         chosen = ranked[:1]
@@ -63,6 +67,15 @@ class SourceIndex:
                 break
             chosen.append(best)
         return tuple(self._passages[place] for place in sorted(chosen[:MOST_PASSAGES]))
+
+    def _postings_of(self, url: str) -> dict[str, list[int]]:
+        """Made on first use: most sources are linked to by no sentence."""
+        if url not in self._own_postings:
+            postings = self._own_postings[url] = defaultdict(list)
+            for place in self._places[url]:
+                for key in self._keys[place]:
+                    postings[key].append(place)
+        return self._own_postings[url]
 
     def _offers(self, place: int, lacking: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:
         """A figure is no evidence in a passage that shares nothing else with the sentence."""
@@ -91,7 +104,7 @@ def _keys(text: str, *, source: bool = False) -> frozenset[str]:
             found |= {f"#~{value:.12g}{figure.unit}" for value in _roundings(figure)}
         elif figure.hedge or figure.step < figure.scale:
             found.add(f"#~{figure.value:.12g}{figure.unit}")
-    return frozenset(found.union(terms(text)))
+    return frozenset(map(sys.intern, found.union(terms(text))))
 
 
 def _roundings(figure: Figure) -> Iterator[float]:

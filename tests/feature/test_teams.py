@@ -43,7 +43,7 @@ def test_a_feature_is_cited_sections_under_a_checked_headline(feature):
     edition = result.json
     assert (result.code, edition["kind"], edition["status"]) == (0, "feature", "complete")
     assert len(edition["stories"]) == 3
-    assert edition["headline"].startswith("The dock strike that shut Port Avalon")
+    assert edition["headline"].startswith("Dockers at Port Avalon voted")
     sentences = [sentence for story in edition["stories"] for sentence in story["sentences"]]
     assert all(sentence["verdict"] == "supported" and sentence["citations"] for sentence in sentences)
     assert len(edition["ads"]) == 1
