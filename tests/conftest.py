@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import os
+import signal
 import socket
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ settings.load_profile("seeded")
 
 # The hub's client reads these once, on import. They keep a downloaded model out of the tests.
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.devnull)
+
+# A shell's background job ignores Ctrl-C, and the programs that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 OUR_PREFIXES = ("NEWSROOM_", "OPENAI_", "ANTHROPIC_", "TAVILY_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
 
