@@ -86,7 +86,7 @@ def test_on_a_dark_phone_options_apply_and_errors_read_as_on_the_command_line(si
     expect(page.get_by_role("alert")).to_contain_text("does not open addresses")
     choose(page, "Piece", "Answer")
     write(page, " ")
-    expect(page.get_by_role("alert")).to_have_text(cli("ask", " ").err.removeprefix("newsroom: "))
+    expect(page.get_by_role("alert")).to_have_text(cli("ask", " ", "-q").err.removeprefix("newsroom: "))
     expect(page.locator("#edition .headline")).to_have_count(1)
 
 
