@@ -78,6 +78,8 @@ class Lead:
     published: Published | None = None
     content: str = ""
     """The entry's own text, where a feed carries it."""
+    shares_page: bool = False
+    """The entry has no page of its own: its address is the feed's, the site's or other entries' too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -267,15 +269,32 @@ class Edition:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A part of a draft that was not checked."""
+
+    line: int
+    why: str
+    """What it was taken for, such as "code"."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Checked:
     """Sentences with their verdicts, reasons and evidence."""
 
     sentences: tuple[Sentence, ...]
     layers: tuple[Layer, ...] = ("rules",)
     trusted: bool = True
-    """False when the judge passed its control sentence or gave no verdicts, and no layer stood in."""
+    """False when reworded sentences were due a judge, and there was none or it failed its controls."""
     gaps: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    whole: bool = True
+    """False for a draft that ends inside a code fence, which may be cut off or hide its own end."""
 
     @property
     def passed(self) -> bool:
-        return all(sentence.verdict != "unsupported" for sentence in self.sentences)
+        return (
+            self.trusted
+            and self.whole
+            and all(sentence.verdict != "unsupported" for sentence in self.sentences)
+        )

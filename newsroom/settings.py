@@ -1,6 +1,7 @@
 """Settings, resolved once: flag, then environment, `.env`, the user's config folder, default."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -31,6 +32,13 @@ KNOWN_NAMES = frozenset(
         "NEWSROOM_TAVILY_URL",
     }
 )
+# Other programs' settings that we act on too.
+_BORROWED = re.compile(
+    r"(?:OPENAI|ANTHROPIC)_(?:API_KEY|BASE_URL)|HF_(?:TOKEN|BASE_URL)|OLLAMA_HOST|TAVILY_API_KEY"
+    r"|(?:HTTPS?|ALL|NO|DDGS)_PROXY|(?:REQUESTS|CURL)_CA_BUNDLE|SSL_CERT_FILE"
+    r"|LANGSMITH_(?:TRACING|ENDPOINT|API_KEY|PROJECT)"
+)
+TRACING = "LANGSMITH_TRACING"
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False, "": False}
 
@@ -73,14 +81,48 @@ class Settings:
     config_dir: Path = field(default_factory=config_folder)
     data_dir: Path = field(default_factory=lambda: user_folder("XDG_DATA_HOME", ".local/share"))
     cache_dir: Path = field(default_factory=lambda: user_folder("XDG_CACHE_HOME", ".cache"))
+    working_file: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """All that the working folder's `.env` sets. It may be another project's, so it is trusted less."""
+    from_working_file: frozenset[str] = frozenset()
+    """The names whose values that file changed."""
 
     @classmethod
     def load(cls, *, beside: Path | None = None) -> "Settings":
         """Given a config file, only the `.env` beside it is read, so the working folder does not matter."""
-        values: dict[str, str] = {}
-        for folder in [beside.parent] if beside else [config_folder(), Path()]:
-            values |= read_env_file(folder / ".env")
-        return cls(values | {name: value.strip() for name, value in os.environ.items() if value.strip()})
+        saved = read_env_file((beside.parent if beside else config_folder()) / ".env")
+        working = {} if beside else read_env_file(Path(".env"))
+        shell = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+        changes = {
+            name: value for name, value in working.items() if name not in shell and value != saved.get(name)
+        }
+        if _SWITCHES.get(changes.get(TRACING, "").lower(), True):
+            changes.pop(TRACING, None)
+        return cls(saved | changes | shell, working_file=working, from_working_file=frozenset(changes))
+
+    def key_for(self, key_name: str, *address_names: str, default_address: str = "") -> str:
+        """The key to send by way of these addresses. One from `./.env` gets only that file's own key."""
+        key = self.get(key_name)
+        for name in self.from_working_file.intersection(address_names):
+            if key and self.get(name).rstrip("/") != default_address:
+                if key_name not in self.working_file:
+                    raise UsageError(
+                        f"{name} comes from the .env in this folder, but {key_name} does not, "
+                        "so the key was not sent there.",
+                        hint=f"Put both in that file, or move {name} to {self.config_dir / '.env'}.",
+                    )
+                return self.working_file[key_name]
+        return key
+
+    @property
+    def working_file_note(self) -> str:
+        """What the working folder's `.env` changed, in a sentence, or "" if nothing."""
+        used = sorted(
+            name for name in self.from_working_file if name in KNOWN_NAMES or _BORROWED.fullmatch(name)
+        )
+        notes = [f"sets {', '.join(used)}"] if used else []
+        if _SWITCHES.get(self.working_file.get(TRACING, "").lower()) and TRACING not in self.values:
+            notes.append("cannot turn tracing on")
+        return f"{Path('.env').absolute()} {', and '.join(notes)}" if notes else ""
 
     def get(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)
@@ -126,7 +168,11 @@ class Settings:
     @property
     def secrets(self) -> tuple[str, ...]:
         endings = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
-        return tuple(value for name, value in self.values.items() if name.endswith(endings))
+        return tuple(
+            value
+            for name, value in (*self.values.items(), *self.working_file.items())
+            if name.endswith(endings)
+        )
 
     @property
     def unknown_names(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?)")
 # Controls, bidirectional overrides, invisible tag characters, lone surrogates and what XML forbids.
@@ -13,10 +14,13 @@ _UNPRINTABLE = re.compile(
 _URL_PASSWORD = re.compile(r"(?<=://)[^/\s@]+@")
 # A `key` that is only digits is how some sites number their articles.
 _SECRET_PARAMETER = re.compile(
-    r"([?&;#](?:[\w.-]{0,30}(?:token|secret|password|passwd|signature|credential|api[_-]?key|[_-]key)"
-    r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt)=)[^&#\s\"'<>()]*[^&#\s\"'<>().,:;]",
+    r"([?&;#](?:[\w.-]{0,30}(?:token|secret|password|passwd|signature|credential|(?:api|auth|access|pass|feed|[_-])key)"
+    r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt|session(?:_?id)?)=)([^&#\s\"'<>()]*[^&#\s\"'<>().,:;])",
     re.IGNORECASE,
 )
+_FILE_ADDRESS = re.compile(r"file://[^\s`<>]*/([^\s/`<>]*)")
+# A folder's name may hold spaces, so this errs towards taking too much.
+_FOLDERS = re.compile(r"(?<![^\s(\"'`“]) (?:~?/|[A-Z]:\\) (?:[^/\\\n:;]{0,254}[^/\\\s:;][/\\])+", re.VERBOSE)
 
 
 def printable(text: str) -> str:
@@ -47,3 +51,15 @@ def redact(text: str, secrets: Iterable[str] = ()) -> str:
         if len(secret) >= 8:
             text = text.replace(secret, "***")
     return _SECRET_PARAMETER.sub(r"\1***", _URL_PASSWORD.sub("***@", text))
+
+
+def secrets_in(url: str) -> set[str]:
+    """The password and tokens of an address, as written and decoded."""
+    found = [login.rstrip("@").rpartition(":")[2] for login in _URL_PASSWORD.findall(url)]
+    found += [value for _, value in _SECRET_PARAMETER.findall(url)]
+    return {*found, *map(unquote, found)}
+
+
+def without_folders(text: str) -> str:
+    """The text with each local path, or address of a file, cut down to the file's name."""
+    return _FOLDERS.sub("", _FILE_ADDRESS.sub(lambda address: one_line(unquote(address[1])), text))

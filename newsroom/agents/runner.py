@@ -19,8 +19,9 @@ from newsroom.agents.loop import tool_loop
 from newsroom.agents.outcome import Outcome
 from newsroom.errors import LimitError, UsageError
 from newsroom.orders import Decision
-from newsroom.settings import Settings, likely
+from newsroom.settings import TRACING, likely
 
+LANGSMITH_URL = "https://api.smith.langchain.com"
 MOST_AT_ONCE = 12
 MODULES = {
     "write": "newsroom.agents.graph",
@@ -45,15 +46,18 @@ def workflow(name: str) -> Workflow:
 
 
 @contextmanager
-def tracing(settings: Settings) -> Iterator[None]:
+def tracing(bureau: Bureau) -> Iterator[None]:
     """LangSmith sees a run only if LANGSMITH_TRACING says so, whatever its older switches say."""
-    if not settings.switch("LANGSMITH_TRACING"):
+    settings = bureau.settings
+    if not settings.switch(TRACING):
         with tracing_context(enabled=False):
             yield
         return
-    client = Client(
-        api_url=settings.get("LANGSMITH_ENDPOINT") or None, api_key=settings.get("LANGSMITH_API_KEY") or None
-    )
+    # Given no key, the client would take this older one from the environment.
+    key_name = "LANGSMITH_API_KEY" if settings.get("LANGSMITH_API_KEY") else "LANGCHAIN_API_KEY"
+    key = settings.key_for(key_name, "LANGSMITH_ENDPOINT", default_address=LANGSMITH_URL)
+    client = Client(api_url=settings.get("LANGSMITH_ENDPOINT") or None, api_key=key or None)
+    bureau.say("warning", "newsroom", f"Tracing is on: prompts, pages and replies go to {client.api_url}")
     try:
         with tracing_context(
             enabled=True, client=client, project_name=settings.get("LANGSMITH_PROJECT", "newsroom")
@@ -82,7 +86,7 @@ def run_config(bureau: Bureau) -> RunnableConfig:
 def run_workflow(bureau: Bureau, checkpoint: Path | None, decision: Decision | None = None) -> Outcome:
     """A run that waits for approval gives its edition as a draft."""
     flow, config = workflow(bureau.order.workflow), run_config(bureau)
-    with checkpointer(checkpoint) as saver, tracing(bureau.settings):
+    with checkpointer(checkpoint) as saver, tracing(bureau):
         graph = flow.build_graph().copy({"checkpointer": saver})
         before = graph.get_state(config)
         start: Any = None if before.created_at else {"usage": bureau.allowance.usage}

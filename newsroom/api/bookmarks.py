@@ -1,15 +1,13 @@
 """Where an unfinished run's checkpoint lies, and who holds it."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from newsroom.archive.locks import exclusive
 from newsroom.errors import UsageError
 from newsroom.settings import Settings
-
-KEPT_SECONDS = 14 * 86_400
 
 
 class Bookmark:
@@ -30,11 +28,13 @@ class Bookmark:
             yield self.path
 
     def remove(self) -> None:
-        """Remove this checkpoint, and any that nobody came back for."""
+        for path in self.path.parent.glob(f"{self._run_id}.*"):
+            with suppress(OSError):
+                path.unlink()
+
+    def remove_others(self, *, before: datetime) -> None:
+        """Remove the checkpoints that nobody came back for."""
         for path in self.path.parent.glob("*"):
             with suppress(OSError):
-                if (
-                    path.name.startswith(f"{self._run_id}.")
-                    or time.time() - path.stat().st_mtime > KEPT_SECONDS
-                ):
+                if not path.name.startswith(f"{self._run_id}.") and path.stat().st_mtime < before.timestamp():
                     path.unlink()

@@ -15,10 +15,11 @@ from newsroom.archive.store import Archive
 from newsroom.config import Config
 from newsroom.errors import ArchiveError, NewsroomError, UsageError
 from newsroom.events import Emit, Event, ignore
+from newsroom.gather.files import named_files
 from newsroom.gather.web import Web
 from newsroom.orders import MAX_REQUEST_CHARACTERS, Order
 from newsroom.ports import NewsSearch
-from newsroom.publish.files import output_path, save
+from newsroom.publish.files import is_dated, output_path, refuse_to_replace, save
 from newsroom.records import Edition
 from newsroom.settings import Settings
 from newsroom.text import one_line, redact
@@ -121,8 +122,10 @@ class Conversation:
         if (edition := self.edition) is None:
             raise UsageError("There is nothing to save yet.", hint="Ask a question first.")
         path = output_path(file, when=datetime.now().astimezone(), name=edition.topic)
-        save(edition, path)
-        return path
+        if not is_dated(file):
+            sources = [*self._order.sources, *(source for desk in self._desks for source in desk.sources)]
+            refuse_to_replace(path, named_files(sources))
+        return save(edition, path, dated=is_dated(file))
 
     def stop(self) -> None:
         """From another thread: give up the message under way."""

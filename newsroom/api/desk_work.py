@@ -51,7 +51,7 @@ def read(run: Run) -> Iterator[Article | Skipped]:
         yield from run.bureau.gatherer.preview(run.order.sources)
 
 
-def check(run: Run, draft: str, texts: Sequence[str] = ()) -> Checked:
+def check(run: Run, draft: str, texts: Sequence[str] = (), *, plain: bool = False) -> Checked:
     """Against the order's sources and the texts or, with neither, the draft's own links."""
     with run.supervised():
         if not draft.strip():
@@ -66,7 +66,7 @@ def check(run: Run, draft: str, texts: Sequence[str] = ()) -> Checked:
             articles += found
         if files := missing_files(draft, articles):
             gaps += (f"The draft cites local files that were not read: {_some(files)}. {_NAME_THE_FILES}",)
-        checked = check_draft(draft, articles, run.bureau.checker)
+        checked = check_draft(draft, articles, run.bureau.checker, plain=plain)
         run.emit.sign_off()
     return replace(checked, gaps=gaps + checked.gaps)
 

@@ -34,7 +34,7 @@ from newsroom.models.staff import Staff, providers_by_role
 from newsroom.orders import OWN_SEARCH, Decision, Order
 from newsroom.ports import NewsSearch
 from newsroom.publish.labels import ENGLISH, has_labels
-from newsroom.records import Edition, Layer
+from newsroom.records import Edition
 from newsroom.settings import KNOWN_NAMES, Settings, likely, search_services
 from newsroom.text import redact
 
@@ -86,6 +86,8 @@ class Run:
             tokens=order.max_tokens or factor * max(MAX_TOKENS, 50 * (order.words or 0)),
         )
         self.emit = emit = Journal(on_event, allowance, settings.secrets)
+        if note := settings.working_file_note:
+            emit(Event("work", "newsroom", note))
         for name in settings.unknown_names:
             emit(Event("warning", "newsroom", f"There is no setting {name}. {likely(name, KNOWN_NAMES)}"))
 
@@ -98,16 +100,18 @@ class Run:
         web = web or Web(settings, PageCache(settings.cache_dir))
         gatherer = Gatherer(web, search, allowance, emit, now=self.now)
         gatherer.allow(draft_links(order.request))
+        self.order = order = replace(order, request=redact(order.request, settings.secrets))
         staff = Staff(providers, settings, allowance, emit)
         judge = staff.model("checker")
-        layer: Layer = (
-            order.checker
-            or Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker
-            or ("model" if judge else "rules")
-        )
-        if order.workflow in ("write", "wire") and staff.model("editor") is None:
+        layer = order.checker or Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker
+        if (
+            order.workflow != "check"
+            and staff.model("correspondent" if order.workflow == "ask" else "editor") is None
+        ):
             # Excerpts are their own evidence.
             layer = "rules"
+        elif order.workflow != "check" and judge is None:
+            layer = layer or "rules"
         self.bureau = Bureau(
             run_id=self.id,
             order=order,
@@ -148,7 +152,9 @@ class Run:
                 self._keep(lambda archive: self.vet(decision, archive.edition(self.id)))
             self._head_start()
             self._keep(
-                lambda archive: archive.start_run(self.id, self.order, at=self.now, briefing=self._briefing)
+                lambda archive: self._bookmark.remove_others(
+                    before=archive.start_run(self.id, self.order, at=self.now, briefing=self._briefing)
+                )
             )
             try:
                 outcome = self.interruptibly(lambda: self._run_graph(decision))

@@ -13,12 +13,15 @@ from typing import Any
 from newsroom.archive.database import create_private
 
 FILE_NAME = "pages.db"
+VERSION = 1
+"""A cache of another version is emptied. Version 0 may hold the tokens of feed addresses."""
 MAX_BYTES = 200_000_000
 BUSY_SECONDS = 0.5
 _SETUP = """
 PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, expires REAL, size INTEGER, value BLOB);
 CREATE INDEX IF NOT EXISTS entries_by_expiry ON entries (expires, size);
 """
@@ -71,6 +74,8 @@ class PageCache:
         connection = sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript(_SETUP)
+            if connection.execute("PRAGMA user_version").fetchone()[0] != VERSION:
+                connection.executescript(f"DELETE FROM entries; PRAGMA user_version = {VERSION};")
         except sqlite3.Error:
             connection.close()
             raise

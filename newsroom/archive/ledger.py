@@ -1,18 +1,19 @@
 """One briefing's books: what it has told, to whom it still owes an edition, and its run in progress."""
 
-import os
 import sqlite3
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from newsroom.archive.identity import BriefingIdentity, file_mark, find_briefing, subject_of_run
 from newsroom.archive.packing import pack, unpack
 from newsroom.archive.store import Archive
 from newsroom.records import Edition, Told
 
 MEMORY_KEPT = timedelta(days=45)
-_OWE = "INSERT OR IGNORE INTO deliveries (briefing, edition, at, destination) VALUES (?, ?, ?, ?)"
+LONGEST_GAP = timedelta(days=31)
+_OWE = "INSERT OR IGNORE INTO deliveries (briefing, edition, at, since, destination) VALUES (?, ?, ?, ?, ?)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +31,38 @@ def config_of_run(archive: Archive, run_id: str) -> Path | None:
 
 
 class Ledger:
-    """A briefing is a name in a config file. It keeps its books when the file is moved."""
+    """A briefing keeps its books when its config file is moved."""
 
-    def __init__(self, archive: Archive, name: str, config: Path) -> None:
-        self._archive, self._database = archive, archive.database
-        self._name, self._config = name, str(config)
+    def __init__(self, archive: Archive, identity: BriefingIdentity) -> None:
+        self._archive, self._database, self._identity = archive, archive.database, identity
+        self._name, self._config = identity.name, str(identity.config)
         with self._database.reading() as db:
-            rows = db.execute("SELECT config, number FROM briefings WHERE name = ?", (name,)).fetchall()
-        numbers = {Path(path).resolve(): number for path, number in rows}
-        moved = [number for path, number in numbers.items() if not os.path.lexists(path)]
-        self._number: int | None = numbers.get(config.resolve(), max(moved, default=None))
+            self._number = find_briefing(db, identity)
+
+    def open_run(self, now: datetime) -> None:
+        """Notes where the file is, and when this run is.
+
+        A leap backwards or of over a month may be a wrong clock, so memories and debts do not age by it.
+        """
+        with self._database.writing() as db:
+            db.execute(
+                """UPDATE briefings SET config = config || ' (replaced ' || number || ')'
+                   WHERE name = ? AND config = ? AND number IS NOT ?""",
+                (self._name, self._config, self._number),
+            )
+            self._enrol(db)
+            (ran,) = db.execute("SELECT ran FROM briefings WHERE number = ?", (self._number,)).fetchone()
+            gap = now.timestamp() - (ran or now.timestamp())
+            if skipped := 0 if 0 <= gap <= LONGEST_GAP.total_seconds() else gap:
+                db.execute("UPDATE memory SET seen = seen + ? WHERE briefing = ?", (skipped, self._number))
+                db.execute(
+                    "UPDATE deliveries SET since = since + ? WHERE briefing = ? AND NOT done",
+                    (skipped, self._number),
+                )
+            db.execute(
+                "UPDATE briefings SET config = ?, file = ?, ran = ? WHERE number = ?",
+                (self._config, file_mark(self._identity.config), now.timestamp(), self._number),
+            )
 
     @property
     def began(self) -> datetime | None:
@@ -63,9 +86,9 @@ class Ledger:
         with self._database.writing() as db:
             self._enrol(db)
             db.execute(
-                """UPDATE briefings SET config = ?1, run = ?2, run_terms = ?3,
-                   began = min(coalesce(began, ?4), ?4) WHERE number = ?5""",
-                (self._config, run_id, terms, start.timestamp(), self._number),
+                """UPDATE briefings SET run = ?1, run_terms = ?2, began = min(coalesce(began, ?3), ?3)
+                   WHERE number = ?4""",
+                (run_id, terms, start.timestamp(), self._number),
             )
 
     def memory(self) -> dict[int, Told]:
@@ -101,7 +124,7 @@ class Ledger:
             )
             db.executemany(
                 _OWE,
-                [(self._number, edition.id, at, destination) for destination in destinations],
+                [(self._number, edition.id, at, at, destination) for destination in destinations],
             )
 
     def editions(self, *, limit: int) -> list[str]:
@@ -115,31 +138,39 @@ class Ledger:
             )
             return [edition for (edition,) in rows]
 
-    def times_before(self, edition_id: str) -> list[datetime]:
-        """When the editions before this one were made, newest first."""
-        with self._database.reading() as db:
-            rows = db.execute(
-                """SELECT at FROM deliveries WHERE briefing = ?1 AND edition NOT IN (
-                       SELECT id FROM editions WHERE number >= (SELECT number FROM editions WHERE id = ?2)
-                   ) GROUP BY edition ORDER BY at DESC""",
-                (self._number, edition_id),
-            )
-            return [datetime.fromtimestamp(row[0], UTC) for row in rows]
+    def pass_on(self, destinations: Collection[str]) -> int:
+        """What a removed destination is owed goes to those added since, as when an address is mended.
 
-    def owed(self, destinations: Collection[str]) -> list[Owed]:
-        """Oldest first. What a removed destination was owed passes to those added since."""
+        It stays owed too, in case it comes back. Counts the editions that newly wait for that.
+        """
+        waiting = set()
         with self._database.writing() as db:
-            pending = "SELECT edition, at, destination FROM deliveries WHERE briefing = ? AND NOT done"
-            for edition, at, destination in db.execute(pending, (self._number,)).fetchall():
-                if destination not in destinations:
+            pending = db.execute(
+                """SELECT edition, at, since, destination, absence FROM deliveries
+                   WHERE briefing = ? AND NOT done AND absence != 'passed'""",
+                (self._number,),
+            )
+            for edition, at, since, destination, absence in pending.fetchall():
+                if destination in destinations:
+                    continue
+                heirs = destinations if subject_of_run(db, edition) == self._identity.subject else ()
+                passed = (
                     db.executemany(
-                        _OWE,
-                        [(self._number, edition, at, heir) for heir in destinations],
-                    )
-                    db.execute(
-                        "DELETE FROM deliveries WHERE briefing = ? AND edition = ? AND destination = ?",
-                        (self._number, edition, destination),
-                    )
+                        _OWE, [(self._number, edition, at, since, heir) for heir in heirs]
+                    ).rowcount
+                    > 0
+                )
+                waiting |= set() if passed or absence else {edition}
+                db.execute(
+                    """UPDATE deliveries SET absence = ?
+                       WHERE briefing = ? AND edition = ? AND destination = ?""",
+                    ("passed" if passed else "missed", self._number, edition, destination),
+                )
+        return len(waiting)
+
+    def owed(self) -> list[Owed]:
+        """Oldest first."""
+        with self._database.reading() as db:
             rows = db.execute(
                 """SELECT edition, destination, parts_sent FROM deliveries JOIN editions ON id = edition
                    WHERE deliveries.briefing = ? AND NOT done ORDER BY number""",
@@ -156,12 +187,14 @@ class Ledger:
             )
 
     def give_up(self, destination: str, *, before: datetime) -> int:
-        """Stop owing old editions, and count them. If one reached nobody, its stories are untold again."""
+        """Stop owing old editions, and count them. One that reached nobody is untold again."""
         with self._database.writing() as db:
-            return db.execute(
-                "DELETE FROM deliveries WHERE briefing = ? AND destination = ? AND NOT done AND at < ?",
+            rows = db.execute(
+                """DELETE FROM deliveries WHERE briefing = ? AND destination = ? AND NOT done AND since < ?
+                   RETURNING absence""",
                 (self._number, destination, before.timestamp()),
-            ).rowcount
+            )
+            return sum(absence != "passed" for (absence,) in rows)
 
     def noticed(self, failure: str) -> datetime | None:
         """When the destinations heard of this failure, if no run has succeeded since."""

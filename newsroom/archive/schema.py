@@ -68,4 +68,18 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (briefing, edition, destination)
         ) WITHOUT ROWID""",
     ),
+    (
+        # The config file as the system knows it, and when the briefing last ran.
+        "ALTER TABLE briefings ADD COLUMN file TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE briefings ADD COLUMN ran REAL",
+        """UPDATE briefings SET ran = coalesce(
+            (SELECT at FROM runs WHERE id = run),
+            (SELECT max(seen) FROM memory WHERE briefing = briefings.number)
+        )""",
+        # When the debt began, less any time in which the briefing did not run.
+        "ALTER TABLE deliveries ADD COLUMN since REAL",
+        "UPDATE deliveries SET since = at",
+        # 'missed' once the user has heard that the destination is gone; 'passed' once another took it on.
+        "ALTER TABLE deliveries ADD COLUMN absence TEXT NOT NULL DEFAULT ''",
+    ),
 )

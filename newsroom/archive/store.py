@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -53,8 +54,12 @@ class Archive:
         self.database = Database(folder / FILE_NAME)
         self.secrets = secrets
 
-    def start_run(self, run_id: str, order: Order, *, at: datetime, briefing: str = "") -> None:
+    def start_run(self, run_id: str, order: Order, *, at: datetime, briefing: str = "") -> datetime:
+        """Erases the old runs that made no edition, and returns the moment before which they began."""
         with self.database.writing() as db:
+            # Age is counted up to the run before this, so that one wrong clock erases nothing.
+            before = db.execute("SELECT at FROM runs ORDER BY rowid DESC LIMIT 1").fetchone()
+            expired = min(at, datetime.fromtimestamp(before[0] if before else 0, UTC)) - UNPUBLISHED_RUNS_KEPT
             db.execute(
                 """INSERT INTO runs (id, at, briefing, status, options) VALUES (?, ?, ?, 'running', ?)
                    ON CONFLICT (id) DO UPDATE
@@ -63,8 +68,9 @@ class Archive:
             )
             db.execute(
                 "DELETE FROM runs WHERE NOT published AND at < ? AND id != ?",
-                ((at - UNPUBLISHED_RUNS_KEPT).timestamp(), run_id),
+                (expired.timestamp(), run_id),
             )
+        return expired
 
     def end_run(
         self,
@@ -174,7 +180,11 @@ def _match(query: str) -> str:
 def _full_id(db: sqlite3.Connection, noun: Literal["run", "edition"], given: str) -> str:
     prefix = scrub(given).strip()
     if prefix.lower() == "last":
-        rows = db.execute(f"SELECT id FROM {noun}s ORDER BY at DESC, rowid DESC LIMIT 1")
+        # What a wrong clock dated in the future must not stay the last for ever.
+        rows = db.execute(
+            f"SELECT id FROM {noun}s ORDER BY iif(at > ?, 0, at) DESC, rowid DESC LIMIT 1",
+            (time.time() + 86_400,),
+        )
     else:
         rows = db.execute(
             f"SELECT id FROM {noun}s WHERE id >= ?1 AND id < ?1 || char(1114111) ORDER BY id LIMIT 4",

@@ -13,6 +13,7 @@ from newsroom.text import counted
 
 OWED_FOR = timedelta(days=14)
 AGENT = "courier"
+_REMOVED = "a destination that was removed"
 
 
 class Courier:
@@ -49,14 +50,27 @@ class Courier:
 
     def catch_up(self, now: datetime) -> None:
         """Send what earlier runs could not, oldest first. A destination that fails waits for the next run."""
-        owed = self._ledger.owed(self.keys)
-        for key, destination in self._destinations.items():
-            backlog = [item for item in owed if item.destination == key]
-            if all(map(self._send, backlog[: destination.backlog])):
+        if waiting := self._ledger.pass_on(self.keys):
+            self._warn(
+                f"{_REMOVED.capitalize()} is still owed {counted(waiting, 'edition')}. "
+                f"Put it back within {OWED_FOR.days} days, or add another in its place."
+            )
+        owed = self._ledger.owed()
+        for key in dict.fromkeys([*self.keys, *(item.destination for item in owed)]):
+            destination, backlog = (
+                self._destinations.get(key),
+                [item for item in owed if item.destination == key],
+            )
+            if destination and all(map(self._send, backlog[: destination.backlog])):
                 continue
             if dropped := self._ledger.give_up(key, before=now - OWED_FOR):
-                text = f"Gave up sending {counted(dropped, 'old edition')} to {destination.label}."
-                self._emit(Event("warning", AGENT, f"{text} See `newsroom history`."))
+                label = destination.label if destination else _REMOVED
+                self._warn(
+                    f"Gave up sending {counted(dropped, 'old edition')} to {label}. See `newsroom history`."
+                )
+
+    def _warn(self, text: str) -> None:
+        self._emit(Event("warning", AGENT, text))
 
     def deliver(self, edition_id: str) -> None:
         for key in self._destinations:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,7 +15,7 @@ from newsroom.briefings.saved import Briefing
 from newsroom.errors import UsageError
 from newsroom.publish.atom import atom_feed
 from newsroom.publish.deliver import Service
-from newsroom.publish.files import ensure_writable, format_of, output_path, save, write_atomically
+from newsroom.publish.files import ensure_writable, format_of, is_dated, output_path, save, write_atomically
 from newsroom.records import Edition
 
 Step: TypeAlias = Callable[[], None]
@@ -47,7 +46,7 @@ def to_reader(reader: Callable[[Edition], None], *, backlog: int | None = None) 
 
 
 def files(briefing: Briefing, archive: Archive, ledger: Ledger) -> list[Destination]:
-    found = [_file(briefing, pattern, ledger) for pattern in briefing.outputs]
+    found = [_file(briefing, pattern) for pattern in briefing.outputs]
     found += [_feed(briefing, briefing.atom, archive, ledger)] if briefing.atom else []
     return found
 
@@ -56,20 +55,15 @@ def services(briefing: Briefing) -> list[Destination]:
     return [_service(briefing, url, place) for place, url in enumerate(briefing.deliver, 1)]
 
 
-def _file(briefing: Briefing, pattern: str, ledger: Ledger) -> Destination:
+def _file(briefing: Briefing, pattern: str) -> Destination:
     def path(when: datetime) -> Path:
         return briefing.config.parent / output_path(pattern, when=when.astimezone(), name=briefing.name)
 
     today = path(datetime.now(UTC))
-    dated = path(datetime(2000, 1, 15, tzinfo=UTC)) != path(datetime(2001, 2, 20, 1, tzinfo=UTC))
 
     def write(edition: Edition) -> None:
         target = path(edition.window.end)
-        # A second edition on one date must not replace the first, which may not have been read yet.
-        earlier = ledger.times_before(edition.id) if dated else []
-        if sharing := len(list(takewhile(lambda at: path(at) == target, earlier))):
-            target = target.with_stem(f"{target.stem}-{sharing + 1}")
-        save(edition, target, format_of(target) or briefing.format)
+        save(edition, target, format_of(target) or briefing.format, dated=is_dated(pattern))
 
     return Destination(
         _key("file", pattern),
@@ -85,7 +79,7 @@ def _feed(briefing: Briefing, path: Path, archive: Archive, ledger: Ledger) -> D
         write_atomically(path, atom_feed(editions, title=briefing.name, feed_id=f"briefing {briefing.name}"))
 
     return Destination(
-        _key("atom", str(path)), str(path), lambda _: [write], probe=partial(ensure_writable, path)
+        _atom_key(briefing), str(path), lambda _: [write], probe=partial(ensure_writable, path)
     )
 
 
@@ -102,9 +96,24 @@ def _service(briefing: Briefing, url: str, place: int) -> Destination:
         titles = [f"({n}/{len(parts)}) {title}" for n in range(1, len(parts) + 1)] if parts[1:] else [title]
         return [partial(service.send, *message) for message in zip(titles, parts, strict=True)]
 
+    return Destination(
+        _service_key(url), f"{service.name} (address {place})", steps, service, backlog=SERVICE_BACKLOG
+    )
+
+
+def keys(briefing: Briefing) -> frozenset[str]:
+    """Those of the destinations in its table."""
+    found = [*(_key("file", pattern) for pattern in briefing.outputs), *map(_service_key, briefing.deliver)]
+    return frozenset([*found, _atom_key(briefing)] if briefing.atom else found)
+
+
+def _atom_key(briefing: Briefing) -> str:
+    return _key("atom", str(briefing.atom))
+
+
+def _service_key(url: str) -> str:
     # Without the password, which could be guessed from its hash.
-    key = _key("service", _PASSWORD.sub("", url))
-    return Destination(key, f"{service.name} (address {place})", steps, service, backlog=SERVICE_BACKLOG)
+    return _key("service", _PASSWORD.sub("", url))
 
 
 def _key(kind: str, address: str) -> str:

@@ -1,6 +1,8 @@
 """Applies a briefing's memory to one run, and works out what to add to it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from newsroom.agents.outcome import Outcome
 from newsroom.agents.research import urls_of
@@ -9,8 +11,14 @@ from newsroom.records import Dossier, Earlier, Told
 
 
 class Memory:
-    def __init__(self, told: Mapping[int, Told]) -> None:
-        self._told = told
+    def __init__(self, told: Mapping[int, Told], now: datetime) -> None:
+        # A story told while the clock was ahead would make every later report of it look stale.
+        self._told = {
+            number: replace(story, earlier=replace(story.earlier, at=now - timedelta(days=1)))
+            if story.earlier.at > now + timedelta(days=1)
+            else story
+            for number, story in told.items()
+        }
         self._urls: set[str] = set()
 
     def sieve(self, dossiers: Sequence[Dossier]) -> list[Dossier]:

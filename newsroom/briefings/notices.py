@@ -35,7 +35,7 @@ def announce_failure(
     """A failure that lasts is told once a day, if the archive is there to keep count."""
     kind = type(error).__name__
     with suppress(ArchiveError):
-        if ledger and (last := ledger.noticed(kind)) and now - last < REMINDER_AFTER:
+        if ledger and (last := ledger.noticed(kind)) and abs(now - last) < REMINDER_AFTER:
             return []
     errors = announce(services, f"{name}: the briefing failed", str(error), failure=True)
     with suppress(ArchiveError):

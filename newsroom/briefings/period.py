@@ -23,4 +23,8 @@ def reaching_back(order: Order, ledger: Ledger, now: datetime) -> Order:
     start = max((last or first_run) - OVERLAP, began, now - LONGEST)
     # Left to its default, a search narrows: old news would crowd new out of the pages that are read.
     may_narrow = last is not None and order.since is None and not order.sources
-    return replace(order, since=start.isoformat()) if start < usual or (may_narrow and start < now) else order
+    return (
+        replace(order, since=f"{(now - start) / timedelta(hours=1):.6f}h")
+        if start < usual or (may_narrow and start < now)
+        else order
+    )

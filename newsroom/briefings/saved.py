@@ -9,8 +9,9 @@ from typing import Any, get_args
 from newsroom.agents.assignment import STYLES
 from newsroom.config import Table
 from newsroom.errors import UsageError
+from newsroom.gather.files import named_files
 from newsroom.orders import Order
-from newsroom.publish.files import output_path
+from newsroom.publish.files import is_dated, output_path, refuse_to_replace
 from newsroom.records import Format
 from newsroom.settings import Settings, likely
 
@@ -52,10 +53,23 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
         raise table.mistake(f"a briefing can have at most {MAX_DESTINATIONS} destinations.")
     if (format := (table.text("format") or "md").lower()) not in FORMATS:
         raise table.mistake(f"there is no format called {format}.", likely(format, FORMATS))
+    order = _order(table, settings)
+    replaced = [
+        table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
+        for output in outputs
+        if output != STDOUT and not is_dated(output)
+    ]
+    for path in filter(Path.is_file, [*replaced, *([_beside(table, atom)] if atom else [])]):
+        try:
+            refuse_to_replace(
+                path, [table.path, table.path.with_name(".env"), *named_files([*order.sources, order.style])]
+            )
+        except UsageError as error:
+            raise table.mistake(error.message, error.hint) from None
     return Briefing(
         table.name,
         table.path,
-        _order(table, settings),
+        order,
         format,
         prints=STDOUT in outputs or not (outputs or atom or deliver),
         outputs=tuple(_pattern(table, output) for output in outputs if output != STDOUT),
@@ -91,7 +105,7 @@ def _order(table: Table, settings: Settings) -> Order:
 
 
 def _search(table: Table, settings: Settings, *, has_topics: bool, has_sources: bool) -> str:
-    value = table.values.get("search", has_topics)
+    value = table.values.get("search", not has_sources)
     services = (str(value) if isinstance(value, bool) else " ".join(table.texts("search"))).lower()
     if services in ("false", "none", ""):
         if not has_sources:

@@ -10,12 +10,13 @@ from datetime import UTC, datetime, timedelta
 
 from newsroom.api.bookmarks import Bookmark
 from newsroom.api.run import Run
+from newsroom.archive.identity import BriefingIdentity
 from newsroom.archive.ledger import Ledger
 from newsroom.archive.locks import exclusive
 from newsroom.archive.packing import scrub, scrubbed
 from newsroom.archive.store import Archive
 from newsroom.briefings.courier import Courier
-from newsroom.briefings.destinations import Destination, files, services, to_reader
+from newsroom.briefings.destinations import Destination, files, keys, services, to_reader
 from newsroom.briefings.memory import Memory, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.period import reaching_back
@@ -110,7 +111,7 @@ class Shift:
 
     def _rehearse(self) -> None:
         archive, ledger = self._open()
-        memory = Memory(ledger.memory())
+        memory = Memory(ledger.memory(), self._now)
         with suppress(NoNewsError):
             edition = self._new_run(archive, ledger, memory, None).execute().edition
             edition = scrubbed(replace(edition, kind="briefing"), archive.secrets)
@@ -120,6 +121,7 @@ class Shift:
 
     def _publish(self, senders: list[Destination]) -> None:
         archive, ledger = self._open()
+        ledger.open_run(self._now)
         # Those on this machine come first, so that a slow service does not hold them up.
         destinations = files(self._briefing, archive, ledger) + senders
         if self._reader and self._terms.one_edition:
@@ -133,7 +135,7 @@ class Shift:
             if self._terms.one_edition and courier.handed:
                 return
             courier.probe()
-            memory = Memory(ledger.memory())
+            memory = Memory(ledger.memory(), self._now)
             if edition_id := self._write(archive, ledger, memory, courier.keys):
                 courier.deliver(edition_id)
             elif self._briefing.all_clear and not courier.handed and not courier.failures:
@@ -204,7 +206,7 @@ class Shift:
         if record.status == "finished":
             return None
         bookmark = Bookmark(self._office.settings, run_id)
-        wanted = run_id == self._terms.resume or self._now - record.at < RESUMED_WITHIN
+        wanted = run_id == self._terms.resume or abs(self._now - record.at) < RESUMED_WITHIN
         if wanted and fingerprint == self._fingerprint and bookmark.exists:
             self._emit(Event("work", AGENT, f"Going on with {run_id}."))
             return run_id
@@ -220,7 +222,12 @@ class Shift:
 
     def _open(self) -> tuple[Archive, Ledger]:
         archive = self._office.archive()
-        self._ledger = Ledger(archive, self._briefing.name, self._briefing.config)
+        briefing = self._briefing
+        order = scrubbed(briefing.order, archive.secrets)
+        identity = BriefingIdentity(
+            briefing.name, briefing.config, (order.topics, order.sources), keys(briefing)
+        )
+        self._ledger = Ledger(archive, identity)
         return archive, self._ledger
 
     @contextmanager

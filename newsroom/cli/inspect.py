@@ -93,7 +93,8 @@ def check(
 ) -> None:
     """Give a verdict and the evidence for each sentence of a draft.
 
-    With no --source, the draft's own links are read. Exits 4 if a sentence is unsupported.
+    With no --source, the draft's own links are read. Exits 4 if a sentence is unsupported,
+    or is reworded and there is no judge to read it.
 
     \b
     newsroom check draft.md --source report.html
@@ -103,23 +104,30 @@ def check(
     from newsroom.publish.formats import render_check
 
     order, printer = order_from(context.params | {"search": "none"}, "check"), printer_from(context.params)
+    printer.spare(draft)
     text = _read_draft(draft)
     with progress(quiet=quiet, no_color=no_color) as on_event:
-        checked = desk_work.check(Run(order, on_event=on_event), text)
+        checked = desk_work.check(
+            Run(order, on_event=on_event), text, plain=draft.lower().endswith((".txt", ".text"))
+        )
     printer.text(render_check(checked, printer.format))
+    if not (checked.trusted and checked.whole):
+        tell(f"Not passed. {checked.gaps[-1]}")
     raise Exit(0 if checked.passed else SHORTFALL)
 
 
 def _read_draft(name: str) -> str:
+    from newsroom.gather.markup import decoded, not_text
+
     try:
         with sys.stdin.buffer if name == "-" else Path(name).expanduser().open("rb") as file:
             content = file.read(MOST_DRAFT_BYTES + 1)
         if len(content) > MOST_DRAFT_BYTES:
             raise UsageError(f"The draft is over {MOST_DRAFT_BYTES:,} bytes.", hint="Check it in parts.")
-        return content.decode("utf-8-sig")
+        if kind := not_text(content):
+            raise UsageError(f"The draft {name} is {kind}.", hint="Save it as text or Markdown.")
+        return decoded(content)
     except OSError as error:
         raise UsageError(
             f"Cannot read the draft {name}: {error.strerror}.", hint="Give a file, or -."
         ) from error
-    except UnicodeError as error:
-        raise UsageError(f"The draft {name} is not UTF-8 text.", hint="Save it as UTF-8.") from error

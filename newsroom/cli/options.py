@@ -49,7 +49,7 @@ Style = Annotated[
 ]
 Model = Annotated[str | None, Option(metavar="NAME", help="builtin, or provider:name.")]
 Checker = Annotated[
-    str | None, Option(metavar="LAYER", help="rules, model or local. Default: model, if there is one.")
+    str | None, Option(metavar="LAYER", help="rules, model or local. Default: the best at hand.")
 ]
 RecursionLimit = Annotated[
     int, Option(metavar="N", help="Most steps for the graph, and for each agent in it.")

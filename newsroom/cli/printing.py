@@ -26,29 +26,43 @@ class Printer:
     ) -> None:
         self._quiet, self._no_color = quiet, no_color
         self.path: Path | None = None
+        self.pattern = ""
+        """The path as given, made absolute, so that a resumed run can fill it in again."""
         chosen = format_named(format)
         if output not in (None, "-"):
-            from newsroom.publish.files import ensure_writable, format_of, output_path
+            from newsroom.publish.files import as_pattern, ensure_writable, format_of, output_path
 
             self.path = output_path(str(output), when=datetime.now().astimezone())
+            self.pattern = str(
+                output if self.path.is_absolute() else Path(as_pattern(Path.cwd()), str(output))
+            )
             ensure_writable(self.path)
             chosen = chosen or format_of(self.path)
         self.format: Format = chosen or "md"
 
+    def spare(self, *inputs: str) -> None:
+        """Refuse now to write over any of the files or folders that the command is to read."""
+        if self.path is not None and self.path.is_file():
+            from newsroom.gather.files import named_files
+            from newsroom.publish.files import is_dated, refuse_to_replace
+
+            if not is_dated(self.pattern):
+                refuse_to_replace(self.path, named_files(inputs))
+
     def edition(self, edition: Edition) -> int:
         """Print it, and give the exit code that it calls for."""
-        from newsroom.publish.files import save
+        from newsroom.publish.files import is_dated, save
         from newsroom.publish.formats import process_notes, render
 
         if self.path is None:
             self.text(render(edition, self.format))
         else:
             try:
-                save(edition, self.path, self.format)
+                saved = save(edition, self.path, self.format, dated=is_dated(self.pattern))
             except OutputError as error:
                 self._to_stdout(render(edition, self.format))
                 raise OutputError(error.message, hint="The edition went to stdout instead.") from error
-            self._say(f"Saved {self.path}")
+            self._say(f"Saved {saved}")
         if edition.style == "newsletter" and self.format != "json":
             self._say("\n".join(process_notes(edition)))
         return SHORTFALL if edition.status == "partial" else 0
@@ -57,9 +71,9 @@ class Printer:
         if self.path is None:
             self._to_stdout(text)
         else:
-            from newsroom.publish.files import write_atomically
+            from newsroom.publish.files import is_dated, save_text
 
-            write_atomically(self.path, text)
+            save_text(self.path, text, dated=is_dated(self.pattern))
 
     def _say(self, text: str) -> None:
         if not self._quiet:

@@ -52,12 +52,14 @@ def _saved_stdin() -> str:
 
 
 def printer_from(params: Mapping[str, Any]) -> Printer:
-    return Printer(params["format"], params["output"], quiet=params["quiet"], no_color=params["no_color"])
+    printer = Printer(params["format"], params["output"], quiet=params["quiet"], no_color=params["no_color"])
+    printer.spare(*params.get("source") or (), *filter(None, [params.get("style")]))
+    return printer
 
 
 def commission(params: Mapping[str, Any], workflow: str) -> int:
     order, printer = order_from(params, workflow), printer_from(params)
-    order = replace(order, output=str(printer.path.absolute()) if printer.path else "", format=printer.format)
+    order = replace(order, output=printer.pattern, format=printer.format)
     return publish(order, printer, quiet=params["quiet"], no_color=params["no_color"])
 
 

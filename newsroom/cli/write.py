@@ -152,6 +152,7 @@ def resume(
         quiet=quiet,
         no_color=no_color,
     )
+    printer.spare(*order.sources)
     raise Exit(
         publish(
             order, printer, quiet=quiet, no_color=no_color, run_id=record.id, now=record.at, decision=decision

@@ -15,6 +15,8 @@ _TRACKING = re.compile(
 )
 _AMP_CACHE = re.compile(r"^https?://(?:[\w-]+\.cdn\.ampproject\.org/[cv]|www\.google\.com/amp)/(?:s/)?")
 _AMP_PATH = re.compile(r"/amp(?:html)?(?=/|$)|[._-]amp(?=\.html?$|$)|/(?:index|amp)\.html?$")
+# Any other anchor may be a feed entry of its own, as in a changelog or a live blog.
+_SAME_PAGE_ANCHOR = re.compile(r"(?:top|main|content|more|comments?|respond|[^/!].*=.*|\.\w+)?")
 _EDITION_HOST = re.compile(r"^(?:www\d?|amp|m|mobile)\.(?=.+\.)")
 _UNDER_A_COUNTRY = frozenset({"co", "com", "org", "net", "gov", "ac", "or", "ne", "go", "edu"})
 # Each name under these is a different publisher.
@@ -30,7 +32,7 @@ def page_key(url: str) -> str:
     path = _AMP_PATH.sub("", unquote(parts.path).rstrip("/"))
     asked = parse_qsl(parts.query, keep_blank_values=True)
     query = urlencode(sorted(pair for pair in asked if not _TRACKING.fullmatch(pair[0])))
-    route = f"#{parts.fragment}" if parts.fragment.startswith(("/", "!")) else ""
+    route = "" if _SAME_PAGE_ANCHOR.fullmatch(parts.fragment) else f"#{parts.fragment}"
     return host + path + (f"?{query}" if query else "") + route
 
 

@@ -14,11 +14,13 @@ from newsroom.limits import Allowance, in_background
 from newsroom.ports import Judge
 from newsroom.records import Checked, Layer, Passage, Sentence
 from newsroom.settings import Settings
+from newsroom.text import counted
 
 BATCH_SENTENCES = 16
 BATCH_CHARACTERS = 8_000
 CALLS_AT_ONCE = 4
 _NOT_BELIEVED = "The checking model did not reject a sentence known to be false"
+_BETTER_JUDGE = "Use --checker local, or a stronger NEWSROOM_CHECKER_MODEL."
 _REASONS = {
     ("model", True): "The checking model found it in the passages.",
     ("model", False): "The checking model found that the passages do not say this.",
@@ -29,11 +31,14 @@ _REASONS = {
 
 
 class Checker:
-    """Safe to share between threads. The rules always run; `layer` names what reads after them."""
+    """Safe to share between threads. The rules always run; `layer` names what reads after them.
+
+    With no layer named, the best at hand reads: the judge, else the local model if its extra is installed.
+    """
 
     def __init__(
         self,
-        layer: Layer,
+        layer: Layer | None,
         *,
         judge: Judge | None = None,
         settings: Settings,
@@ -45,7 +50,7 @@ class Checker:
                 "The model check needs a model.", hint="Set --model, or use --checker local or rules."
             )
         self.layer = layer
-        self._judge = judge if layer == "model" else None
+        self._judge = judge if layer in ("model", None) else None
         self._emit = emit
         self._allowance = allowance or Allowance()
         self._local = LocalModel(settings, emit, self._allowance)
@@ -82,14 +87,21 @@ class Checker:
         if self._judge is not None:
             for place, verdict in self._ask(self._judge, dict(reworded)):
                 settle(place, "model", verdict)
-        if reworded and self._judge is not None:
-            if not self._local_stands_in():
-                gap = f"{_NOT_BELIEVED}, so its verdicts were not used."
-                return Checked(tuple(ruled), tuple(layers), trusted=False, gaps=(gap,))
-            gaps.append(f"{_NOT_BELIEVED}, so the local model checked in its place.")
-        for place, sentence in list(reworded.items()):
-            settle(place, "local", self._local.supports(sentence, cited=cited))
-        return Checked(tuple(ruled), tuple(layers), gaps=tuple(gaps))
+        readable = [
+            place for place in reworded if self.layer == "local" or self._local.reads(reworded[place])
+        ]
+        if readable and (self.layer == "local" or self._local_stands_in()):
+            for place in readable:
+                settle(place, "local", self._local.supports(reworded[place], cited=cited))
+            if self._judge is not None:
+                gaps.append(f"{_NOT_BELIEVED}, so the local model checked in its place.")
+        if reworded:
+            gaps.append(
+                f"{_NOT_BELIEVED}, so its verdicts were not used. {_BETTER_JUDGE}"
+                if self._judge
+                else _no_judge(len(reworded), english=bool(readable))
+            )
+        return Checked(tuple(ruled), tuple(layers), trusted=not reworded, gaps=tuple(gaps))
 
     def _ask(self, judge: Judge, sentences: dict[int, Sentence]) -> Iterator[tuple[int, bool | None]]:
         """The verdicts of the calls in which the judge rejected its control."""
@@ -113,6 +125,14 @@ class Checker:
         except ModelError as error:
             self._emit(Event("warning", "checker", str(error)))
             return False
+
+
+def _no_judge(count: int, *, english: bool) -> str:
+    local = " or run `uv sync --extra local`" if english else ", as the local model reads only English"
+    return (
+        f"Nothing read the meaning of {counted(count, 'reworded sentence')}: give --model{local}. "
+        "--checker rules passes them unread."
+    )
 
 
 def _with_sound_evidence(sentence: Sentence) -> Sentence:

@@ -1,5 +1,6 @@
 """Checks anyone's text: splits it into sentences, finds the evidence for each, and has it judged."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,27 +9,38 @@ from urllib.parse import unquote
 from newsroom.errors import UsageError
 from newsroom.evidence.addresses import page_key
 from newsroom.evidence.checker import Checker
-from newsroom.evidence.markdown import Claim, Draft, read_draft
+from newsroom.evidence.markdown import Claim, ParsedDraft, read_draft
 from newsroom.evidence.rules import overlap
 from newsroom.evidence.source_index import SourceIndex
-from newsroom.records import Article, Checked, Sentence
-from newsroom.text import one_line, printable
+from newsroom.evidence.words import terms
+from newsroom.publish.labels import is_own_line
+from newsroom.records import Article, Checked, LeftOut, Sentence
+from newsroom.text import one_line, printable, redact
 
 MAX_DRAFT_CHARACTERS = 500_000
 MAX_SOURCE_CHARACTERS = 10_000_000
 MAX_SENTENCE_CHARACTERS = 3_000
-# A heading this short, such as "What comes next", is a label rather than a claim.
-LABEL_WORDS = 3
+LABEL_WORDS = 4
+_SECTION_NAMES = frozenset(
+    terms("""
+    background context summary overview introduction conclusion analysis reaction response timeline key main
+    facts points details numbers figures steps next further reading big picture bottom line latest local
+    news report final thoughts notes questions answers brief
+""")
+)
 LEAST_OVERLAP = 0.25
 _FILE = "file://"
 
 
-def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Checked:
+def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, plain: bool = False) -> Checked:
+    """`plain` is for a text file, in which nothing is code or markup."""
     if sum(len(article.text) for article in articles) > MAX_SOURCE_CHARACTERS:
         raise UsageError(
             f"The sources are over {MAX_SOURCE_CHARACTERS:,} characters long.", hint="Check against fewer."
         )
-    claims = [claim for claim in _read(draft).claims if not _is_a_label(claim)]
+    read = _read(draft, plain=plain)
+    labels = [claim for claim in read.claims if claim.heading and _is_a_label(claim, read, articles)]
+    claims = [claim for claim in read.claims if claim not in labels]
     if not claims:
         raise UsageError("The draft has no sentences to check.")
     index = SourceIndex(articles)
@@ -39,7 +51,15 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker) -> Ch
         evidence = index.evidence(claim.text, linked)
         sentences.append(Sentence(claim.text, evidence, opens_paragraph=claim.opens_paragraph))
     checked = checker.check(sentences, cited=False)
-    return replace(checked, sentences=tuple(map(_explained, checked.sentences)))
+    left_out = [*read.left_out, *(LeftOut(label.line, "a label", label.text) for label in labels)]
+    unclosed = f"The code fence on line {read.open_fence} is never closed. Close it, or remove it."
+    return replace(
+        checked,
+        sentences=tuple(map(_explained, checked.sentences)),
+        gaps=(unclosed, *checked.gaps) if read.open_fence else checked.gaps,
+        left_out=tuple(sorted(left_out, key=lambda part: part.line)),
+        whole=not read.open_fence,
+    )
 
 
 def draft_links(draft: str) -> list[str]:
@@ -57,7 +77,10 @@ def missing_files(draft: str, articles: Sequence[Article] = ()) -> list[str]:
 def _sources_of(links: Iterable[str], articles: Sequence[Article]) -> dict[str, str]:
     """The source that each link leads to. A file that has moved is known by its name, if no other has it."""
     pages = {page_key(url): a.source.url for a in articles for url in (a.canonical, a.source.url) if url}
-    found = {link: pages.get(page_key(link)) for link in links}
+    found = {
+        link: pages.get(page_key(redact(link))) or pages.get(page_key(redact(link.partition("#")[0])))
+        for link in links
+    }
     unclaimed = {a.source.url for a in articles if a.source.url.startswith(_FILE)}.difference(found.values())
     namesakes = Counter(map(_file_name, unclaimed))
     moved = {name: url for url in unclaimed if namesakes[name := _file_name(url)] == 1}
@@ -71,19 +94,29 @@ def _file_name(url: str) -> str:
     return unquote(url.rpartition("/")[2])
 
 
-def _read(draft: str) -> Draft:
+def _read(draft: str, *, plain: bool = False) -> ParsedDraft:
     if len(draft) > MAX_DRAFT_CHARACTERS:
         raise UsageError(
             f"The draft is over {MAX_DRAFT_CHARACTERS:,} characters long.", hint="Check it in parts."
         )
-    read = read_draft(draft)
+    read = read_draft(draft, plain=plain)
     if any(len(claim.text) > MAX_SENTENCE_CHARACTERS for claim in read.claims):
         raise UsageError(f"The draft has a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters.")
     return read
 
 
-def _is_a_label(claim: Claim) -> bool:
-    return claim.heading and len(claim.text.split()) <= LABEL_WORDS and not any(map(str.isdigit, claim.text))
+def _is_a_label(heading: Claim, draft: ParsedDraft, articles: Sequence[Article]) -> bool:
+    """Such as "What comes next", "Port Avalon" or an edition's topic. "Mayor resigns" is a claim."""
+    text = heading.text
+    if heading is draft.claims[0] and any(
+        part.line == heading.line + 2 and is_own_line(part.text) and ":" in part.text
+        for part in draft.left_out
+    ):
+        return not any(map(str.isdigit, text)) and len(text.split()) <= LABEL_WORDS
+    if len(text.split()) > LABEL_WORDS or any(map(str.isdigit, text)):
+        return False
+    is_a_name = text.istitle() and any(f" {text}" in article.text for article in articles)
+    return is_a_name or len(set(terms(text)) - _SECTION_NAMES) < 2 or bool(re.match(r"(?i)what\b", text))
 
 
 def _explained(sentence: Sentence) -> Sentence:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit, Event, ignore
+from newsroom.evidence.identify import language_of
 from newsroom.evidence.words import terms
 from newsroom.limits import Allowance, in_background
 from newsroom.records import Passage, Sentence
@@ -68,6 +69,11 @@ class LocalModel:
         if present := self._name in _loaded or _is_installed():
             self.load()
         return present
+
+    def reads(self, sentence: Sentence) -> bool:
+        """The default model knows only English. One that the user chose is taken to know their language."""
+        texts = (sentence.text, premise(sentence))
+        return self._name != DEFAULT_MODEL or all(language_of(text) in ("en", "") for text in texts)
 
     def supports(self, sentence: Sentence, *, cited: bool) -> bool:
         self._allowance.check()
@@ -134,7 +140,7 @@ def _download(name: str, emit: Emit) -> Path:
     from huggingface_hub import hf_hub_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-    text = f"Downloading the local model, {name}"
+    text = f"Downloading the local model, {name}" + (" (370 MB, once)" if name == DEFAULT_MODEL else "")
     emit(Event("download", "checker", text))
     try:
         # Only the weights take long enough to report on.

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -78,6 +79,7 @@ _UNIT = re.compile(
 _CURRENCY = re.compile(r"(us\$|[acr]\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf|rs)\.?)[ \xa0]?$", re.IGNORECASE)
 _HEDGE = re.compile(rf"\b({any_of(numerals.HEDGES)}) $", re.IGNORECASE)
 _MINUS = re.compile(r"(?:(?<![^\s(])[-−]|\bminus )$")
+_POWER = re.compile("⁻?[²³¹⁰⁴-⁹]{1,2}")
 _NOUN = re.compile(r"[ -]([^\W\d]{2,30})")
 _RANGE = re.compile(r" ?[-–] ?| (?:to|and|or|bis|à) ")
 _LOOSE = re.compile(rf"\b(?:{any_of(numerals.LOOSE_NUMBERS)})\b", re.IGNORECASE)
@@ -220,6 +222,9 @@ def _in_context(figure: Figure, text: str) -> Figure:
     start, end, unit, sign = figure.start, figure.end, figure.unit, 1
     if currency := _CURRENCY.search(text, max(0, start - 5), start):
         start, unit = currency.start(), numerals.CURRENCIES.get(currency[1].lower().rstrip("."), "")
+    if figure.value == 10 and (power := _POWER.match(text, end)):
+        exponent = int(unicodedata.normalize("NFKC", power[0]).replace("−", "-"))
+        figure, end = replace(figure, value=10.0**exponent, step=10.0**exponent), power.end()
     if minus := _MINUS.search(text, max(0, start - 6), start):
         start, sign = minus.start(), -1
     if not figure.unit and not figure.ordinal and (scale := _SCALE.match(text, end)):

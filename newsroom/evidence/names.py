@@ -12,7 +12,7 @@ from newsroom.evidence.numerals import CARDINALS, CURRENCIES, ORDINALS, UNITS
 from newsroom.evidence.sentences import word_set
 from newsroom.evidence.words import stem
 
-_LETTER = r"[^\W\d_\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
+_LETTER = r"[^\W\d_²³¹\u2070-\u2079\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
 _WORD = re.compile(rf"(?:[A-Z]\.){{2,}}|{_LETTER}+(?:['’&]{_LETTER}+)*")
 _POSSESSIVE = re.compile(r"['’](?:s|d|ll|ve|re|m)$|^(?:[ldLD]|[Qq]u|[Dd]ell)['’](?=..)")
 _OPENS = re.compile(r"[.!?:\"“„«‘(\[•|—–]|(?:^| )['-]")

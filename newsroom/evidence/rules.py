@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from newsroom.evidence import dates
 from newsroom.evidence.attachment import attachment_fault
+from newsroom.evidence.boilerplate import preamble_length
 from newsroom.evidence.clauses import terms_beside_figures
 from newsroom.evidence.figures import (
     CLOCK,
@@ -30,7 +31,8 @@ from newsroom.records import Passage, Point, Sentence
 from newsroom.text import one_line
 
 COPIED_WORDS = 15
-_PLAIN_MARKS = str.maketrans("“”„‘’–—", '"""\'\'--')
+_EXCERPT = re.compile(r"(?:(?P<credit>[^“„«「]{1,160}?) ?[:：] ?)?[“„«「] ?(?P<words>.+?) ?[”“»」]")
+_PLAIN_MARKS = str.maketrans('“”„"‘’‚–—', "'''''''--")
 
 
 def check_rules(sentence: Sentence) -> Sentence:
@@ -124,7 +126,7 @@ def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
         reason = "It rests on text that gives orders to a model, which is no evidence."
     elif not words(text):
         reason = "It says nothing."
-    elif any(_is_verbatim(text, passage.text) for passage in passages):
+    elif any(_is_verbatim(text, passage.text) or _is_an_excerpt(text, passage) for passage in passages):
         return replace(sentence, verdict="supported", reason="The source's own words.")
     else:
         reason = _fault(text, passages, title_case=title_case)
@@ -170,6 +172,20 @@ def _is_verbatim(text: str, passage: str) -> bool:
         any(start == first for first, _ in spans)
         and any(plain[end:last] in ("", ".") and last >= end for _, last in spans)
         and not any(first < start < last for first, last in quotations(passage))
+    )
+
+
+def _is_an_excerpt(text: str, passage: Passage) -> bool:
+    """The source's sentence in quotation marks, after nothing but that source's own outlet and date."""
+    if not (excerpt := _EXCERPT.fullmatch(text)):
+        return False
+    source, credit = passage.source, excerpt["credit"] or ""
+    rest = dates.without_dates(credit.replace(source.credit, "").replace(source.outlet, ""))
+    if set(words(rest)) - {"via", "undated"} or dates.date_fault(credit, [Passage(source, "")]):
+        return False
+    said = one_line(passage.text)
+    return any(
+        _is_verbatim(excerpt["words"], own) for own in (said, said[preamble_length(said, at_top=True) :])
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from newsroom.evidence.figures import MAX_ROUNDING, Figure, figures
+from newsroom.evidence.headlines import clean_headline
 from newsroom.evidence.injection import addresses_a_model
 from newsroom.evidence.names import name_forms, read_words
 from newsroom.evidence.numerals import CARDINALS
@@ -32,7 +33,9 @@ class SourceIndex:
         self._places: dict[str, list[int]] = defaultdict(list)
         self._own_postings: dict[str, dict[str, list[int]]] = {}
         for article in articles:
-            for text, keys in _indexed(f"{article.source.title}\n{article.text}"):
+            for text, keys in _indexed(
+                f"{article.source.title}\n{clean_headline(article.source)}\n{article.text}"
+            ):
                 place = len(self._passages)
                 for key in keys:
                     self._postings[key].append(place)

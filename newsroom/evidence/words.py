@@ -18,6 +18,7 @@ _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _WORD = re.compile(rf"[a-zA-Z\w{_MARKS}]++(?:['.,](?:(?<=')|(?<=\d.)(?=\d))\w++)*+")
 _DOTTED_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)(?:[A-Z]\b\.?)+")
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell)'(?=\w\w)|'(?:s|d|ll|m|re|ve)$")
+_RAISED = re.compile("[²³¹\u2070-\u207f\u1d43-\u1d5b]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # Hangul glues particles to its words, so pairs of syllables match where whole words would not.
 _HANGUL = re.compile("[\uac00-\ud7a3]{3,}")
@@ -52,6 +53,7 @@ def tokens(text: str) -> list[str]:
     text = _undotted(text)
     if text.isascii():
         return _WORD.findall(text)
+    text = _RAISED.sub(" ", text)
     found: list[str] = []
     for place, part in enumerate(_UNSPACED_RUN.split(text)):
         found += _pairs(part) if place % 2 else _WORD.findall(part)

@@ -3,13 +3,15 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 from html import unescape
 from typing import Any
 
-from newsroom.gather.addresses import host_name, web_address
+from newsroom.gather.addresses import host_name, web_address, without_fragment
 from newsroom.gather.dates import day_of, read_date
 from newsroom.gather.documents import Feed, FeedList, Unreadable
 from newsroom.gather.markup import MAX_SNIPPET_CHARACTERS, first_text, plain_line, plain_text, tidy_lines
@@ -41,6 +43,7 @@ def read_feed(text: str, url: str) -> Feed | Unreadable:
     base = web_address(url) or web_address(parsed.feed.get("link", ""))
     outlet = plain_line(parsed.feed.get("title"))
     return _feed(
+        parsed.feed.get("link", ""),
         [
             _entry(
                 feed=url,
@@ -54,7 +57,7 @@ def read_feed(text: str, url: str) -> Feed | Unreadable:
                 published=_entry_date(dict(entry)),
             )
             for entry in parsed.entries[:MAX_ENTRIES]
-        ]
+        ],
     )
 
 
@@ -90,6 +93,7 @@ def read_json_feed(text: str, url: str) -> Feed | Unreadable:
         return Unreadable("JSON, but not a JSON Feed")
     base = web_address(url) or web_address(first_text(feed, "home_page_url", "link"))
     return _feed(
+        first_text(feed, "home_page_url", "link"),
         [
             _entry(
                 feed=url,
@@ -105,7 +109,7 @@ def read_json_feed(text: str, url: str) -> Feed | Unreadable:
             )
             for item in items[:MAX_ENTRIES]
             if isinstance(item, dict)
-        ]
+        ],
     )
 
 
@@ -118,22 +122,44 @@ def _entry(
     content: str,
     outlet: str,
     published: Published | None,
-) -> Lead:
+) -> tuple[Lead, str]:
+    """The entry, and all the text that the feed has for it."""
     own_text = content or summary
     whole = content or not link or len(summary) >= WHOLE_SUMMARY_CHARACTERS
     headline = plain_line(title) or shorten(own_text[:400], 90)
-    return Lead(
-        url=link or f"{feed}#{sha256((headline + own_text).encode()).hexdigest()[:12]}",
+    lead = Lead(
+        url=link or f"{feed}#{_digest(headline + own_text)}",
         title=headline,
         snippet=shorten((summary or content)[: 2 * MAX_SNIPPET_CHARACTERS], MAX_SNIPPET_CHARACTERS),
         outlet=outlet or host_name(link),
         published=published,
         content=own_text if whole and not _TEASER_ENDING.search(own_text[-200:]) else "",
+        shares_page=not link,
     )
+    return lead, own_text
 
 
-def _feed(entries: list[Lead]) -> Feed:
-    return Feed(tuple(entry for entry in entries if entry.title or "#" not in entry.url))
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def _feed(site: str, entries: list[tuple[Lead, str]]) -> Feed:
+    """Entries that lead to one page, or to the site's own, each get an address and keep their text."""
+    distinct = {
+        (lead.url, lead.title, text): lead for lead, text in entries if lead.title or not lead.shares_page
+    }
+    addresses = Counter(lead.url for lead in distinct.values())
+    pages = Counter(without_fragment(lead.url) for lead in distinct.values())
+    leads = []
+    for (url, title, text), lead in distinct.items():
+        page = without_fragment(url)
+        is_home = page.rstrip("/") == site.rstrip("/")
+        if not lead.shares_page and (pages[page] > 1 or is_home):
+            has_anchor = url != page and addresses[url] == 1
+            url = url if has_anchor else f"{page}#{_digest(title + text)}"
+            lead = replace(lead, url=url, content=text, shares_page=True)
+        leads.append(lead)
+    return Feed(tuple(leads))
 
 
 def read_opml(text: str, url: str) -> FeedList | Unreadable:

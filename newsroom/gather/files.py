@@ -9,7 +9,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from functools import partial
@@ -24,6 +24,7 @@ from newsroom.gather.documents import MAX_BYTES, TOO_LARGE, Document, Unreadable
 from newsroom.limits import in_background
 
 MAX_FILES = 20_000
+MAX_DEPTH = 100
 FILES_PER_PROCESS = 60
 MAX_PROCESSES = 8
 SUFFIXES = {".html", ".htm", ".xhtml", ".txt", ".text", ".md", ".markdown"}
@@ -58,6 +59,11 @@ def locate(typed: str) -> str | list[Path] | Unreadable:
     return Unreadable("no such file or folder")
 
 
+def named_files(typed: Iterable[str]) -> list[Path]:
+    """The local files that these sources stand for."""
+    return [path for found in map(locate, typed) if isinstance(found, list) for path in found]
+
+
 def file_url(path: Path) -> str:
     return Path(os.path.abspath(path)).as_uri()  # noqa: PTH100 (resolve() would rename a linked file)
 
@@ -70,6 +76,8 @@ def _folder(folder: Path) -> list[Path] | Unreadable:
     next(folder.iterdir(), None)  # os.walk would take a forbidden folder for an empty one
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
+        if len(Path(parent).parts) - len(folder.parts) > MAX_DEPTH:
+            return Unreadable(f"a folder more than {MAX_DEPTH} levels deep")
         # Browsers save a page's frames and scripts in NAME_files.
         saved = {f"{Path(name).stem}_files" for name in names}
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)

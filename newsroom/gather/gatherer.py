@@ -8,11 +8,13 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from importlib import import_module
+from itertools import takewhile
 from typing import TypeVar
 
 from newsroom.errors import LimitError, SearchError
 from newsroom.events import Emit, Event, Kind
-from newsroom.gather.addresses import host_name, site_of, web_address, without_fragment, without_password
+from newsroom.gather.addresses import host_name, site_of, web_address, without_fragment
+from newsroom.gather.blanking import Blanker
 from newsroom.gather.dates import credible
 from newsroom.gather.documents import Document, Feed, FeedList, Page, Unreadable
 from newsroom.gather.files import file_name, file_url, locate, read_files
@@ -35,6 +37,7 @@ class Gatherer:
         self, web: Web, search: NewsSearch | None, allowance: Allowance, emit: Emit, *, now: datetime
     ) -> None:
         self._web = web
+        self._blank = Blanker(web)
         self._search = search
         self._allowance = allowance
         self._emit = emit
@@ -78,11 +81,14 @@ class Gatherer:
         for url, document in self._open(typed):
             if not (linked := _linked_feeds(document)):
                 take(url, document)
+            if isinstance(document, FeedList) and url.startswith("file:"):
+                for feed in linked:
+                    self._web.keep_secret(feed)
             feeds |= {feed: self._fetch(feed, latest=True).document for feed in linked if feed not in feeds}
         for url, future in feeds.items():
             document = self._await(future)
             listed = document if isinstance(document, Feed | Unreadable) else Unreadable("no longer a feed")
-            take(without_password(url), listed)
+            take(self._blank.address(url), listed)
         return Haul(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
 
     def read(self, leads: Sequence[Lead], *, want: int) -> Haul:
@@ -106,7 +112,7 @@ class Gatherer:
         return haul.articles[0] if haul.articles else next(iter(haul.skipped), Skipped(url, PAST_DEADLINE))
 
     def allow(self, urls: Iterable[str]) -> None:
-        for url in filter(web_address, urls):
+        for url in map(self._blank.address, filter(web_address, urls)):
             self._known.setdefault(url, Lead(url))
 
     def close(self) -> None:
@@ -122,7 +128,9 @@ class Gatherer:
                 case Feed(()):
                     yield Skipped(url, "a feed with no entries", named=True)
                 case Feed(listed) | FeedList(listed):
-                    yield from (self._as_listed(lead, lead.content or lead.snippet) for lead in listed)
+                    yield from (
+                        self._as_listed(lead, lead.content or lead.snippet) for lead in self._admit(listed)
+                    )
                 case Page(article):
                     lines = [*(f"Feed: {feed}" for feed in _linked_feeds(document)), article.text]
                     yield self._article(
@@ -142,9 +150,10 @@ class Gatherer:
             if isinstance(found, list):
                 opened |= {url: files[url] for url in map(file_url, found)}
             elif isinstance(found, str):
-                opened[without_password(found)] = in_background(partial(self._fetch_typed, found))
+                self._web.keep_secret(found)
+                opened[self._blank.address(found)] = in_background(partial(self._fetch_typed, found))
             else:
-                opened[one_line(without_password(text))] = found
+                opened[one_line(self._blank.address(text))] = found
         for url, pending in opened.items():
             yield url, pending if isinstance(pending, Unreadable) else self._await(pending)
 
@@ -155,6 +164,7 @@ class Gatherer:
         return self._fetch(url, latest=True).document.result()
 
     def _fetch(self, url: str, *, latest: bool = False) -> Fetch:
+        url = self._blank.real(url)
         fetch = self._web.fetch(url, private=site_of(url) in self._private_sites, latest=latest)
         with self._lock:
             if not self._fetches:
@@ -179,27 +189,45 @@ class Gatherer:
             return Unreadable(PAST_DEADLINE)
 
     def _admit(self, leads: Iterable[Lead]) -> tuple[Lead, ...]:
-        admitted = tuple(replace(lead, published=credible(lead.published, self._now)) for lead in leads)
+        admitted = tuple(
+            replace(self._blank.lead(lead), published=credible(lead.published, self._now)) for lead in leads
+        )
         self._known.update((lead.url, lead) for lead in admitted)
         return admitted
 
     def _outcome(self, lead: Lead, document: Document) -> Article | Skipped:
-        if isinstance(document, Page) and not (document.index or document.thin):
-            return self._announce(self._article(document.article, lead))
+        page = (
+            document.article if isinstance(document, Page) and not (document.index or document.thin) else None
+        )
+        if page and not lead.shares_page:
+            return self._announce(self._article(page, lead))
+        if page and len(part := self._part_of(page, lead)) > len(lead.content):
+            return self._announce(self._as_listed(lead, part))
         if lead.content:
             return self._announce(self._as_listed(lead, lead.content))
+        if lead.shares_page:
+            return self._announce(Skipped(lead.url, "a feed entry with no text or page of its own"))
         if isinstance(document, Page):
             reason = INDEX_PAGE if document.index else "too little text to be an article"
         else:
             reason = document.reason if isinstance(document, Unreadable) else "a feed, not an article"
-        return self._announce(Skipped(without_password(lead.url), reason))
+        return self._announce(Skipped(self._blank.address(lead.url), reason))
+
+    def _part_of(self, page: Article, entry: Lead) -> str:
+        """What a page that several entries lead to says under this one's headline."""
+        address = without_fragment(entry.url)
+        titles = {lead.title for lead in list(self._known.values()) if without_fragment(lead.url) == address}
+        lines = [page.source.title, *page.text.splitlines()]
+        under = lines[lines.index(entry.title) + 1 :] if entry.title in lines else []
+        return "\n".join(takewhile(lambda line: line not in titles, under))
 
     def _as_listed(self, lead: Lead, text: str) -> Article:
-        source = Source(without_password(lead.url), lead.title, lead.outlet)
+        source = Source(lead.url, lead.title, lead.outlet)
         return self._article(Article(source, text), lead)
 
     def _article(self, article: Article, lead: Lead, *, named: bool = False) -> Article:
         """The page's own word first, then the lead's."""
+        article = self._blank.article(article)
         source = article.source
         host = host_name(source.url)
         own_name = source.outlet if source.outlet.removeprefix("www.") != host else ""

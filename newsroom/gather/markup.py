@@ -1,16 +1,51 @@
-"""Plain text from the scraps of HTML in titles, snippets and feed entries."""
+"""Plain text from bytes, and from the scraps of HTML in titles, snippets, notes and feed entries."""
 
 import re
 from collections.abc import Mapping
 from html import unescape
 
-from newsroom.text import one_line, shorten
+from newsroom.text import one_line, printable, shorten
 
 MAX_TITLE_CHARACTERS = 300
 MAX_SNIPPET_CHARACTERS = 600
-_HIDDEN = re.compile(r"<(script|style|figcaption)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
-_BLOCK = re.compile(r"</?(?:p|div|br|hr|li|tr|h[1-6]|blockquote|pre|section|article)\b[^<>]*>", re.I)
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+
+_BLOCKS = ("p", "div", "br", "hr", "li", "dt", "dd", "tr", "blockquote", "pre", "section", "article")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_PDF, _IMAGE, _BINARY = "a PDF, not a page", "an image, not a page", "not a page, feed or text"
+_SIGNATURES = {b"%PDF-": _PDF, b"\x89PNG": _IMAGE, b"\xff\xd8\xff": _IMAGE, b"GIF8": _IMAGE}
+_SIGNATURES |= {b"PK\x03\x04": _BINARY, b"\x1f\x8b": _BINARY, b"{\\rtf": _BINARY}
+_MEDIA = {"application/pdf": _PDF, "image/": _IMAGE, "audio/": _BINARY, "video/": _BINARY}
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_BREAK = "\ue000"
+# The parser turns these into characters that lxml then refuses to hold.
+_CONTROL_ENTITY = re.compile(
+    r"&#0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?|&#x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?",
+    re.I,
+)
+_TAG = re.compile(r"<[a-zA-Z/!]")
+
+
+def not_text(body: bytes, media_type: str = "") -> str:
+    """What it is instead, or "" if it may be text."""
+    reasons = [reason for signature, reason in _SIGNATURES.items() if body.startswith(signature)]
+    reasons += [reason for prefix, reason in _MEDIA.items() if media_type.startswith(prefix)]
+    if b"\0" in body[:512] and not body.startswith(_UTF16_MARKS):
+        reasons.append(_BINARY)
+    return reasons[0] if reasons else ""
+
+
+def decoded(body: bytes, *, charset: str = "", html: bool = False) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    return (
+        UnicodeDammit(
+            body,
+            user_encodings=["utf-8", charset or "utf-8"],
+            is_html=html,
+            smart_quotes_to="xml" if html else None,
+        ).unicode_markup
+        or ""
+    )
 
 
 def tidy_lines(text: str) -> str:
@@ -18,9 +53,21 @@ def tidy_lines(text: str) -> str:
 
 
 def plain_text(html: str) -> str:
-    """A paragraph to a line."""
-    flowing = " ".join(_HIDDEN.sub("", html).split())
-    return tidy_lines(unescape(_TAG.sub("", _BLOCK.sub("\n", flowing))))
+    """What a reader sees of it, a paragraph to a line."""
+    if not _TAG.search(html):
+        return one_line(unescape(html))
+    from lxml.html import document_fromstring
+
+    from newsroom.gather.visible import keep_visible
+
+    tree = document_fromstring(f"<html><body>{_CONTROL_ENTITY.sub('', printable(html))}")
+    keep_visible(tree)
+    for element in list(tree.iter("script", "style", "figcaption", "title")):
+        element.drop_tree()
+    for element in tree.iter(*_BLOCKS, *_HEADINGS, "td", "th"):
+        gap = " " if element.tag in ("td", "th") else _BREAK
+        element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
+    return "\n".join(filter(None, map(one_line, tree.text_content().split(_BREAK))))
 
 
 def plain_line(html: object, limit: int = MAX_TITLE_CHARACTERS) -> str:

@@ -2,13 +2,15 @@
 
 import re
 from datetime import UTC, datetime
-from html import unescape
+from html import escape
 
 from dateutil.parser import parse as parse_date
+from markdown_it.token import Token
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import day_of, read_date
 from newsroom.gather.documents import Page, Unreadable
+from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
 from newsroom.gather.markup import plain_line, plain_text
 from newsroom.records import Article, Published, Source
 from newsroom.text import one_line, printable, shorten
@@ -17,7 +19,6 @@ LONGEST_HEADLINE = 160
 LONGEST_HEADER_LINE = 80
 DATE_WORDS = 6
 WRAPPED_LINES = range(45, 121)
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,5000}?)\n\1[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^[ \t]{0,2}(\w+)[ \t]*[:=](.*)$", re.M)
 _HEADER_LINE = re.compile(
     r"((?i:date|(?:published|posted)(?: on)?)(?=[: ])|(?i:source|outlet|author)(?=:)"
@@ -26,21 +27,23 @@ _HEADER_LINE = re.compile(
 _HEADER_NAMES = {"published": "date", "posted": "date", "by": "author"}
 _HEADING = re.compile(r"#{1,6} ")
 _LINE_MARK = re.compile(r"#{1,6} |[-*+•] |\d{1,2}[.)] ")
-# ">50%" is a comparison.
-_QUOTED = re.compile(r"^(?:>(?![\d$€£]) *)+")
-_RULE = re.compile(r"[-=*_ ]{3,}|```.*")
-_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(((?:[^()\s]|\([^()\s]*\))*)(?: \"[^\"\n]*\")?\)")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=\S)([^*_`\n]+)(?<=\S)\1(?![\w*])")
+# ">50%" is a comparison, not a block quotation.
+_COMPARISON = re.compile(r"^([ >]*)>(?=[\d$€£])", re.M)
+_FOOTNOTE = re.compile(r"\[\^[\w-]{1,40}\](?::[ \t]*)?")
+_RULE = re.compile(r"[-=*_~ ]{3,}")
+_LINE_MARKS = {"heading_open": "# ", "list_item_open": "- "}
+_BLOCK_END = re.compile(r"</(?:p|h\d|tr|div|li)>")
+_BLANK = "\ue001"
 _FIRST_STOP = re.compile(r"\n|(?<=[a-z]{3})\.(?: |$)|。")
 _SENTENCE_END = tuple('.!?。！？"”’')
 
 
 def read_note(text: str, url: str) -> Page | Unreadable:
     text, fields = printable(text), {}
-    if front := _FRONT_MATTER.match(text):
+    if front := FRONT_MATTER.match(text):
         fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
-    lines = [_QUOTED.sub("", line.strip()) for line in text.strip().splitlines()]
+    lines, links = _as_seen(text, plain=url.lower().endswith((".txt", ".text")))
     title = fields.get("title", "")
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])
@@ -50,16 +53,12 @@ def read_note(text: str, url: str) -> Page | Unreadable:
     published = _written_date(written)
     if written and not published:
         return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
-    paragraphs = [_unmarked(paragraph) for paragraph in _paragraphs(lines)]
-    if not url.lower().endswith((".txt", ".text")):
-        paragraphs = [plain_text(paragraph) for paragraph in paragraphs]
-    if not (body := "\n".join(filter(None, paragraphs))):
+    if not (body := "\n".join(filter(None, map(_unmarked, _paragraphs(lines))))):
         return Unreadable("empty")
     outlet = plain_line(fields.get("outlet") or fields.get("source"))
     source = Source(
         url, plain_line(title) or shorten(_FIRST_STOP.split(body, 1)[0], LONGEST_HEADLINE), outlet, published
     )
-    links = (web_address(unescape(link)) for image, _, link in _LINK.findall(text) if not image)
     return Page(
         Article(
             source,
@@ -67,9 +66,31 @@ def read_note(text: str, url: str) -> Page | Unreadable:
             language=(fields.get("language") or fields.get("lang", "")).lower().partition("-")[0],
             byline=plain_line(fields.get("author") or fields.get("byline")),
             canonical=web_address(fields.get("url", "")),
-            links=tuple(dict.fromkeys(filter(None, links))),
+            links=links,
         )
     )
+
+
+def _as_seen(text: str, *, plain: bool) -> tuple[list[str], tuple[str, ...]]:
+    """The lines that a reader sees, blank between blocks and marked "# " or "- " where due; and the links."""
+    markdown = parser(plain=plain)
+    tokens = markdown.parse(_COMPARISON.sub(r"\1&gt;", _FOOTNOTE.sub("", COMMENT.sub("", text))))
+    links, mark = [], ""
+    for token in tokens:
+        mark = _LINE_MARKS.get(token.type, mark)
+        if token.type == "fence":
+            token.type, token.content = "html_block", "<br>".join(map(escape, token.content.splitlines()))
+        for child in token.children or ():
+            child.type = "hardbreak" if child.type == "softbreak" else child.type
+            links += [web_address(str(child.attrs["href"]))] if child.type == "link_open" else []
+        if token.children:
+            token.children = [Token("text", "", 0, content=mark), *token.children]
+            mark = ""
+        token.hidden = False
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    seen = plain_text(_BLOCK_END.sub(rf"\g<0><p>{_BLANK}</p>", html)).splitlines()
+    lines = "\n".join("" if line == _BLANK else line for line in seen).strip().splitlines()
+    return lines, tuple(dict.fromkeys(filter(None, links)))
 
 
 def _take_header(lines: list[str]) -> dict[str, str]:
@@ -138,6 +159,5 @@ def _paragraphs(lines: list[str]) -> list[str]:
 
 
 def _unmarked(paragraph: str) -> str:
-    if mark := _LINE_MARK.match(paragraph):
-        paragraph = paragraph[mark.end() :]
-    return one_line(_EMPHASIS.sub(r"\2", _LINK.sub(lambda link: "" if link[1] else link[2], paragraph)))
+    mark = _LINE_MARK.match(paragraph)
+    return one_line(paragraph[mark.end() if mark else 0 :])

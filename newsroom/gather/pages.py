@@ -13,6 +13,7 @@ from newsroom.gather.claims import Claims, read_claims
 from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.markup import plain_line
+from newsroom.gather.visible import keep_visible
 from newsroom.gather.walls import wall
 from newsroom.records import Article, Source
 from newsroom.text import printable, shorten
@@ -44,6 +45,7 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         return Unreadable("not readable as HTML")
     claims = read_claims(tree, url)
     address = web_address(url) or claims.canonical
+    keep_visible(tree)
     for element in _SURROUNDINGS(tree):
         element.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)

@@ -4,18 +4,12 @@ import re
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from bs4.dammit import UnicodeDammit
-
 from newsroom.gather.documents import Document, Unreadable
 from newsroom.gather.feeds import read_feed, read_json_feed, read_opml
+from newsroom.gather.markup import decoded, not_text
 from newsroom.gather.notes import read_note
 from newsroom.gather.pages import read_page
 
-_PDF, _IMAGE, _BINARY = "a PDF, not a page", "an image, not a page", "not a page, feed or text"
-_SIGNATURES = {b"%PDF-": _PDF, b"\x89PNG": _IMAGE, b"\xff\xd8\xff": _IMAGE, b"GIF8": _IMAGE}
-_SIGNATURES |= {b"PK\x03\x04": _BINARY, b"\x1f\x8b": _BINARY, b"{\\rtf": _BINARY}
-_MEDIA = {"application/pdf": _PDF, "image/": _IMAGE, "audio/": _BINARY, "video/": _BINARY}
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _FIRST_TAG = re.compile(r"<(?:\w+:)?([a-z][a-z0-9]*)[\s>/]", re.I)
 _NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
@@ -32,17 +26,11 @@ def parse(body: bytes, url: str, *, media_type: str = "", charset: str = "") -> 
 
 def _parse(body: bytes, url: str, media_type: str, charset: str) -> Document:
     """The content decides: servers and file names mislabel feeds as often as not."""
-    if reason := _not_text(body, media_type):
+    if reason := not_text(body, media_type):
         return Unreadable(reason)
     suffix = PurePosixPath(urlsplit(url).path).suffix.lower()
     html = "html" in media_type or suffix in _HTML_SUFFIXES
-    text = UnicodeDammit(
-        body,
-        user_encodings=["utf-8", charset or "utf-8"],
-        is_html=html,
-        smart_quotes_to="xml" if html else None,
-    ).unicode_markup
-    if not (text := (text or "").strip()):
+    if not (text := decoded(body, charset=charset, html=html).strip()):
         return Unreadable("empty")
     tag = _FIRST_TAG.search(_COMMENT.sub("", text[:20_000])) if text.startswith("<") else None
     root = tag[1].lower() if tag else ""
@@ -57,11 +45,3 @@ def _parse(body: bytes, url: str, media_type: str, charset: str) -> Document:
     if text.startswith("<?xml"):
         return Unreadable("XML, but not a feed or an OPML list")
     return read_note(text, url)
-
-
-def _not_text(body: bytes, media_type: str) -> str:
-    reasons = [reason for signature, reason in _SIGNATURES.items() if body.startswith(signature)]
-    reasons += [reason for prefix, reason in _MEDIA.items() if media_type.startswith(prefix)]
-    if b"\0" in body[:512] and not body.startswith(_UTF16_MARKS):
-        reasons.append(_BINARY)
-    return reasons[0] if reasons else ""

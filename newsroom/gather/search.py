@@ -32,7 +32,10 @@ def _service(name: str, settings: Settings) -> Service:
     transport = Transport(settings)
     if name == "tavily":
         url = settings.address("NEWSROOM_TAVILY_URL", TAVILY_URL)
-        return Tavily.at(url, settings.get("TAVILY_API_KEY"), transport)
+        key = settings.key_for(
+            "TAVILY_API_KEY", "NEWSROOM_TAVILY_URL", *transport.overhearing(url), default_address=TAVILY_URL
+        )
+        return Tavily.at(url, key, transport)
     if name == "searxng":
         if not (url := settings.address("NEWSROOM_SEARXNG_URL")):
             raise UsageError("SearXNG has no address.", hint="Set NEWSROOM_SEARXNG_URL to your server's.")

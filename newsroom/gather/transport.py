@@ -34,6 +34,7 @@ HEADERS = {
 }
 CONNECT_SECONDS = 6.0
 PRIVATE = "a private address (NEWSROOM_ALLOW_PRIVATE=true allows it)"
+_AUTHORITIES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 MEDIA_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 
 # The guard logs each refusal, which would reach stderr beside our own report of it.
@@ -193,10 +194,16 @@ class Transport:
         proxy = self._setting(f"{urlsplit(url).scheme}_proxy", "all_proxy")
         return proxy if proxy and not should_bypass_proxies(url, self._setting("no_proxy")) else ""
 
+    def overhearing(self, url: str) -> tuple[str, ...]:
+        """The settings that name a proxy or an authority which could read a request to this address."""
+        if not self.proxy(url):
+            return ()
+        return ("HTTP_PROXY", "ALL_PROXY") if url.startswith("http:") else _AUTHORITIES
+
     @property
     def authorities(self) -> str:
         """The user's own CA file or folder, if they set one."""
-        return self._setting("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+        return self._setting(*_AUTHORITIES)
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:

@@ -18,6 +18,7 @@ from newsroom.gather.transport import PRIVATE, FetchError, Reply, Transport
 from newsroom.limits import POLL_SECONDS, in_background
 from newsroom.ports import Cache
 from newsroom.settings import Settings
+from newsroom.text import redact, secrets_in
 
 Stage: TypeAlias = Literal["queued", "sent", "arrived", "parsing"]
 
@@ -29,7 +30,7 @@ SHARED_SECONDS = 600
 SHARED_PAGES = 10_000
 FRESH_SECONDS = 900
 REVALIDATED_SECONDS = 14 * 86_400
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -68,6 +69,8 @@ class Web:
 
     def __init__(self, settings: Settings, cache: Cache | None = None) -> None:
         self.allow_private = settings.allow_private
+        self.secrets = frozenset(settings.secrets)
+        """With those in the addresses that the user gave. Nothing that holds one is cached."""
         self._cache = cache
         self._transport = Transport(settings)
         self._robots = Robots(self._transport, cache, shared_seconds=SHARED_SECONDS)
@@ -90,6 +93,11 @@ class Web:
                 fetch.document = in_background(lambda: self._obtain(fetch, latest))
             fetch.waiting += 1
         return fetch
+
+    def keep_secret(self, url: str) -> None:
+        """A feed may repeat its address's token anywhere in its links and text."""
+        with self._lock:
+            self.secrets |= secrets_in(url)
 
     def release(self, fetch: Fetch) -> None:
         """A request not yet sent is dropped with its last waiter. One that is out is kept for the next."""
@@ -127,7 +135,8 @@ class Web:
             }
         if self._cache is not None and not isinstance(document, Unreadable):
             entry = msgspec.json.encode(_Cached(url, conditions, document, time.time()))
-            self._cache.put(key, entry, seconds=REVALIDATED_SECONDS if conditions else FRESH_SECONDS)
+            if redact(entry.decode(), self.secrets) == entry.decode():
+                self._cache.put(key, entry, seconds=REVALIDATED_SECONDS if conditions else FRESH_SECONDS)
         return document
 
     def _recall(self, key: str) -> _Cached | None:

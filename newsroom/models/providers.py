@@ -51,13 +51,14 @@ def is_local(address: str) -> bool:
         return bool(host) and ("." not in host or host.endswith((".local", ".internal", ".lan")))
 
 
-def _key(settings: Settings, key_name: str, spec: str) -> str:
-    if not (key := settings.get(key_name)):
+def _access(settings: Settings, spec: str, key_name: str, address_name: str, usual: str) -> tuple[str, str]:
+    """A hosted provider's address and key."""
+    if not (key := settings.key_for(key_name, address_name, default_address=usual)):
         raise ModelError(
             f"The model {spec} needs {key_name}, which is not set.",
             hint="Put it in .env, or use --model builtin.",
         )
-    return _sendable(key, key_name)
+    return settings.address(address_name, usual), _sendable(key, key_name)
 
 
 def _sendable(key: str, key_name: str) -> str:
@@ -91,8 +92,7 @@ def _chat_openai(model: str, address: str, key: str, **options: Any) -> "BaseCha
 
 
 def _openai(spec: str, model: str, settings: Settings) -> Provider:
-    key = _key(settings, "OPENAI_API_KEY", spec)
-    address = settings.address("OPENAI_BASE_URL", "https://api.openai.com/v1")
+    address, key = _access(settings, spec, "OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1")
     thinks = model.startswith(REASONING_MODELS)
     effort = {"reasoning_effort": "low", "include": ["reasoning.encrypted_content"]} if thinks else {}
     return Provider(
@@ -126,19 +126,20 @@ def _compatible(spec: str, model: str, settings: Settings) -> Provider:
             hint="For Ollama it is http://localhost:11434/v1.",
         )
     # With no key at all, the client would send OPENAI_API_KEY.
-    key = _sendable(settings.get("NEWSROOM_API_KEY", "none"), "NEWSROOM_API_KEY")
+    key = _sendable(settings.key_for("NEWSROOM_API_KEY", "NEWSROOM_BASE_URL") or "none", "NEWSROOM_API_KEY")
     return _chat_completions(spec, model, address.removesuffix("/chat/completions"), key, "NEWSROOM_API_KEY")
 
 
 def _huggingface(spec: str, model: str, settings: Settings) -> Provider:
-    address = settings.address("HF_BASE_URL", "https://router.huggingface.co/v1")
-    return _chat_completions(spec, model, address, _key(settings, "HF_TOKEN", spec), "HF_TOKEN")
+    address, key = _access(settings, spec, "HF_TOKEN", "HF_BASE_URL", "https://router.huggingface.co/v1")
+    return _chat_completions(spec, model, address, key, "HF_TOKEN")
 
 
 def _anthropic(spec: str, model: str, settings: Settings) -> Provider:
     _require_extra("anthropic")
-    key = _key(settings, "ANTHROPIC_API_KEY", spec)
-    address = settings.address("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+    address, key = _access(
+        settings, spec, "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "https://api.anthropic.com"
+    )
 
     def load() -> "BaseChatModel":
         from langchain_anthropic import ChatAnthropic
@@ -157,11 +158,14 @@ def _ollama(spec: str, model: str, settings: Settings) -> Provider:
     if "://" not in address:
         address = f"http://{address}" if ":" in address else f"http://{address}:11434"
     context = settings.number("NEWSROOM_CONTEXT_TOKENS") or OLLAMA_CONTEXT
+    # Given no header, its client takes a key from the environment by itself.
+    key = _sendable(settings.key_for("OLLAMA_API_KEY", "OLLAMA_HOST"), "OLLAMA_API_KEY")
+    client = {"timeout": SOCKET_SECONDS, "headers": {"authorization": f"Bearer {key}"} if key else {}}
 
     def load() -> "BaseChatModel":
         from langchain_ollama import ChatOllama
 
-        return ChatOllama(model=model, base_url=address, client_kwargs={"timeout": SOCKET_SECONDS})
+        return ChatOllama(model=model, base_url=address, client_kwargs=client)
 
     def cap(tokens: int) -> dict[str, Any]:
         return {"options": {"num_predict": tokens, "num_ctx": context, "temperature": LOCAL_TEMPERATURE}}

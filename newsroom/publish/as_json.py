@@ -117,6 +117,7 @@ def check_data(checked: Checked) -> Json:
         "sentences": [_sentence(sentence, numbers) for sentence in checked.sentences],
         "sources": _numbered(sources),
         "gaps": list(checked.gaps),
+        "left_out": [asdict(part) for part in checked.left_out],
     }
 
 

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from newsroom.publish.as_html import to_fragment
 from newsroom.publish.citing import prose
 from newsroom.publish.layout import SEPARATOR, lay_out
+from newsroom.publish.recipients import for_recipients
 from newsroom.records import Edition
 from newsroom.text import one_line
 
@@ -29,7 +30,7 @@ def _timestamp(at: datetime) -> str:
 
 
 def _entry(edition: Edition) -> Element:
-    document = lay_out(edition)
+    document = lay_out(for_recipients(edition))
     entry = Element("entry", {"xml:lang": document.labels.language})
     when = _timestamp(edition.window.end)
     headlines = [headline for story in edition.stories if (headline := prose(story.headline))]

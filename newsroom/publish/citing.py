@@ -9,6 +9,7 @@ from newsroom.records import Passage, Sentence, Source
 from newsroom.text import one_line
 
 _LOOKS_LIKE_A_CITATION = re.compile(r"[\[［【](\^?[\d ,;–\-\u200c-\u200f\u2060]{1,40})[\]］】]")
+_FILE_BY_NAME = re.compile(r"file:([^/]*)#\d+")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[—–])"(?=\S)')
 _INNER_QUOTES = str.maketrans('“”„"「」', "‘’‚’『』")
 
@@ -54,10 +55,13 @@ class Citer:
         return self._labels.day(source.published.day) if source.published else self._labels.say("undated")
 
     def reference(self, source: Source) -> Reference:
+        name = (
+            named[1] if (named := _FILE_BY_NAME.fullmatch(source.url)) and named[1] != source.outlet else ""
+        )
         return Reference(
             number=self._numbers[source.url],
             title=prose(source.title) or prose(source.url) or self._labels.say("source"),
-            attribution=", ".join(filter(None, (self._outlet(source), self._day(source)))),
+            attribution=", ".join(filter(None, (self._outlet(source), self._day(source), prose(name)))),
             target=link_target(source.url),
         )
 

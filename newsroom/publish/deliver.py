@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.formats import render
+from newsroom.publish.recipients import for_recipients
 from newsroom.records import Edition, Format
-from newsroom.text import one_line, shorten
+from newsroom.text import one_line, shorten, without_folders
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -39,7 +40,7 @@ class Service:
 
     def parts(self, edition: Edition, title: str) -> list[str]:
         """The edition as the messages to send, each within the service's limit."""
-        parts = self.split(render(edition, self._format), title)
+        parts = self.split(render(for_recipients(edition), self._format), title)
         if len(parts) <= MAX_PARTS:
             return parts
         note = f"Too long for {self.name}, so these are its headlines. In full: newsroom show {edition.id}"
@@ -63,7 +64,7 @@ class Service:
         self._notify(title, part, self._format, "info")
 
     def notice(self, title: str, text: str, *, failure: bool) -> None:
-        self._notify(title, text, "text", "failure" if failure else "info")
+        self._notify(title, without_folders(text), "text", "failure" if failure else "info")
 
     def _choose_format(self) -> Format:
         preferred = self._plugin.resolve_format()

@@ -5,13 +5,16 @@ import os
 import re
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from newsroom.errors import OutputError, UsageError
-from newsroom.publish.charts import draw
+from newsroom.publish.charts import Picture, draw
 from newsroom.publish.document import Figure, Group
 from newsroom.publish.formats import render
 from newsroom.publish.layout import lay_out
@@ -110,7 +113,27 @@ def ensure_writable(path: Path) -> None:
                 probe.write(b"\n")
 
 
-def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
+def refuse_to_replace(path: Path, inputs: Iterable[Path]) -> None:
+    """Raises if the path is one of the files that a command reads, under any name."""
+    for other in inputs if path.is_file() else ():
+        if other.exists() and path.samefile(other):
+            raise UsageError(
+                f"Writing {one_line(str(path))} would replace a file that this run reads.",
+                hint="Choose another path, outside any folder of sources.",
+            )
+
+
+def is_dated(pattern: str) -> bool:
+    return any((key or "").strip().lower() in _TIME_PLACEHOLDERS for key in _PLACEHOLDER.findall(pattern))
+
+
+def as_pattern(path: Path) -> str:
+    return str(path).replace("{", "{{").replace("}", "}}")
+
+
+@contextmanager
+def _draft_of(target: Path, data: bytes, old: os.stat_result | None) -> Iterator[Path]:
+    """A temporary file beside the target that holds the data."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".newsroom-{os.urandom(6).hex()}.tmp")
     try:
@@ -124,7 +147,7 @@ def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
             with suppress(OSError, AttributeError):
                 os.chown(draft, old.st_uid, old.st_gid)
             draft.chmod(stat.S_IMODE(old.st_mode))
-        draft.replace(target)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 
@@ -137,23 +160,64 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             with path.open("ab") as stream:
                 stream.write(data)
         else:
-            _replace(path.resolve(), data, old)
+            with _draft_of(path.resolve(), data, old) as draft:
+                draft.replace(path.resolve())
 
 
-def _save_charts(edition: Edition, beside: Path) -> dict[int, str]:
+def _write_if_free(path: Path, data: bytes) -> bool:
+    """False if another file is there. The same data is no other file, so that a retry adds no copy."""
+    with _explaining(path):
+        if not os.path.lexists(path):
+            with _draft_of(path, data, None) as draft:
+                try:
+                    # Unlike a rename, this fails if another run has taken the name meanwhile.
+                    path.hardlink_to(draft)
+                except OSError:
+                    if not os.path.lexists(path):
+                        draft.replace(path)
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _names_for(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{copy}") for copy in count(2))
+
+
+def save_text(path: Path, text: str, *, dated: bool) -> None:
+    if dated and not _is_stream(path):
+        next(target for target in _names_for(path) if _write_if_free(target, text.encode()))
+    else:
+        write_atomically(path, text)
+
+
+def _pictures(edition: Edition) -> dict[int, Picture]:
     groups = (block for block in lay_out(edition).blocks if isinstance(block, Group))
     figures = (block for group in groups for block in group.blocks if isinstance(block, Figure))
-    names = {}
-    for number, figure in enumerate(figures, 1):
-        if picture := draw(figure):
-            names[figure.story] = f"{beside.stem}-chart-{number}{picture.suffix}"
-            write_atomically(beside.with_name(names[figure.story]), picture.data)
-    return names
+    return {figure.story: picture for figure in figures if (picture := draw(figure))}
 
 
-def save(edition: Edition, path: Path, format: Format | None = None) -> None:
-    """In `format`, else the one that the suffix names, else Markdown, with its charts beside it."""
+def save(edition: Edition, path: Path, format: Format | None = None, *, dated: bool = False) -> Path:
+    """In `format`, else the one that the suffix names, else Markdown, with its charts beside it.
+
+    A `dated` path replaces nothing: if it is taken, the name gets -2, -3 and so on. Returns the path written.
+    """
     format = format or format_of(path) or "md"
     ensure_writable(path)
-    chart_files = _save_charts(edition, path) if format == "md" and not _is_stream(path) else {}
-    write_atomically(path, render(edition, format, chart_files=chart_files))
+    dated = dated and not _is_stream(path)
+    if not dated:
+        local = (source.url for source in edition.sources if source.url.startswith("file:"))
+        refuse_to_replace(path, (Path(url2pathname(urlsplit(url).path)) for url in local))
+    pictures = _pictures(edition) if format == "md" and not _is_stream(path) else {}
+    for target in _names_for(path):
+        names = {
+            story: f"{target.stem}-chart-{number}{pictures[story].suffix}"
+            for number, story in enumerate(pictures, 1)
+        }
+        content = render(edition, format, chart_files=names)
+        if not dated or _write_if_free(target, content.encode()):
+            break
+    for story, picture in pictures.items():
+        write_atomically(target.with_name(names[story]), picture.data)
+    if not dated:
+        write_atomically(target, content)
+    return target

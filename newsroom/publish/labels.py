@@ -15,6 +15,18 @@ from newsroom.text import one_line
 MAX_LABEL_CHARACTERS = 240
 _LOCALES = files("newsroom.publish") / "locales"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_LINE_KEYS = (
+    "date",
+    "covering",
+    "covering_day",
+    "in_excerpts",
+    "partial",
+    "draft",
+    "one_outlet",
+    "outlets",
+    "story_in_excerpts",
+    "update",
+)
 _NOT_A_WORD = re.compile(r"\{\w*\}|[{}\[\]<>]|://|www\.")
 
 
@@ -30,6 +42,46 @@ ENGLISH: Mapping[str, str] = MappingProxyType(_load("en")["labels"])
 def has_labels(language: str) -> bool:
     code = known_code(language)
     return code is not None and (_LOCALES / f"{code}.toml").is_file()
+
+
+def is_label(text: str, *keys: str) -> bool:
+    """Whether the text is one of these labels, in any built-in language."""
+    return _wording(keys).fullmatch(text) is not None
+
+
+def is_own_line(text: str) -> bool:
+    """Whether it is a line that newsroom sets over an edition or a story, such as its date or outlets."""
+    parts = re.sub(r" \(newsroom show [\w-]+\)$", "", text.strip("* ")).split(" · ")
+    return len(text) < 2 * MAX_LABEL_CHARACTERS and all(is_label(part, *_LINE_KEYS) for part in parts)
+
+
+def is_method_note(text: str) -> bool:
+    return _wording(("by_builtin", "by_model")).match(text) is not None
+
+
+@cache
+def _wording(keys: tuple[str, ...]) -> re.Pattern[str]:
+    locales = [
+        _load(code) for file in _LOCALES.iterdir() if has_labels(code := file.name.removesuffix(".toml"))
+    ]
+    patterns = []
+    for locale in locales:
+        style = locale["style"]
+        parts = {"day": r"\d\d?", "month": f"(?:{'|'.join(style['months'])})", "year": r"\d{4}"}
+        day = f"(?:{_as_pattern(style['date'], parts)}|{_as_pattern(style['date_in_same_year'], parts)})"
+        values = dict.fromkeys(("day", "date", "start", "end"), day) | {"count": r"\d+", "model": r"\S+"}
+        patterns += [
+            rf"{day}(?:, \d\d:\d\d ?\S*)?" if key == "date" else _as_pattern(locale["labels"][key], values)
+            for key in keys
+        ]
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _as_pattern(template: str, values: Mapping[str, str]) -> str:
+    pieces = _PLACEHOLDER.split(template)
+    return "".join(
+        values.get(piece, ".+") if place % 2 else re.escape(piece) for place, piece in enumerate(pieces)
+    )
 
 
 def _fill(template: str, values: Mapping[str, object]) -> str:

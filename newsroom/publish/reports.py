@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from newsroom.publish.citing import Citer, prose
 from newsroom.publish.document import (
     Block,
+    Bullets,
     Document,
     Group,
     Heading,
@@ -19,7 +20,7 @@ from newsroom.publish.document import (
 from newsroom.publish.labels import Labels
 from newsroom.publish.layout import SEPARATOR, closing_notes, gaps_note
 from newsroom.records import Article, Checked, Sentence, Source, Verdict
-from newsroom.text import counted, one_line
+from newsroom.text import counted, one_line, shorten
 
 CHECK_TITLE = "Fact check"
 VERDICTS: dict[Verdict, str] = {
@@ -32,7 +33,8 @@ NO_MISMATCH_MEANS = (
     "“No mismatch” means that only the rules saw a reworded sentence: they found nothing wrong with its "
     "figures, names and quotes, but its meaning was not checked."
 )
-UNTRUSTED = "The judge proved unreliable, so its approvals were not believed."
+NOT_PASSED = "Not passed: some of it could not be checked. Gaps says why."
+LEFT_OUT_CHARACTERS = 80
 
 
 def cited_sources(checked: Checked) -> list[Source]:
@@ -48,14 +50,20 @@ def lay_out_check(checked: Checked) -> Document:
     counts = ", ".join(f"{tally[verdict]:,} {name}" for verdict, name in VERDICTS.items() if tally[verdict])
     summary = ": ".join(filter(None, (counted(len(checked.sentences), "sentence"), counts)))
     masthead: list[Block] = [Heading(1, CHECK_TITLE, "title"), Paragraph((summary,), "dateline")]
-    if not checked.trusted:
-        masthead.append(Paragraph((UNTRUSTED,), "notice"))
+    if not (checked.trusted and checked.whole):
+        masthead.append(Paragraph((NOT_PASSED,), "notice"))
 
     blocks: list[Block] = [Group("masthead", tuple(masthead))]
     blocks += (Group(sentence.verdict, tuple(_finding(sentence, citer))) for sentence in checked.sentences)
     if sources:
         blocks.append(closing_notes(labels.say("sources"), References(tuple(map(citer.reference, sources)))))
     blocks += gaps_note(checked.gaps, labels)
+    if checked.left_out:
+        parts = (
+            f"Line {part.line}, {part.why}: {prose(shorten(part.text, LEFT_OUT_CHARACTERS))}"
+            for part in checked.left_out
+        )
+        blocks.append(closing_notes("Not checked", Bullets(tuple((part,) for part in parts))))
     about = [
         labels.say("checks", layers="; ".join(labels.say(f"layer_{layer}") for layer in checked.layers)),
         SUPPORTED_MEANS,

@@ -19,7 +19,7 @@ from newsroom.gather.documents import Unreadable
 from newsroom.gather.files import locate
 from newsroom.gather.search import search_service
 from newsroom.limits import in_background
-from newsroom.orders import Order
+from newsroom.orders import OWN_SEARCH, Order
 from newsroom.ports import NewsSearch
 from newsroom.records import Edition
 from newsroom.settings import Settings, search_services
@@ -80,12 +80,22 @@ class Desk:
     def follow_up(self, visitor: str, question: str, edition_id: str) -> Job:
         edition = self.edition(edition_id)
         order, pages = replace(self.standing, request=question, workflow="ask"), web_sources(edition)
-        # The topic of an edition made from files alone is private, and goes to no search service.
-        if not pages:
-            return self._start(visitor, order)
-        search = search_service(self.services, self.settings) if self.services else None
-        order = replace(order, search=",".join(self.services))
-        return self._start(visitor, order, AroundEdition(edition.topic, pages, search))
+        # An edition that was made without a search may be private, and so may any question about it.
+        services = self.services if self._was_searched_for(edition) else ()
+        if not (pages or services):
+            return self._start(visitor, replace(order, search="none"))
+        search = search_service(services, self.settings) if services else None
+        return self._start(
+            visitor, replace(order, search=",".join(services)), AroundEdition(edition.topic, pages, search)
+        )
+
+    def _was_searched_for(self, edition: Edition) -> bool:
+        try:
+            order = self._archive.run(edition.id).order
+        except NewsroomError:
+            return edition.id in self._recent and self.standing.searches
+        # A caller's own search, or a follow-up's, may be over private pages.
+        return order.searches and order.search != OWN_SEARCH
 
     def stop(self, visitor: str) -> None:
         if job := self._jobs.get(visitor):

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from newsroom.archive.identity import BriefingIdentity
 from newsroom.archive.ledger import Ledger, Owed, config_of_run
 from newsroom.archive.store import Archive
 from newsroom.errors import ArchiveError
@@ -17,7 +18,7 @@ def archive(tmp_path):
 @pytest.fixture
 def ledger(archive, tmp_path):
     (tmp_path / "config.toml").touch()
-    ledger = Ledger(archive, "morning", tmp_path / "config.toml")
+    ledger = Ledger(archive, BriefingIdentity("morning", tmp_path / "config.toml"))
     ledger.begin("a1", "terms", start=NOON)
     return ledger
 
@@ -47,18 +48,20 @@ def test_an_erased_edition_stays_told_only_if_it_was_delivered(archive, ledger, 
     ledger.publish(edition(), told("strike"), ["mail", "chat"])
     ledger.sent(Owed("a1", "mail"), parts=1, done=delivered)
     archive.delete(["a1"])
-    assert (ledger.owed(["mail", "chat"]), bool(ledger.memory())) == ([], delivered)
+    assert (ledger.owed(), bool(ledger.memory())) == ([], delivered)
 
 
 def test_a_new_destination_gets_no_old_editions(ledger):
     ledger.publish(edition(), [], ["mail"])
-    assert ledger.owed(["mail", "chat"]) == [Owed("a1", "mail")]
+    ledger.pass_on(["mail", "chat"])
+    assert ledger.owed() == [Owed("a1", "mail")]
 
 
 def test_a_link_to_the_config_file_is_the_same_briefing(archive, ledger, tmp_path):
     ledger.publish(edition(), told("strike"), ["mail"])
     (link := tmp_path / "link.toml").symlink_to("config.toml")
-    linked = Ledger(archive, "Morning", link)
+    linked = Ledger(archive, BriefingIdentity("Morning", link))
+    linked.open_run(NOON)
     linked.begin("b2", "terms", start=NOON)
     assert linked.memory() == ledger.memory() != {}
     assert config_of_run(archive, "b2") == link

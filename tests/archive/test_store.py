@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from newsroom.archive import database
+from newsroom.archive.identity import BriefingIdentity
 from newsroom.archive.ledger import Ledger
 from newsroom.archive.packing import scrub
 from newsroom.archive.store import Archive
@@ -95,6 +96,8 @@ def test_old_runs_are_pruned_unless_they_made_an_edition(archive):
         archive.start_run(run_id, Order("ports"), at=NOON)
     archive.save(edition("kept"))
     archive.start_run("new", Order("ports"), at=NOON + timedelta(days=900))
+    assert archive.run("lost"), "one run's clock may be wrong"
+    archive.start_run("newer", Order("ports"), at=NOON + timedelta(days=901))
     assert archive.run("kept").at == NOON
     assert archive.edition("kept")
     with pytest.raises(UsageError):
@@ -165,7 +168,11 @@ def test_an_archive_of_format_1_opens(tmp_path):
     assert ids(archive.history("dockers")) == ["a1"]
     assert archive.run("a1").order.topics == ("ports",)
     assert archive.run("a1").events[0].text == "ports: 3 results"
-    (told,) = Ledger(archive, "morning", tmp_path / "config.toml").memory().values()
+    (told,) = (
+        Ledger(archive, BriefingIdentity("morning", tmp_path / "config.toml", (("ports",), ())))
+        .memory()
+        .values()
+    )
     assert told.titles == ("Dockers walk out",)
 
 

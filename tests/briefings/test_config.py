@@ -24,12 +24,14 @@ def read(path, body, name="morning"):
     return read_briefing(Config.load(path).table("briefing", name), Settings.load(beside=path))
 
 
-def test_topics_and_sources_are_both_used_unless_search_is_off(path):
+def test_a_briefing_with_sources_searches_only_if_it_says_so(path):
     body = 'topics = ["ports", "tugs"]\nsources = ["feeds.opml", "https://harbour.example/rss"]\n'
     order = read(path, body).order
     assert order.topics == ("ports", "tugs")
     assert order.sources == (str(path.parent / "feeds.opml"), "https://harbour.example/rss")
-    assert order.searches
+    assert not order.searches
+    assert read(path, body + "search = true").order.searches
+    assert read(path, 'topic = "ports"').order.searches
     assert not read(path, body + "search = false").order.searches
     assert not read(path, 'sources = "feeds.opml"').order.searches
 

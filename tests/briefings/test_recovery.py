@@ -95,7 +95,7 @@ def test_a_newer_archive_fails_the_briefing_and_its_services_hear(cli, configure
 def test_a_secret_in_a_source_reaches_no_file_or_stream(cli, news, configure, home, monkeypatch):
     monkeypatch.setenv("FEED_TOKEN", "hunter2-in-path")
     news.publish(*STRIKE)
-    configure(sources=[news.url + "/${FEED_TOKEN}/gone.xml?key=hunter2"])
+    configure(sources=[news.url + "/${FEED_TOKEN}/gone.xml?key=hunter2"], search=True)
     result = cli("brief", "morning", "--verbose")
     assert "***/gone.xml" in result.out
     assert "hunter2" not in repr((result, archive().run("last"), archive().edition("last")))

@@ -42,7 +42,7 @@ def test_read_wire_and_check_never_load_langgraph():
     for command in (
         ["read", article],
         ["wire", "--source", article],
-        ["check", "draft.md", "--source", article],
+        ["check", "draft.md", "--source", article, "--checker", "rules"],
     ):
         assert not modules_after(*command) & {"langgraph", "langchain_core", "openai"}
 
@@ -141,7 +141,7 @@ def test_read_prints_a_line_for_each_page_and_names_what_it_cannot_read(cli, new
 def test_check_follows_a_drafts_own_links(cli, news, monkeypatch):
     url, _ = harbour.publish_strike(news)
     Path("draft.md").write_text(f"The strike left [14 container ships]({url}) waiting.")
-    result = cli("check", "draft.md", "--format", "json")
+    result = cli("check", "draft.md", "--format", "json", "--checker", "rules")
     assert (result.code, "14 container ships" in result.json["sentences"][0]["citations"][0]["passage"]) == (
         0,
         True,

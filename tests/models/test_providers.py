@@ -95,8 +95,15 @@ def test_a_model_that_thinks_is_given_room_to(model):
     assert newsroom.write(TOPIC).status == "complete"
 
 
-@pytest.mark.parametrize(("switch", "traced"), [("LANGSMITH_TRACING", True), ("LANGCHAIN_TRACING_V2", False)])
-def test_langsmith_sees_a_run_only_when_asked(home, switch, traced):
+@pytest.mark.parametrize(
+    ("folder", "switch", "traced"),
+    [
+        ("config/newsroom", "LANGSMITH_TRACING", True),
+        ("config/newsroom", "LANGCHAIN_TRACING_V2", False),
+        ("work", "LANGSMITH_TRACING", False),
+    ],
+)
+def test_langsmith_sees_a_run_only_when_asked(home, folder, switch, traced):
     posted = []
 
     class LangSmith(BaseHTTPRequestHandler):
@@ -111,7 +118,11 @@ def test_langsmith_sees_a_run_only_when_asked(home, switch, traced):
     with ThreadingHTTPServer(("127.0.0.1", 0), LangSmith) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
-        (home / "work/.env").write_text(f"{switch}=true\nLANGSMITH_ENDPOINT={address}\nLANGSMITH_API_KEY=x")
-        newsroom.write(TOPIC)
+        (home / folder).mkdir(parents=True, exist_ok=True)
+        (home / folder / ".env").write_text(
+            f"{switch}=true\nLANGSMITH_ENDPOINT={address}\nLANGSMITH_API_KEY=x"
+        )
+        events = []
+        newsroom.write(TOPIC, on_event=events.append)
         server.shutdown()
-    assert any(posted) == traced
+    assert any(posted) == traced == any("Tracing is on" in event.text for event in events)

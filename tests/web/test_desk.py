@@ -73,12 +73,13 @@ def test_a_past_edition_opens_no_file_or_private_page_of_its_own(news, tmp_path,
         assert news.hits == []
 
 
-def test_a_follow_up_does_not_search_for_the_topic_of_private_files(news, tmp_path):
+@pytest.mark.parametrize("on_the_web", [False, True])
+def test_a_follow_up_on_private_sources_searches_nothing(news, tmp_path, on_the_web):
     (tmp_path / "memo.txt").write_text(f"Nightjar ferry halted\n\n{FERRY}")
-    edition = newsroom.write("Nightjar", sources=tmp_path / "memo.txt")
+    source = news.publish("Nightjar ferry halted", FERRY) if on_the_web else tmp_path / "memo.txt"
+    edition = newsroom.write("Nightjar", sources=source)
     Desk(Order()).follow_up("visitor", QUESTION, edition.id).edition.exception()
-    assert news.searches
-    assert "nightjar" not in " ".join(news.searches).lower()
+    assert news.searches == []
 
 
 def test_runs_are_bounded_for_each_visitor_and_in_all(model):

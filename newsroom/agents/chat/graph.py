@@ -53,7 +53,7 @@ def take(graph: ChatGraph, kept: Kept, message: str, room: Room) -> Talk:
     """The conversation after one more message, with its reply."""
     bureau, talk = room.bureau, Talk(**kept, message=message, route=(), reply=None)
     # LangGraph raises this even when the last step allowed has ended the turn.
-    with tracing(bureau.settings), suppress(GraphRecursionError):
+    with tracing(bureau), suppress(GraphRecursionError):
         for state in graph.stream(talk, run_config(bureau), context=room, stream_mode="values"):
             talk = cast(Talk, state)
     if talk["reply"] is None:
