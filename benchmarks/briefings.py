@@ -18,7 +18,7 @@ from pathlib import Path
 
 from briefing_lab import BRIEF, hits, lab_web, options, scratch_home
 
-from newsroom.evidence.words import terms
+from newsroom.language.words import terms
 
 
 def topics(data: Path, day: date, count: int) -> list[str]:

@@ -13,11 +13,11 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from newsroom.budget import Budget
+from newsroom.checking.checker import Checker
+from newsroom.checking.drafts import check_draft
+from newsroom.checking.entailment import PASS_MARK, LocalModel
 from newsroom.events import ignore
-from newsroom.evidence.checker import Checker
-from newsroom.evidence.drafts import check_draft
-from newsroom.evidence.entailment import PASS_MARK, LocalModel
-from newsroom.limits import Allowance
 from newsroom.records import Article, Source
 from newsroom.settings import Settings
 
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--sample", type=int, help="at most this many true, and false, claims from each set")
     options = parser.parse_args()
-    model = LocalModel(Settings.load(), ignore, Allowance())
+    model = LocalModel(Settings.load(), ignore, Budget())
     model.load()
     files = sorted((options.data / "claims").glob("*.jsonl.gz"))
     sets = {file.name.split(".")[0]: scores(file, options.sample, model) for file in files}

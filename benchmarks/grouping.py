@@ -16,8 +16,8 @@ from datetime import UTC, datetime
 from itertools import combinations
 from pathlib import Path
 
-from newsroom.evidence.dossiers import assemble
 from newsroom.records import Article, Focus, Published, Source, Window
+from newsroom.stories.dossiers import assemble
 
 NOW = datetime.now(UTC)
 EVENTS_PER_BATCH = 40

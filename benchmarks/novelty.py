@@ -25,9 +25,9 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from newsroom.evidence.novelty import remember, unseen
-from newsroom.evidence.sentences import split_sentences
+from newsroom.language.sentences import split_sentences
 from newsroom.records import Article, Dossier, Earlier, Published, Source, Story, Told
+from newsroom.stories.novelty import remember, unseen
 
 HELD_OUT_FROM = datetime(2019, 6, 1, tzinfo=UTC)
 LATEST = 12

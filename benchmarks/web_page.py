@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import WebPage, sync_playwright
 
 import newsroom
 from newsroom.archive.store import Archive
@@ -43,7 +43,7 @@ def time_the_api() -> newsroom.Edition:
     return newsroom.write("Port Avalon", sources=EXAMPLES)
 
 
-def time_the_page(page: Page, url: str, editions: int) -> None:
+def time_the_page(page: WebPage, url: str, editions: int) -> None:
     def load() -> None:
         page.goto(url)
         page.wait_for_selector(".issues")

@@ -114,7 +114,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Haul:
+class Gathered:
     articles: tuple[Article, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     leads: tuple[Lead, ...] = ()

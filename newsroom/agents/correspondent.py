@@ -5,20 +5,20 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from newsroom.agents.assignment import Assignment
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused
-from newsroom.agents.loop import Job, Work, work_on
-from newsroom.agents.research import urls_of
-from newsroom.agents.state import Desk
-from newsroom.agents.tools import Beat, shared_tools
+from newsroom.agents.context import RunContext
+from newsroom.agents.state import EditionState
+from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
+from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
-from newsroom.evidence.dossiers import merge
-from newsroom.evidence.likeness import pair_likeness, profile
-from newsroom.evidence.lineup import line_up
 from newsroom.models.replies import json_object, whole_numbers
 from newsroom.records import Dossier
+from newsroom.research.assignment import Assignment
+from newsroom.research.lineup import line_up
+from newsroom.research.service import urls_of
+from newsroom.stories.dossiers import merge
+from newsroom.stories.likeness import pair_likeness, profile
 from newsroom.text import counted, shorten
+from newsroom.writing.citations import defused
 
 SPARE_CANDIDATES = 5
 MOST_CANDIDATES = 40
@@ -27,17 +27,17 @@ REPLY_TOKENS = 150
 LEAST_LIKENESS = 0.38
 
 
-def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
-    bureau, assignment, review = runtime.context, desk["assignment"], desk.get("review")
-    findings = desk.get("findings") or bureau.research.start(assignment).result()
-    set_aside = desk.get("set_aside", frozenset())
+def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
+    context, assignment, review = runtime.context, state["assignment"], state.get("review")
+    findings = state.get("findings") or context.research.start(assignment).result()
+    set_aside = state.get("set_aside", frozenset())
     shortfalls = {findings.cut_short} - {""}
     ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
 
-    if bureau.staff.model("correspondent") and not shortfalls:
+    if context.models.model("correspondent") and not shortfalls:
         shown = ranked[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)]
         try:
-            work = _consult(bureau, assignment, shown, review.note if review else "")
+            work = _consult(context, assignment, shown, review.note if review else "")
         except LimitError as error:
             shortfalls.add(error.message)
         else:
@@ -47,7 +47,7 @@ def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
             if len(off_topic) < len(ranked):
                 set_aside = set_aside.union(*map(urls_of, off_topic))
             if work.articles:
-                findings = bureau.research.regroup(findings, work.articles, assignment)
+                findings = context.research.regroup(findings, work.articles, assignment)
             ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
             if not work.articles:
                 ranked = list(
@@ -63,7 +63,7 @@ def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
     sections = [focus.subject for focus in assignment.focuses]
     lineup.sort(key=lambda dossier: sections.index(dossier.section) if dossier.section else 0)
     found = counted(len(ranked), "story", "stories")
-    bureau.say("done", "correspondent", f"Read {counted(findings.pages_read, 'page')} and found {found}")
+    context.say("done", "correspondent", f"Read {counted(findings.pages_read, 'page')} and found {found}")
     return {
         "findings": findings,
         "lineup": tuple(lineup),
@@ -73,11 +73,11 @@ def correspondent(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
     }
 
 
-def _consult(bureau: Bureau, assignment: Assignment, shown: Sequence[Dossier], note: str) -> Work:
-    bureau.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
+def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossier], note: str) -> AgentResult:
+    context.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
     notes = [f"The reader asks: {instruction}" for instruction in assignment.instructions]
     notes += [f"The supervisor wants more research, so search now: {note}"] * bool(note)
-    prompt = bureau.staff.prompts.render(
+    prompt = context.models.prompts.render(
         "correspondent",
         topic=assignment.topic or "the reader's own sources",
         count=assignment.stories,
@@ -87,9 +87,9 @@ def _consult(bureau: Bureau, assignment: Assignment, shown: Sequence[Dossier], n
             for number, dossier in enumerate(shown, 1)
         ),
     )
-    focus = assignment.focuses[0] if len(assignment.focuses) == 1 else bureau.order.focus("")
-    beat = Beat(focus, assignment.window, assignment.topic)
-    return work_on(bureau, Job("correspondent", prompt, REPLY_TOKENS, beat, shared_tools(bureau)))
+    focus = assignment.focuses[0] if len(assignment.focuses) == 1 else context.order.focus("")
+    scope = ToolScope(focus, assignment.window, assignment.topic)
+    return work_on(context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, shared_tools(context)))
 
 
 def _chosen(shown: Sequence[Dossier], numbers: object) -> list[Dossier]:

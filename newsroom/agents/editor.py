@@ -5,22 +5,22 @@ from itertools import chain
 
 from langgraph.runtime import Runtime
 
-from newsroom.agents import copydesk
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused, numbered, read_copy
-from newsroom.agents.copydesk import LIMIT_REACHED, Copy, tokens_for
-from newsroom.agents.loop import Job, work_on
-from newsroom.agents.state import Commission, Desk, Draft, key_of
-from newsroom.agents.tools import Beat, shared_tools
+from newsroom.agents.context import RunContext
+from newsroom.agents.state import Draft, EditionState, WriteTask, key_of
+from newsroom.agents.tool_loop import AgentTask, work_on
+from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError
-from newsroom.evidence.conflicts import conflicts
-from newsroom.evidence.excerpts import excerpt_story, story_of
-from newsroom.evidence.headlines import choose_headline
-from newsroom.evidence.passages import select_passages
-from newsroom.evidence.words import word_count
+from newsroom.language.headlines import choose_headline
+from newsroom.language.words import word_count
 from newsroom.models.client import Model
+from newsroom.passages.conflicts import conflicts
+from newsroom.passages.excerpts import excerpt_story, story_of
+from newsroom.passages.selection import select_passages
 from newsroom.records import Dossier, Passage, Sentence
 from newsroom.text import counted, shorten
+from newsroom.writing import proofreading
+from newsroom.writing.citations import defused, numbered, read_copy
+from newsroom.writing.proofreading import LIMIT_REACHED, Copy, tokens_for
 
 EVIDENCE_PER_WORD = 2.0
 LEAST_EVIDENCE_WORDS = 120
@@ -35,33 +35,33 @@ def story_cost(words: int) -> int:
     return PROMPT_TOKENS + 10 * words
 
 
-def editor(commission: Commission, runtime: Runtime[Bureau]) -> Desk:
-    bureau = runtime.context
-    if commission.excerpts:
-        return {"drafts": pick_excerpts(bureau, commission)}
-    (dossier,), (earlier,) = commission.dossiers, commission.drafts
-    bureau.say("work", "editor", f"Writing “{shorten(dossier.headline, 120)}”")
+def editor(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
+    context = runtime.context
+    if task.excerpts:
+        return {"drafts": pick_excerpts(context, task)}
+    (dossier,), (earlier,) = task.dossiers, task.drafts
+    context.say("work", "editor", f"Writing “{shorten(dossier.headline, 120)}”")
     try:
-        copy = _write(bureau, bureau.staff.require("editor", purpose="Writing"), commission)
+        copy = _write(context, context.models.require("editor", purpose="Writing"), task)
     except LimitError as error:
         return _fall_back(dossier, earlier, error)
     return {"drafts": {key_of(dossier): Draft(copy, story=earlier.story)}}
 
 
-def fact_check(commission: Commission, runtime: Runtime[Bureau]) -> Desk:
-    bureau, (dossier,), (draft,) = runtime.context, commission.dossiers, commission.drafts
+def fact_check(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
+    context, (dossier,), (draft,) = runtime.context, task.dossiers, task.drafts
     assert draft.copy is not None
     try:
-        copy = copydesk.verify(bureau, bureau.staff.require("editor", purpose="Mending"), draft.copy)
+        copy = proofreading.verify(context, context.models.require("editor", purpose="Mending"), draft.copy)
     except LimitError as error:
         return _fall_back(dossier, draft, error)
     title = shorten(copy.headline or dossier.headline, 120)
     if copy.failure:
-        bureau.say("verdict", "fact check", f"“{title}” cannot run as written: {copy.failure}")
+        context.say("verdict", "fact check", f"“{title}” cannot run as written: {copy.failure}")
         # A rewrite that fails leaves the version that passed.
         outcome = Draft(story=draft.story, done=True) if draft.story else Draft(copy, copy.failure)
         return {"drafts": {key_of(dossier): outcome}}
-    bureau.say(
+    context.say(
         "verdict", "fact check", f"“{title}”: {counted(len(copy.kept), 'sentence')} kept, {copy.cut} cut"
     )
     sentences = _with_both_figures(dossier, list(copy.kept))
@@ -70,58 +70,58 @@ def fact_check(commission: Commission, runtime: Runtime[Bureau]) -> Desk:
     return {"drafts": {key_of(dossier): Draft(copy, failure, None if failure else story, done=not failure)}}
 
 
-def pick_excerpts(bureau: Bureau, commission: Commission) -> dict[str, Draft]:
-    drafts, printed = {}, list(commission.avoid)
-    for dossier, draft in zip(commission.dossiers, commission.drafts, strict=True):
-        focus = commission.assignment.focus_of(dossier.section)
-        story = excerpt_story(dossier, focus, words=commission.words, avoid=printed)
+def pick_excerpts(context: RunContext, task: WriteTask) -> dict[str, Draft]:
+    drafts, printed = {}, list(task.avoid)
+    for dossier, draft in zip(task.dossiers, task.drafts, strict=True):
+        focus = task.assignment.focus_of(dossier.section)
+        story = excerpt_story(dossier, focus, words=task.words, avoid=printed)
         drafts[key_of(dossier)] = replace(draft, story=story, done=True)
         if story:
             printed += [sentence.text for sentence in story.sentences]
             account = counted(len(story.sentences), "excerpt")
-            bureau.say("done", "editor", f"“{shorten(story.headline, 120)}”: {account}")
+            context.say("done", "editor", f"“{shorten(story.headline, 120)}”: {account}")
     return drafts
 
 
-def _fall_back(dossier: Dossier, draft: Draft, error: LimitError) -> Desk:
+def _fall_back(dossier: Dossier, draft: Draft, error: LimitError) -> EditionState:
     outcome = Draft(story=draft.story, done=True) if draft.story else Draft(failure=LIMIT_REACHED)
     return {"drafts": {key_of(dossier): outcome}, "shortfalls": frozenset({error.message})}
 
 
-def _write(bureau: Bureau, model: Model, commission: Commission) -> Copy:
-    (dossier,), assignment = commission.dossiers, commission.assignment
+def _write(context: RunContext, model: Model, task: WriteTask) -> Copy:
+    (dossier,), assignment = task.dossiers, task.assignment
     focus = assignment.focus_of(dossier.section)
     fits = (model.context_tokens - PROMPT_TOKENS) / (TOKENS_PER_EVIDENCE_WORD + 2.5 / EVIDENCE_PER_WORD)
-    evidence = max(LEAST_EVIDENCE_WORDS, int(min(commission.words * EVIDENCE_PER_WORD, fits)))
-    tools = shared_tools(bureau)
+    evidence = max(LEAST_EVIDENCE_WORDS, int(min(task.words * EVIDENCE_PER_WORD, fits)))
+    tools = shared_tools(context)
     copy = Copy("", (), ())
     # A second try has no tools, which confuse small models, and less evidence if the first was too long.
     for _ in range(2):
         if not (passages := select_passages(dossier, focus, words=evidence)):
             break
         held = sum(word_count(passage.text) for passage in passages)
-        words = min(commission.words, max(20, int(held * WORDS_PER_EVIDENCE)))
-        prompt = bureau.staff.prompts.render(
+        words = min(task.words, max(20, int(held * WORDS_PER_EVIDENCE)))
+        prompt = context.models.prompts.render(
             "editor",
             words=words,
-            style=bureau.voice(assignment.style),
-            notes="".join(f"- {note}\n" for note in _notes(commission, passages, scrapes=bool(tools))),
+            style=context.voice(assignment.style),
+            notes="".join(f"- {note}\n" for note in _notes(task, passages, scrapes=bool(tools))),
             passages=numbered(passages),
         )
-        beat = Beat(focus, assignment.window, dossier.headline)
-        work = work_on(bureau, Job("editor", prompt, tokens_for(words), beat, tools, tuple(passages)))
-        copy = copydesk.proofread(*read_copy(work.text, work.passages), work.passages, words=words)
+        scope = ToolScope(focus, assignment.window, dossier.headline)
+        work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
+        copy = proofreading.proofread(*read_copy(work.text, work.passages), work.passages, words=words)
         if copy.sentences:
             break
         tools, evidence = (), evidence if work.fitted else evidence // 2
-    copydesk.report_faults(bureau, None, copy)
+    proofreading.report_faults(context, None, copy)
     # Mending now, not after the judge, saves judging twice.
-    return copydesk.mend(bureau, model, copy) if copydesk.needs_mending(copy) else copy
+    return proofreading.mend(context, model, copy) if proofreading.needs_mending(copy) else copy
 
 
-def _notes(commission: Commission, passages: list[Passage], *, scrapes: bool) -> list[str]:
-    (dossier,), (earlier,) = commission.dossiers, commission.drafts
-    notes = [f"The reader asks: {instruction}" for instruction in commission.assignment.instructions]
+def _notes(task: WriteTask, passages: list[Passage], *, scrapes: bool) -> list[str]:
+    (dossier,), (earlier,) = task.dossiers, task.drafts
+    notes = [f"The reader asks: {instruction}" for instruction in task.assignment.instructions]
     if dossier.follows:
         notes.append(
             f"The reader already knows “{defused(dossier.follows.headline)}”. Give only what is new."
@@ -130,10 +130,10 @@ def _notes(commission: Commission, passages: list[Passage], *, scrapes: bool) ->
         if all(passage in passages for passage in pair):
             one, other = (passages.index(passage) + 1 for passage in pair)
             notes.append(f"Passages {one} and {other} give different figures. Report both, each attributed.")
-    if commission.note:
+    if task.note:
         before = " ".join(sentence.text for sentence in earlier.story.sentences) if earlier.story else ""
         notes.append(
-            f"Your draft came back with this note: {commission.note}" + f"\nIt read: {before}" * bool(before)
+            f"Your draft came back with this note: {task.note}" + f"\nIt read: {before}" * bool(before)
         )
     url = dossier.articles[0].source.url
     if scrapes and url.startswith("http"):

@@ -3,15 +3,15 @@
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused
-from newsroom.agents.research import urls_of
-from newsroom.agents.state import Desk, Draft, Review, key_of, ready, running
+from newsroom.agents.context import RunContext
+from newsroom.agents.state import Draft, EditionState, Review, key_of, ready, running
 from newsroom.errors import LimitError
-from newsroom.evidence.words import word_count
+from newsroom.language.words import word_count
 from newsroom.models.replies import json_object, string, whole_numbers
-from newsroom.orders import Decision
+from newsroom.options import Decision
+from newsroom.research.service import urls_of
 from newsroom.text import shorten
+from newsroom.writing.citations import defused
 
 REPLY_TOKENS = 150
 MOST_NOTE_CHARACTERS = 400
@@ -21,28 +21,28 @@ MOVES = {
 }
 
 
-def legal_returns(desk: Desk, bureau: Bureau) -> list[str]:
+def legal_returns(state: EditionState, context: RunContext) -> list[str]:
     """Each worker can be sent back once, so even a supervisor who is never satisfied publishes."""
-    if bureau.staff.model("supervisor") is None or desk["shortfalls"]:
+    if context.models.model("supervisor") is None or state["shortfalls"]:
         return []
     able = ["editor"] + ["correspondent"] * bool(
-        bureau.order.searches and bureau.staff.model("correspondent")
+        context.order.searches and context.models.model("correspondent")
     )
-    return [move for move in able if move not in desk.get("returned_to", ())]
+    return [move for move in able if move not in state.get("returned_to", ())]
 
 
-def review(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
-    bureau, assignment, dossiers = runtime.context, desk["assignment"], running(desk)
-    moves = legal_returns(desk, bureau)
-    words = assignment.story_words(len(desk["lineup"]))
+def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
+    context, assignment, dossiers = runtime.context, state["assignment"], running(state)
+    moves = legal_returns(state, context)
+    words = assignment.story_words(len(state["lineup"]))
     try:
-        reply = bureau.staff.require("supervisor", purpose="Reviewing").ask(
+        reply = context.models.require("supervisor", purpose="Reviewing").ask(
             "supervisor_review",
             max_tokens=REPLY_TOKENS,
-            request=bureau.order.request or assignment.topic,
+            request=context.order.request or assignment.topic,
             words=words,
             stories="\n".join(
-                f"{number}. {_summary(desk['drafts'][key_of(dossier)], dossier.headline)}"
+                f"{number}. {_summary(state['drafts'][key_of(dossier)], dossier.headline)}"
                 for number, dossier in enumerate(dossiers, 1)
             ),
             moves=", ".join(MOVES[move] for move in moves),
@@ -53,12 +53,12 @@ def review(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
     move, note = string(said.get("move")).lower(), shorten(string(said.get("reason")), MOST_NOTE_CHARACTERS)
     named = [dossiers[number - 1] for number in whole_numbers(said.get("stories"), most=len(dossiers))]
     if move == "drop" and named and dossiers[0] not in named:
-        bureau.say("decision", "supervisor", f"Dropping “{shorten(named[0].headline, 80)}”: {note}")
+        context.say("decision", "supervisor", f"Dropping “{shorten(named[0].headline, 80)}”: {note}")
         return {"dropped": frozenset().union(*map(urls_of, named))}
     if move in moves and note:
         keys = tuple(map(key_of, named or dossiers))
         return {"review": Review("editor" if move == "editor" else "correspondent", note, keys)}
-    bureau.say(
+    context.say(
         "decision",
         "supervisor",
         f"The draft stands: {note if move == 'publish' and note else 'no objection'}",
@@ -75,11 +75,11 @@ def _summary(draft: Draft, headline: str) -> str:
     return defused(f"{headline} ({length} words, {copy.cut if copy else 0} sentences cut): {lead}")
 
 
-def approval(desk: Desk, runtime: Runtime[Bureau]) -> Desk:
+def approval(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     decision: Decision = interrupt("approval")
     if decision.action == "approve":
         return {"approved": True}
-    dossiers = [dossier for dossier, _ in ready(desk)]
+    dossiers = [dossier for dossier, _ in ready(state)]
     named = [dossiers[number - 1] for number in decision.stories] or dossiers
     if decision.action == "note":
         return {"review": Review("editor", decision.note, tuple(map(key_of, named)))}

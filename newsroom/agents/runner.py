@@ -13,19 +13,19 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 from langsmith import Client, tracing_context
 
-from newsroom.agents.bureau import Bureau
 from newsroom.agents.checkpoints import checkpointer
-from newsroom.agents.loop import tool_loop
+from newsroom.agents.context import RunContext
 from newsroom.agents.outcome import Outcome
+from newsroom.agents.tool_loop import tool_loop
 from newsroom.errors import LimitError, UsageError
-from newsroom.orders import Decision
+from newsroom.options import Decision
 from newsroom.settings import TRACING, likely
 
 LANGSMITH_URL = "https://api.smith.langchain.com"
 MOST_AT_ONCE = 12
 MODULES = {
     "write": "newsroom.agents.graph",
-    "ask": "newsroom.agents.ask",
+    "ask": "newsroom.agents.ask.graph",
     "feature": "newsroom.agents.feature.graph",
     "chat": "newsroom.agents.chat.graph",
 }
@@ -34,11 +34,11 @@ MODULES = {
 class Workflow(Protocol):
     """A module. Its graph's state holds `usage`, and ends with an `edition`."""
 
-    def build_graph(self) -> CompiledStateGraph[Any, Bureau, Any, Any]: ...
+    def build_graph(self) -> CompiledStateGraph[Any, RunContext, Any, Any]: ...
 
     def outcome(self, state: Any) -> Outcome: ...
 
-    def salvage(self, state: Any, bureau: Bureau, reason: str) -> Outcome | None: ...
+    def salvage(self, state: Any, context: RunContext, reason: str) -> Outcome | None: ...
 
 
 def workflow(name: str) -> Workflow:
@@ -46,9 +46,9 @@ def workflow(name: str) -> Workflow:
 
 
 @contextmanager
-def tracing(bureau: Bureau) -> Iterator[None]:
+def tracing(context: RunContext) -> Iterator[None]:
     """LangSmith sees a run only if LANGSMITH_TRACING says so, whatever its older switches say."""
-    settings = bureau.settings
+    settings = context.settings
     if not settings.switch(TRACING):
         with tracing_context(enabled=False):
             yield
@@ -57,7 +57,7 @@ def tracing(bureau: Bureau) -> Iterator[None]:
     key_name = "LANGSMITH_API_KEY" if settings.get("LANGSMITH_API_KEY") else "LANGCHAIN_API_KEY"
     key = settings.key_for(key_name, "LANGSMITH_ENDPOINT", default_address=LANGSMITH_URL)
     client = Client(api_url=settings.get("LANGSMITH_ENDPOINT") or None, api_key=key or None)
-    bureau.say("warning", "newsroom", f"Tracing is on: prompts, pages and replies go to {client.api_url}")
+    context.say("warning", "newsroom", f"Tracing is on: prompts, pages and replies go to {client.api_url}")
     try:
         with tracing_context(
             enabled=True, client=client, project_name=settings.get("LANGSMITH_PROJECT", "newsroom")
@@ -75,34 +75,34 @@ def mermaid(name: str) -> str:
     return graph.get_graph(xray=True).draw_mermaid(with_styles=False)
 
 
-def run_config(bureau: Bureau) -> RunnableConfig:
+def run_config(context: RunContext) -> RunnableConfig:
     return {
-        "configurable": {"thread_id": bureau.run_id},
-        "recursion_limit": bureau.order.recursion_limit,
+        "configurable": {"thread_id": context.run_id},
+        "recursion_limit": context.order.recursion_limit,
         "max_concurrency": MOST_AT_ONCE,
     }
 
 
-def run_workflow(bureau: Bureau, checkpoint: Path | None, decision: Decision | None = None) -> Outcome:
+def run_workflow(context: RunContext, checkpoint: Path | None, decision: Decision | None = None) -> Outcome:
     """A run that waits for approval gives its edition as a draft."""
-    flow, config = workflow(bureau.order.workflow), run_config(bureau)
-    with checkpointer(checkpoint) as saver, tracing(bureau):
+    flow, config = workflow(context.order.workflow), run_config(context)
+    with checkpointer(checkpoint) as saver, tracing(context):
         graph = flow.build_graph().copy({"checkpointer": saver})
         before = graph.get_state(config)
-        start: Any = None if before.created_at else {"usage": bureau.allowance.usage}
+        start: Any = None if before.created_at else {"usage": context.budget.usage}
         if before.interrupts and decision:
             start = Command(resume=decision)
         if spent := before.values.get("usage"):
-            bureau.allowance.spend(spent.tokens_in, spent.tokens_out, calls=spent.model_calls)
+            context.budget.spend(spent.tokens_in, spent.tokens_out, calls=spent.model_calls)
         try:
-            state = graph.invoke(start, config, context=bureau, durability="sync")
+            state = graph.invoke(start, config, context=context, durability="sync")
         except GraphRecursionError:
             state = graph.get_state(config).values
-            reason = f"The run reached its recursion limit of {bureau.order.recursion_limit}."
+            reason = f"The run reached its recursion limit of {context.order.recursion_limit}."
             if state.get("edition") and not graph.get_state(config).next:
                 return flow.outcome(state)
-            if salvaged := flow.salvage(state, bureau, reason):
-                return _as_draft(salvaged) if bureau.order.review else salvaged
+            if salvaged := flow.salvage(state, context, reason):
+                return _as_draft(salvaged) if context.order.review else salvaged
             raise LimitError(
                 f"{reason} Nothing was ready to print.", hint="Raise --recursion-limit."
             ) from None

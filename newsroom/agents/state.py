@@ -5,10 +5,10 @@ from hashlib import sha256
 from operator import or_
 from typing import Annotated, Literal, TypedDict
 
-from newsroom.agents.assignment import Assignment
-from newsroom.agents.copydesk import Copy
-from newsroom.agents.research import Findings, urls_of
 from newsroom.records import Ad, Dossier, Edition, Story, Usage
+from newsroom.research.assignment import Assignment
+from newsroom.research.service import Findings, urls_of
+from newsroom.writing.proofreading import Copy
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Review:
 
 
 @dataclass(frozen=True)
-class Commission:
+class WriteTask:
     """The stories that one editor, or one check, works on."""
 
     assignment: Assignment
@@ -44,7 +44,7 @@ class Commission:
     avoid: tuple[str, ...] = ()
 
 
-class Desk(TypedDict, total=False):
+class EditionState(TypedDict, total=False):
     assignment: Assignment
     findings: Findings
     lineup: tuple[Dossier, ...]
@@ -69,10 +69,10 @@ def key_of(dossier: Dossier) -> str:
     return sha256("\n".join(sorted(urls_of(dossier))).encode()).hexdigest()[:16]
 
 
-def running(desk: Desk) -> list[Dossier]:
-    return [dossier for dossier in desk.get("lineup", ()) if desk["dropped"].isdisjoint(urls_of(dossier))]
+def running(state: EditionState) -> list[Dossier]:
+    return [dossier for dossier in state.get("lineup", ()) if state["dropped"].isdisjoint(urls_of(dossier))]
 
 
-def ready(desk: Desk) -> list[tuple[Dossier, Story]]:
-    drafts = [(dossier, desk["drafts"].get(key_of(dossier))) for dossier in running(desk)]
+def ready(state: EditionState) -> list[tuple[Dossier, Story]]:
+    drafts = [(dossier, state["drafts"].get(key_of(dossier))) for dossier in running(state)]
     return [(dossier, draft.story) for dossier, draft in drafts if draft and draft.story]

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.inquiry import evidence_for, keywords, look
+from newsroom.agents.context import RunContext
 from newsroom.errors import SearchError
-from newsroom.evidence.passages import best_passages, select_passages
-from newsroom.evidence.relevance import sift
-from newsroom.records import Article, Dossier, Focus, Haul, Passage, Skipped, Window
+from newsroom.passages.selection import best_passages, select_passages
+from newsroom.records import Article, Dossier, Focus, Gathered, Passage, Skipped, Window
+from newsroom.research.questions import evidence_for, keywords, look
+from newsroom.stories.relevance import sift
 
 PAGES_PER_SEARCH = 6
 MOST_QUERY_CHARACTERS = 200
@@ -19,7 +19,7 @@ DESCRIPTIONS = {"search": "Search for a missing fact.", "scrape": "Read a page w
 
 
 @dataclass(frozen=True)
-class Beat:
+class ToolScope:
     """What an agent's tools may bring back."""
 
     focus: Focus
@@ -27,12 +27,12 @@ class Beat:
     about: str
     """What to look for in a scraped page."""
     news: bool = True
-    shelf: Haul | None = None
+    shelf: Gathered | None = None
     """What is already at hand. With it, a search covers this, the news and the general web."""
 
 
 @dataclass(frozen=True)
-class Finding:
+class ToolResult:
     note: str = ""
     articles: tuple[Article, ...] = ()
     passages: tuple[Passage, ...] = ()
@@ -58,45 +58,53 @@ def schema(name: str, description: str, *arguments: str) -> dict[str, Any]:
     }
 
 
-def shared_tools(bureau: Bureau) -> tuple[str, ...]:
+def shared_tools(context: RunContext) -> tuple[str, ...]:
     """With sources alone, nothing else is searched, whoever asks."""
-    return ("search", "scrape") if bureau.order.searches else ("scrape",)
+    return ("search", "scrape") if context.order.searches else ("scrape",)
 
 
-def use(bureau: Bureau, name: str, arguments: Mapping[str, Any], beat: Beat, *, words: int) -> Finding:
+def use(
+    context: RunContext, name: str, arguments: Mapping[str, Any], scope: ToolScope, *, words: int
+) -> ToolResult:
     """A mistake in the call comes back as a correction for the model."""
     value = arguments.get(ARGUMENTS[name])
     if not isinstance(value, str) or not value.strip():
-        return Finding(f'Error: {name} takes one argument, "{ARGUMENTS[name]}", a string.')
-    return (_search if name == "search" else _scrape)(bureau, value.strip(), beat, words)
+        return ToolResult(f'Error: {name} takes one argument, "{ARGUMENTS[name]}", a string.')
+    return (_search if name == "search" else _scrape)(context, value.strip(), scope, words)
 
 
-def _search(bureau: Bureau, query: str, beat: Beat, words: int) -> Finding:
+def _search(context: RunContext, query: str, scope: ToolScope, words: int) -> ToolResult:
     if len(query) > MOST_QUERY_CHARACTERS:
-        return Finding("Error: the query is too long. Use a few keywords.")
-    if beat.shelf is not None:
-        return _search_widely(bureau, query, beat.window, beat.shelf, words)
+        return ToolResult("Error: the query is too long. Use a few keywords.")
+    if scope.shelf is not None:
+        return _search_widely(context, query, scope.window, scope.shelf, words)
     try:
-        haul = bureau.research.look_up(query, beat.focus, beat.window, want=PAGES_PER_SEARCH, news=beat.news)
+        gathered = context.research.look_up(
+            query, scope.focus, scope.window, want=PAGES_PER_SEARCH, news=scope.news
+        )
     except SearchError as error:
-        return Finding(f"Error: {error.message}", failure=error.message)
-    passages = best_passages(query, haul.articles, words=words)
-    return Finding("" if passages else NOTHING, haul.articles, tuple(passages))
+        return ToolResult(f"Error: {error.message}", failure=error.message)
+    passages = best_passages(query, gathered.articles, words=words)
+    return ToolResult("" if passages else NOTHING, gathered.articles, tuple(passages))
 
 
-def _search_widely(bureau: Bureau, query: str, window: Window, shelf: Haul, words: int) -> Finding:
-    found = look(bureau, keywords(query), window, shelf.leads)
+def _search_widely(
+    context: RunContext, query: str, window: Window, shelf: Gathered, words: int
+) -> ToolResult:
+    found = look(context, keywords(query), window, shelf.leads)
     passages = evidence_for(query, [*shelf.articles, *found.articles], words=words)
     failure = found.failure.message if found.failure else ""
     note = "" if passages else f"Error: {failure}" if failure else NOTHING
-    return Finding(note, found.articles, tuple(passages), failure)
+    return ToolResult(note, found.articles, tuple(passages), failure)
 
 
-def _scrape(bureau: Bureau, url: str, beat: Beat, words: int) -> Finding:
-    page = bureau.gatherer.scrape(url)
+def _scrape(context: RunContext, url: str, scope: ToolScope, words: int) -> ToolResult:
+    page = context.gatherer.scrape(url)
     if isinstance(page, Skipped):
-        return Finding(f"Not read: {page.reason}")
-    if skipped := sift([page], beat.focus, beat.window).skipped:
-        return Finding(f"Not usable: {skipped[0].reason}")
-    passages = best_passages(beat.about, [page], words=words)
-    return Finding("", (page,), tuple(passages or select_passages(Dossier((page,)), beat.focus, words=words)))
+        return ToolResult(f"Not read: {page.reason}")
+    if skipped := sift([page], scope.focus, scope.window).skipped:
+        return ToolResult(f"Not usable: {skipped[0].reason}")
+    passages = best_passages(scope.about, [page], words=words)
+    return ToolResult(
+        "", (page,), tuple(passages or select_passages(Dossier((page,)), scope.focus, words=words))
+    )

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from newsroom.budget import POLL_SECONDS, in_background
 from newsroom.errors import NewsroomError, SearchError, StoppedError
 from newsroom.events import Emit, Event, ignore
-from newsroom.limits import POLL_SECONDS, in_background
 from newsroom.ports import NewsSearch
 from newsroom.records import Lead, Published, Query
 

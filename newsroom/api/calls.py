@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, Unpack
 
-from newsroom.api import desk_work
+from newsroom.api import inspection
 from newsroom.api.arguments import (
     AskOptions,
     BriefOptions,
@@ -23,7 +23,7 @@ from newsroom.api.resuming import decide, resumable
 from newsroom.api.run import Run
 from newsroom.archive.store import Archive
 from newsroom.errors import UsageError
-from newsroom.orders import OWN_SEARCH, Order
+from newsroom.options import OWN_SEARCH, Order
 from newsroom.settings import Settings
 
 
@@ -46,7 +46,7 @@ def wire(topic: str = "", **options: Unpack[WireOptions]) -> Edition:
     """The grouped, ranked stories and their sources, with nothing written."""
     given = keywords("wire", options, WireOptions)
     with _running(given | {"workflow": "wire", "request": argument("topic", topic)}) as run:
-        return Edition.of(desk_work.wire(run))
+        return Edition.of(inspection.wire(run))
 
 
 def check(
@@ -55,7 +55,7 @@ def check(
     """A verdict for each sentence, against `texts` and `sources` or else the draft's own links."""
     draft, texts = argument("draft", draft), () if texts is None else argument("texts", texts)
     with _running(keywords("check", options, CheckOptions) | {"workflow": "check", "search": "none"}) as run:
-        return Checked.of(desk_work.check(run, draft, texts))
+        return Checked.of(inspection.check(run, draft, texts))
 
 
 def brief(name: str, **options: Unpack[BriefOptions]) -> Edition | None:

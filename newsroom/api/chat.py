@@ -17,7 +17,7 @@ from newsroom.errors import ArchiveError, NewsroomError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.gather.files import named_files
 from newsroom.gather.web import Web
-from newsroom.orders import MAX_REQUEST_CHARACTERS, Order
+from newsroom.options import MAX_REQUEST_CHARACTERS, Order
 from newsroom.ports import NewsSearch
 from newsroom.publish.files import is_dated, output_path, refuse_to_replace, save
 from newsroom.records import Edition
@@ -27,7 +27,7 @@ from newsroom.text import one_line, redact
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from newsroom.agents.chat.state import Kept, Scope, Talk
+    from newsroom.agents.chat.state import ChatScope, ChatState, StoredChat
 
 
 class Conversation:
@@ -58,17 +58,17 @@ class Conversation:
         self._asked_for_a_file = False
         trial = self._new_run(ignore)
         for role in ("correspondent", "editor", "ads_writer"):
-            trial.bureau.staff.require(role, purpose="Chat")
+            trial.context.models.require(role, purpose="Chat")
 
-        from newsroom.agents.chat.desks import BUILT_IN, own_desks
         from newsroom.agents.chat.graph import build_graph
-        from newsroom.agents.chat.library import Library
+        from newsroom.agents.chat.roster import BUILT_IN, own_desks
         from newsroom.agents.chat.state import fresh
+        from newsroom.research.library import Library
 
         own = own_desks(Config.load(config, missing_ok=True))
         for desk in own:
             if desk.model:
-                trial.bureau.staff.hire(desk.name, desk.model)
+                trial.context.models.for_agent(desk.name, desk.model)
         self._desks, self._library, self._graph = (*BUILT_IN, *own), Library(), build_graph(own)
         opened = self._archive().edition(edition) if edition is not None else None
         if opened and not any(story.sentences for story in opened.stories):
@@ -153,15 +153,15 @@ class Conversation:
 
     def _take(self, message: str, on_event: Emit) -> Turn:
         from newsroom.agents.chat.graph import take
-        from newsroom.agents.chat.state import Room
+        from newsroom.agents.chat.state import ChatContext
 
         self._run = run = self._new_run(on_event)
         with run.supervised():
-            run.bureau.staff.warm()
-            room = Room(run.bureau, self._desks, self._library)
-            talk = run.interruptibly(lambda: take(self._graph, self._kept, message, room))
+            run.context.models.warm()
+            chat_context = ChatContext(run.context, self._desks, self._library)
+            talk = run.interruptibly(lambda: take(self._graph, self._kept, message, chat_context))
             self._remember(talk)
-            reply, usage = talk["reply"], run.allowance.usage
+            reply, usage = talk["reply"], run.budget.usage
             assert reply is not None
             note, revision = reply.note, reply.revision
             if revision:
@@ -177,8 +177,8 @@ class Conversation:
         history = tuple(replace(exchange, subject="", asked=False) for exchange in self._kept["history"])
         self._kept.update({"edition": edition, "answer": None, "previous": None, "history": history})
 
-    def _remember(self, talk: "Talk") -> None:
-        kept = cast("Kept", {name: value for name, value in talk.items() if name in self._kept})
+    def _remember(self, talk: "ChatState") -> None:
+        kept = cast("StoredChat", {name: value for name, value in talk.items() if name in self._kept})
         if self._file:
             threads.write(self._settings, self._file, kept)
         self._kept = kept
@@ -218,13 +218,13 @@ class Conversation:
         except UsageError:
             return None
 
-    def _settle_scope(self, given: Order, earlier: "Order | Scope") -> None:
+    def _settle_scope(self, given: Order, earlier: "Order | ChatScope") -> None:
         """An edition made from the user's files alone is discussed from them alone, unless they say more."""
-        from newsroom.agents.chat.state import Scope
+        from newsroom.agents.chat.state import ChatScope
 
-        values = {f.name: getattr(given, f.name) or getattr(earlier, f.name) for f in fields(Scope)}
+        values = {f.name: getattr(given, f.name) or getattr(earlier, f.name) for f in fields(ChatScope)}
         if given.sources or given.search is not None:
             values["search"] = given.search
-        scope = Scope(**values)
+        scope = ChatScope(**values)
         self._order = replace(given, **asdict(scope))
         self._kept["scope"] = scope

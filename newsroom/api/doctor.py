@@ -8,16 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from newsroom.archive.store import Archive
+from newsroom.budget import Budget
+from newsroom.checking.checker import Checker
 from newsroom.errors import ModelError, NewsroomError, OutputError, SearchError, UsageError
 from newsroom.events import ignore
-from newsroom.evidence.checker import Checker
 from newsroom.gather.gatherer import Gatherer
 from newsroom.gather.search import search_service
 from newsroom.gather.web import Web
-from newsroom.limits import Allowance
 from newsroom.models.prompts import Prompts
-from newsroom.models.staff import Staff, providers_by_role
-from newsroom.orders import Order
+from newsroom.models.roles import Models, providers_by_role
+from newsroom.options import Order
 from newsroom.records import Passage, Query, Sentence, Source
 from newsroom.settings import KNOWN_NAMES, ROLES, Settings, likely, search_services
 from newsroom.text import counted, redact
@@ -34,25 +34,25 @@ _REWORDED = Sentence(
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     name: str
     ok: bool
     detail: str
     hint: str = ""
 
 
-def examine(*, model: str | None = None, search: str | None = None) -> Iterator[Finding]:
+def examine(*, model: str | None = None, search: str | None = None) -> Iterator[Diagnosis]:
     try:
         settings = Settings.load()
     except NewsroomError as error:
-        yield Finding("settings", False, error.message, error.hint)
+        yield Diagnosis("settings", False, error.message, error.hint)
         return
 
-    def test(name: str, probe: Callable[[], str]) -> Finding:
+    def test(name: str, probe: Callable[[], str]) -> Diagnosis:
         try:
-            return Finding(name, True, redact(probe(), settings.secrets))
+            return Diagnosis(name, True, redact(probe(), settings.secrets))
         except NewsroomError as error:
-            return Finding(name, False, redact(error.message, settings.secrets), error.hint)
+            return Diagnosis(name, False, redact(error.message, settings.secrets), error.hint)
 
     yield test("settings", partial(_settings, settings))
     yield test("prompts", lambda: counted(len(Prompts(settings.prompts_dir).overrides), "override"))
@@ -61,7 +61,7 @@ def examine(*, model: str | None = None, search: str | None = None) -> Iterator[
         for service in search_services(search) if search else settings.search:
             yield test(f"search {service}", partial(_search, service, settings))
     except UsageError as error:
-        yield Finding("search", False, error.message, error.hint)
+        yield Diagnosis("search", False, error.message, error.hint)
     yield test("model", partial(_models, model, settings))
 
 
@@ -93,17 +93,17 @@ def _storage(settings: Settings) -> str:
 def _search(service: str, settings: Settings) -> str:
     now = datetime.now(UTC)
     search = search_service([service], settings)
-    gatherer = Gatherer(Web(settings), search, Allowance(seconds=SEARCH_SECONDS), ignore, now=now)
+    gatherer = Gatherer(Web(settings), search, Budget(seconds=SEARCH_SECONDS), ignore, now=now)
     try:
         if not (leads := gatherer.search(Query("government news", Order().window(now), limit=10))):
             raise SearchError(
                 "It answers, but has no results for a common query.", hint="Check its news engines."
             )
-        haul = gatherer.read(leads[:PAGES_TRIED], want=1)
+        gathered = gatherer.read(leads[:PAGES_TRIED], want=1)
     finally:
         gatherer.close()
-    if not haul.articles:
-        reason = haul.skipped[0].reason
+    if not gathered.articles:
+        reason = gathered.skipped[0].reason
         hint = (
             "If you trust them, set NEWSROOM_ALLOW_PRIVATE=true."
             if "private" in reason
@@ -116,13 +116,13 @@ def _search(service: str, settings: Settings) -> str:
 def _models(model: str | None, settings: Settings) -> str:
     if not (providers := providers_by_role(model, settings)):
         return "builtin, which prints excerpts. For written stories, set OPENAI_API_KEY or NEWSROOM_MODEL"
-    staff = Staff(providers, settings, Allowance(seconds=MODEL_SECONDS), ignore)
-    models = {found.name: found for found in filter(None, map(staff.model, ROLES))}
-    for name, found in models.items():
+    models = Models(providers, settings, Budget(seconds=MODEL_SECONDS), ignore)
+    by_name = {found.name: found for found in filter(None, map(models.model, ROLES))}
+    for name, found in by_name.items():
         if not found.ask("doctor", max_tokens=20):
             raise ModelError(f"The model {name} answers, but with no text.", hint="Try another --model.")
-    detail = f"{' and '.join(models)} answered"
-    if judge := staff.model("checker"):
+    detail = f"{' and '.join(by_name)} answered"
+    if judge := models.model("checker"):
         checked = Checker("model", judge=judge, settings=settings).check([_REWORDED])
         if "model" not in checked.layers or not checked.trusted or not checked.passed:
             detail += (

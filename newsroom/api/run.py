@@ -9,32 +9,32 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from newsroom.agents.assignment import STYLES, assign
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.inquiry import first_look
+from newsroom.agents.context import RunContext
 from newsroom.agents.outcome import Outcome
-from newsroom.agents.request import read_request
-from newsroom.agents.research import Research, Sieve
-from newsroom.api.bookmarks import Bookmark
 from newsroom.api.caller import OwnSearch
-from newsroom.api.journal import Journal
+from newsroom.api.checkpoint_file import CheckpointFile
+from newsroom.api.event_log import EventLog
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
+from newsroom.budget import Budget, in_background
+from newsroom.checking.checker import Checker
+from newsroom.checking.drafts import draft_links
 from newsroom.errors import ArchiveError, ModelError, NewsroomError, NoNewsError, StoppedError, UsageError
 from newsroom.events import Emit, Event, ignore
-from newsroom.evidence.checker import Checker
-from newsroom.evidence.drafts import draft_links
 from newsroom.gather.gatherer import Gatherer
 from newsroom.gather.search import search_service
 from newsroom.gather.web import Web
-from newsroom.languages import language_code
-from newsroom.limits import Allowance, in_background
+from newsroom.language.codes import language_code
 from newsroom.models.prompts import read_text
-from newsroom.models.staff import Staff, providers_by_role
-from newsroom.orders import OWN_SEARCH, Decision, Order
+from newsroom.models.roles import Models, providers_by_role
+from newsroom.options import OWN_SEARCH, Decision, Order
 from newsroom.ports import NewsSearch
 from newsroom.publish.labels import ENGLISH, has_labels
 from newsroom.records import Edition
+from newsroom.research.assignment import STYLES, assign
+from newsroom.research.questions import first_look
+from newsroom.research.request import read_request
+from newsroom.research.service import NoveltyFilter, Research
 from newsroom.settings import KNOWN_NAMES, Settings, likely, search_services
 from newsroom.text import redact
 
@@ -63,7 +63,7 @@ class Run:
         web: Web | None = None,
         archive: Archive | None = None,
         briefing: str = "",
-        sieve: Sieve | None = None,
+        only_new: NoveltyFilter | None = None,
         remember: bool = True,
         now: datetime | None = None,
         run_id: str | None = None,
@@ -76,16 +76,16 @@ class Run:
         self.now = now or datetime.now(UTC).replace(microsecond=0)
         self.id = run_id or f"{self.now:%Y%m%d}-{secrets.token_hex(4)}"
         self._archive, self._briefing, self._remember = archive, briefing, remember
-        self._bookmark = Bookmark(settings, self.id)
+        self._checkpoint = CheckpointFile(settings, self.id)
 
         providers = {} if order.workflow == "wire" else providers_by_role(chat_model or order.model, settings)
         factor = FEATURE_FACTOR if order.workflow == "feature" else 1
         slow = any(provider.local for provider in providers.values())
-        self.allowance = allowance = Allowance(
+        self.budget = budget = Budget(
             seconds=order.deadline or factor * (LOCAL_DEADLINE_SECONDS if slow else DEADLINE_SECONDS),
             tokens=order.max_tokens or factor * max(MAX_TOKENS, 50 * (order.words or 0)),
         )
-        self.emit = emit = Journal(on_event, allowance, settings.secrets)
+        self.emit = emit = EventLog(on_event, budget, settings.secrets)
         if note := settings.working_file_note:
             emit(Event("work", "newsroom", note))
         for name in settings.unknown_names:
@@ -98,37 +98,37 @@ class Run:
                 search_services(order.search) if order.search else settings.search, settings, emit
             )
         web = web or Web(settings, PageCache(settings.cache_dir))
-        gatherer = Gatherer(web, search, allowance, emit, now=self.now)
+        gatherer = Gatherer(web, search, budget, emit, now=self.now)
         gatherer.allow(draft_links(order.request))
         self.order = order = replace(order, request=redact(order.request, settings.secrets))
-        staff = Staff(providers, settings, allowance, emit)
-        judge = staff.model("checker")
+        models = Models(providers, settings, budget, emit)
+        judge = models.model("checker")
         layer = order.checker or Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker
         if (
             order.workflow != "check"
-            and staff.model("correspondent" if order.workflow == "ask" else "editor") is None
+            and models.model("correspondent" if order.workflow == "ask" else "editor") is None
         ):
             # Excerpts are their own evidence.
             layer = "rules"
         elif order.workflow != "check" and judge is None:
             layer = layer or "rules"
-        self.bureau = Bureau(
+        self.context = RunContext(
             run_id=self.id,
             order=order,
             now=self.now,
             settings=settings,
-            allowance=allowance,
+            budget=budget,
             emit=emit,
             gatherer=gatherer,
-            research=Research(order, gatherer, allowance, emit, sieve),
-            staff=staff,
-            checker=Checker(layer, judge=judge, settings=settings, emit=emit, allowance=allowance),
+            research=Research(order, gatherer, budget, emit, only_new),
+            models=models,
+            checker=Checker(layer, judge=judge, settings=settings, emit=emit, budget=budget),
             house_style=_house_style(order.style),
             missing_labels=lambda language: {} if has_labels(language) else ENGLISH,
         )
 
     def stop(self) -> None:
-        self.allowance.stop()
+        self.budget.stop()
 
     def stopped(self) -> StoppedError:
         return StoppedError("Interrupted.", hint=self._way_back)
@@ -141,7 +141,7 @@ class Run:
         if decision.action == "drop" and len(set(decision.stories)) in (0, count):
             raise UsageError("Name the stories to drop, and leave at least one.")
         if decision.action == "note":
-            self.bureau.staff.require("editor", purpose="A note to the editor")
+            self.context.models.require("editor", purpose="A note to the editor")
             if not decision.note.strip():
                 raise UsageError("The note is empty.")
 
@@ -152,7 +152,7 @@ class Run:
                 self._keep(lambda archive: self.vet(decision, archive.edition(self.id)))
             self._head_start()
             self._keep(
-                lambda archive: self._bookmark.remove_others(
+                lambda archive: self._checkpoint.remove_others(
                     before=archive.start_run(self.id, self.order, at=self.now, briefing=self._briefing)
                 )
             )
@@ -161,16 +161,16 @@ class Run:
             except (NoNewsError, UsageError) as error:
                 self._end("finished" if isinstance(error, NoNewsError) else "failed", error)
                 if isinstance(error, NoNewsError):
-                    self._bookmark.remove()
+                    self._checkpoint.remove()
                 raise
             except (NewsroomError, KeyboardInterrupt) as error:
                 self._end("failed", error)
                 if isinstance(error, ModelError | StoppedError):
                     error.hint = f"{error.hint} {self._way_back}".strip()
                 elif isinstance(error, NewsroomError) and not isinstance(error, ArchiveError):
-                    self._bookmark.remove()
+                    self._checkpoint.remove()
                 raise
-            edition = replace(outcome.edition, usage=self.allowance.usage)
+            edition = replace(outcome.edition, usage=self.budget.usage)
             self.emit.sign_off()
             if not self._briefing:
                 self._keep(lambda archive: archive.save(edition))
@@ -182,7 +182,7 @@ class Run:
 
     def finish(self) -> None:
         self._end("finished")
-        self._bookmark.remove()
+        self._checkpoint.remove()
 
     @contextmanager
     def supervised(self) -> Iterator[None]:
@@ -195,7 +195,7 @@ class Run:
             raise
         finally:
             self.stop()
-            self.bureau.gatherer.close()
+            self.context.gatherer.close()
             self.emit.close()
 
     def interruptibly(self, work: Callable[[], T]) -> T:
@@ -210,38 +210,38 @@ class Run:
 
     @property
     def _way_back(self) -> str:
-        return f"`newsroom resume {self.id}` goes on from here." if self._bookmark.exists else ""
+        return f"`newsroom resume {self.id}` goes on from here." if self._checkpoint.exists else ""
 
     def _head_start(self) -> None:
         """The first search leaves before the graph's heavy imports, which then load while we wait."""
-        order, bureau, fresh = self.order, self.bureau, not self._bookmark.exists
+        order, context, fresh = self.order, self.context, not self._checkpoint.exists
         if order.workflow == "ask":
             if not any(map(str.isalnum, order.request)):
                 raise UsageError("The question has no words.")
             if fresh:
-                first_look(bureau)
+                first_look(context)
             return
         assignment = assign(order, read_request(order.request), self.now)
         if order.workflow == "feature":
-            bureau.staff.require("editor", purpose="A feature")
+            context.models.require("editor", purpose="A feature")
         if not assignment.topic and not order.sources:
             raise UsageError("The request names no topic.", hint='Try: newsroom write "SpaceX".')
         if fresh:
-            bureau.say("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
-            bureau.research.start(assignment)
+            context.say("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
+            context.research.start(assignment)
 
     def _run_graph(self, decision: Decision | None) -> Outcome:
         from newsroom.agents.runner import run_workflow
 
-        self.bureau.staff.warm()
-        in_background(self.bureau.checker.warm)
+        self.context.models.warm()
+        in_background(self.context.checker.warm)
         with ExitStack() as stack:
-            checkpoint = None
+            path = None
             try:
-                checkpoint = stack.enter_context(self._bookmark.held()) if self._remember else None
+                path = stack.enter_context(self._checkpoint.held()) if self._remember else None
             except ArchiveError as error:
                 self._forget(error)
-            return run_workflow(self.bureau, checkpoint, decision)
+            return run_workflow(self.context, path, decision)
 
     def _end(
         self, status: Literal["finished", "failed", "paused"], error: BaseException | None = None

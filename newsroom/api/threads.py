@@ -21,7 +21,7 @@ from newsroom.settings import Settings, likely
 from newsroom.text import one_line, shorten
 
 if TYPE_CHECKING:
-    from newsroom.agents.chat.state import Kept
+    from newsroom.agents.chat.state import StoredChat
 
 FORMAT = 1
 MOST_NAME_BYTES = 64
@@ -58,9 +58,9 @@ def held(settings: Settings, name: str) -> Iterator[Path]:
         yield path
 
 
-def read(path: Path) -> "Kept":
+def read(path: Path) -> "StoredChat":
     """A thread that has no file yet is a fresh one."""
-    from newsroom.agents.chat.state import Kept, fresh
+    from newsroom.agents.chat.state import StoredChat, fresh
 
     try:
         file = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=_File)
@@ -70,7 +70,7 @@ def read(path: Path) -> "Kept":
                 f"(format {file.format}; this one reads up to {FORMAT}).",
                 hint="Upgrade newsroom. The thread has not been changed.",
             )
-        return fresh() | msgspec.json.decode(file.talk, type=Kept)
+        return fresh() | msgspec.json.decode(file.talk, type=StoredChat)
     except FileNotFoundError:
         return fresh()
     except OSError as error:
@@ -81,7 +81,7 @@ def read(path: Path) -> "Kept":
         ) from error
 
 
-def write(settings: Settings, path: Path, kept: "Kept") -> None:
+def write(settings: Settings, path: Path, kept: "StoredChat") -> None:
     talk = scrubbed_data(kept, settings.secrets)
     write_atomically(path, msgspec.json.encode({"format": FORMAT, "talk": talk}))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from newsroom.archive.packing import unpack
-from newsroom.orders import Order
+from newsroom.options import Order
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from newsroom.archive.database import Database
 from newsroom.archive.packing import pack, scrub, scrubbed, unpack
 from newsroom.errors import UsageError
 from newsroom.events import Event
-from newsroom.orders import Order
+from newsroom.options import Order
 from newsroom.records import Edition
 from newsroom.text import shorten
 

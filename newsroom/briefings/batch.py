@@ -11,15 +11,15 @@ from pathlib import Path
 from newsroom.api.run import STOP_SECONDS
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
-from newsroom.briefings.saved import Briefing, read_briefing
-from newsroom.briefings.shift import Office, Report, Shift, Terms
+from newsroom.briefings.definition import Briefing, read_briefing
+from newsroom.briefings.run import BatchOptions, BriefingResult, BriefingRun, SharedResources
+from newsroom.budget import in_background
 from newsroom.config import Config, Table
 from newsroom.errors import StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
-from newsroom.limits import in_background
-from newsroom.models.staff import providers_by_role
-from newsroom.orders import Order
+from newsroom.models.roles import providers_by_role
+from newsroom.options import Order
 from newsroom.records import Edition
 from newsroom.settings import Settings
 
@@ -41,7 +41,7 @@ class Batch:
         self,
         config: Config,
         names: Sequence[str],
-        terms: Terms,
+        options: BatchOptions,
         on_event: Emit,
         reader: Reader,
         *,
@@ -50,20 +50,22 @@ class Batch:
         """`reader` gets the editions of the briefings that print, or with `read_all` of every one."""
         self._tables = chosen_tables(config, names)
         settings = _settings(config.path)
-        _vet(terms, settings)
-        if terms.max_tokens:
-            terms = replace(terms, max_tokens=max(1, terms.max_tokens // len(self._tables)))
+        _vet(options, settings)
+        if options.max_tokens:
+            options = replace(options, max_tokens=max(1, options.max_tokens // len(self._tables)))
         archive = cache(lambda: Archive(settings.data_dir, secrets=settings.secrets))
-        self._office = Office(settings, Web(settings, PageCache(settings.cache_dir)), archive, terms)
+        self._shared = SharedResources(
+            settings, Web(settings, PageCache(settings.cache_dir)), archive, options
+        )
         self._on_event, self._reader, self._read_all = on_event, reader, read_all
         self._waiting = deque(self._tables)
-        self._working: set[Shift] = set()
-        self._reports: dict[str, Report] = {}
+        self._working: set[BriefingRun] = set()
+        self._reports: dict[str, BriefingResult] = {}
         self._bugs: list[Exception] = []
         self._lock = threading.RLock()
         self._stopped = threading.Event()
 
-    def run(self, on_report: Callable[[Report], None] = lambda report: None) -> list[Report]:
+    def run(self, on_report: Callable[[BriefingResult], None] = lambda report: None) -> list[BriefingResult]:
         """The reports, in the order asked for. `on_report` gets each as soon as it is ready."""
         workers = [in_background(partial(self._work, on_report)) for _ in self._tables[:AT_ONCE]]
         try:
@@ -83,15 +85,15 @@ class Batch:
     def stop(self) -> None:
         """From any thread. A message that is on its way is seen through; the rest stays owed."""
         self._stopped.set()
-        for shift in list(self._working):
-            shift.stop()
+        for run in list(self._working):
+            run.stop()
 
-    def _work(self, on_report: Callable[[Report], None]) -> None:
+    def _work(self, on_report: Callable[[BriefingResult], None]) -> None:
         while not self._stopped.is_set() and (table := self._next()):
             try:
-                report = self._shift(table)
+                report = self._run_one(table)
             except UsageError as mistake:
-                report = Report(table.name, errors=[mistake], misconfigured=True)
+                report = BriefingResult(table.name, errors=[mistake], misconfigured=True)
             except Exception as bug:
                 self._bugs.append(bug)
                 continue
@@ -105,22 +107,22 @@ class Batch:
         except IndexError:
             return None
 
-    def _shift(self, table: Table) -> Report:
-        briefing = read_briefing(table, self._office.settings)
+    def _run_one(self, table: Table) -> BriefingResult:
+        briefing = read_briefing(table, self._shared.settings)
         reads = briefing.prints or self._read_all
-        shift = Shift(
+        run = BriefingRun(
             briefing,
-            self._office,
+            self._shared,
             partial(self._emit, table.name),
             partial(self._read, briefing) if reads else None,
         )
-        self._working.add(shift)
+        self._working.add(run)
         if self._stopped.is_set():
-            shift.stop()
+            run.stop()
         try:
-            return shift.work()
+            return run.work()
         finally:
-            self._working.discard(shift)
+            self._working.discard(run)
 
     def _emit(self, name: str, event: Event) -> None:
         named = len(self._tables) > 1 or event.kind == "warning"
@@ -132,11 +134,11 @@ class Batch:
             self._reader(briefing, edition)
 
 
-def _vet(terms: Terms, settings: Settings) -> None:
+def _vet(options: BatchOptions, settings: Settings) -> None:
     """A mistyped option is bad usage, not a failure that every destination should hear of."""
-    Order(max_tokens=terms.max_tokens, deadline=terms.deadline)
-    if terms.model:
-        providers_by_role(terms.model, settings)
+    Order(max_tokens=options.max_tokens, deadline=options.deadline)
+    if options.model:
+        providers_by_role(options.model, settings)
 
 
 def _settings(config: Path) -> Settings:

@@ -11,11 +11,11 @@ from newsroom.api.results import Edition
 from newsroom.archive.ledger import config_of_run
 from newsroom.archive.store import Archive, RunRecord
 from newsroom.briefings.batch import Batch
-from newsroom.briefings.shift import Terms
+from newsroom.briefings.run import BatchOptions
 from newsroom.config import Config
 from newsroom.errors import UsageError
 from newsroom.events import Emit
-from newsroom.orders import deadline_seconds
+from newsroom.options import deadline_seconds
 
 
 def brief(
@@ -34,11 +34,13 @@ def brief(
 
     If an earlier edition could be delivered only now, that one is returned, and the next call looks for news.
     """
-    terms = Terms(dry_run, model, max_tokens, deadline_seconds(deadline), now, one_edition=True)
+    options = BatchOptions(dry_run, model, max_tokens, deadline_seconds(deadline), now, one_edition=True)
     loaded = Config.load(Path(config) if config else None)
     caller = Caller(on_event, cancel)
     ours: list[records.Edition] = []
-    batch = Batch(loaded, [name], terms, caller.hear, lambda _, edition: ours.append(edition), read_all=False)
+    batch = Batch(
+        loaded, [name], options, caller.hear, lambda _, edition: ours.append(edition), read_all=False
+    )
     with caller.attending(batch.stop):
         (report,) = batch.run()
         for error in report.errors:

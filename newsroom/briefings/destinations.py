@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from newsroom.archive.ledger import Ledger
 from newsroom.archive.store import Archive
-from newsroom.briefings.saved import Briefing
+from newsroom.briefings.definition import Briefing
 from newsroom.errors import UsageError
 from newsroom.publish.atom import atom_feed
 from newsroom.publish.deliver import Service

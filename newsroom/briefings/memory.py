@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsroom.agents.outcome import Outcome
-from newsroom.agents.research import urls_of
-from newsroom.evidence.novelty import remember, unseen
 from newsroom.records import Dossier, Earlier, Told
+from newsroom.research.service import urls_of
+from newsroom.stories.novelty import remember, unseen
 
 
-class Memory:
+class BriefingMemory:
     def __init__(self, told: Mapping[int, Told], now: datetime) -> None:
         # A story told while the clock was ahead would make every later report of it look stale.
         self._told = {
@@ -21,7 +21,7 @@ class Memory:
         }
         self._urls: set[str] = set()
 
-    def sieve(self, dossiers: Sequence[Dossier]) -> list[Dossier]:
+    def only_new(self, dossiers: Sequence[Dossier]) -> list[Dossier]:
         self._urls.update(*map(urls_of, dossiers))
         return unseen(dossiers, list(self._told.values()))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsroom.archive.ledger import Ledger
-from newsroom.orders import Order
+from newsroom.options import Order
 
 OVERLAP = timedelta(days=3)
 LONGEST = timedelta(days=30)

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from newsroom.briefings.saved import read_briefing, variables
+from newsroom.briefings.definition import read_briefing, variables
 from newsroom.config import Config, Table
 from newsroom.errors import OutputError, UsageError
 from newsroom.settings import KNOWN_NAMES, Settings, read_env_file

@@ -11,13 +11,13 @@ from newsroom.cli.printing import SHORTFALL, Printer
 from newsroom.cli.progress import progress
 from newsroom.cli.terminal import tell
 from newsroom.errors import OutputError, StoppedError, UsageError
-from newsroom.orders import deadline_seconds
+from newsroom.options import deadline_seconds
 from newsroom.records import Edition, Format
 
 if TYPE_CHECKING:
     from newsroom.archive.store import RunRecord
-    from newsroom.briefings.saved import Briefing
-    from newsroom.briefings.shift import Report, Terms
+    from newsroom.briefings.definition import Briefing
+    from newsroom.briefings.run import BatchOptions, BriefingResult
     from newsroom.config import Config
 
 _CLOSED_PIPE = "The pipe is closed."
@@ -70,14 +70,14 @@ def brief(
         raise UsageError("Name a briefing, or give --all.", hint=f"{loaded.path} has: {known}.")
     if cron:
         given = {"--model": model, "--max-tokens": max_tokens, "--deadline": deadline, "--format": chosen}
-        options = [f"{flag}={value}" for flag, value in given.items() if value is not None]
-        _cron(loaded, names or [], options + ["--dry-run"] * dry_run, as_json=chosen == "json")
+        flags = [f"{flag}={value}" for flag, value in given.items() if value is not None]
+        _cron(loaded, names or [], [*flags, "--dry-run"] if dry_run else flags, as_json=chosen == "json")
         return
 
-    from newsroom.briefings.shift import Terms
+    from newsroom.briefings.run import BatchOptions
 
-    terms = Terms(dry_run, model, max_tokens, deadline_seconds(deadline))
-    raise Exit(_run(loaded, names or [], terms, chosen, verbose=verbose, quiet=quiet, no_color=no_color))
+    options = BatchOptions(dry_run, model, max_tokens, deadline_seconds(deadline))
+    raise Exit(_run(loaded, names or [], options, chosen, verbose=verbose, quiet=quiet, no_color=no_color))
 
 
 def resume_briefing(
@@ -93,15 +93,17 @@ def resume_briefing(
     """Finish a briefing's run, deliver it as `brief` would, and give the exit code."""
     from newsroom.archive.store import Archive
     from newsroom.briefings.calls import config_of
-    from newsroom.briefings.shift import Terms
+    from newsroom.briefings.run import BatchOptions
     from newsroom.settings import Settings
 
     config = config_of(record, Archive(Settings().data_dir))
-    terms = Terms(model=model, max_tokens=max_tokens, deadline=deadline_seconds(deadline), resume=record.id)
+    options = BatchOptions(
+        model=model, max_tokens=max_tokens, deadline=deadline_seconds(deadline), resume=record.id
+    )
     return _run(
         config,
         [record.briefing],
-        terms,
+        options,
         opt.format_named(format),
         verbose=not quiet,
         quiet=quiet,
@@ -112,7 +114,7 @@ def resume_briefing(
 def _run(
     config: "Config",
     names: list[str],
-    terms: "Terms",
+    options: "BatchOptions",
     format: Format | None,
     *,
     verbose: bool,
@@ -122,9 +124,11 @@ def _run(
     from newsroom.briefings.batch import Batch
 
     watched = not quiet and (verbose or sys.stderr.isatty())
-    desk = _FrontDesk(format, quiet=not watched, no_color=no_color)
+    desk = _BriefingPrinter(format, quiet=not watched, no_color=no_color)
     with progress(quiet=quiet, no_color=no_color, warnings_only=not watched) as on_event:
-        batch = Batch(config, names, terms, on_event, desk.show, read_all=terms.dry_run or format is not None)
+        batch = Batch(
+            config, names, options, on_event, desk.show, read_all=options.dry_run or format is not None
+        )
         try:
             reports = batch.run(desk.report)
         except KeyboardInterrupt:
@@ -138,7 +142,7 @@ def _run(
     return SHORTFALL * any(edition.status == "partial" for report in reports for edition in report.editions)
 
 
-class _FrontDesk:
+class _BriefingPrinter:
     """Prints editions and failures as they come."""
 
     def __init__(self, format: Format | None, *, quiet: bool, no_color: bool) -> None:
@@ -161,7 +165,7 @@ class _FrontDesk:
             self.closed_pipe = error
             raise OutputError(_CLOSED_PIPE) from error
 
-    def report(self, report: "Report") -> None:
+    def report(self, report: "BriefingResult") -> None:
         if report.all_clear and self._format != "json":
             Printer("text").text(report.all_clear)
         for error in report.errors:

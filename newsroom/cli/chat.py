@@ -15,7 +15,7 @@ from newsroom.cli.progress import progress
 from newsroom.cli.publishing import order_from
 from newsroom.cli.terminal import is_terminal, person_present, tell
 from newsroom.errors import NewsroomError, NoNewsError, StoppedError, UsageError
-from newsroom.orders import DEFAULT_RECURSION_LIMIT
+from newsroom.options import DEFAULT_RECURSION_LIMIT
 from newsroom.settings import Settings, likely
 from newsroom.text import counted, one_line, shorten
 

@@ -14,7 +14,7 @@ from newsroom.cli import options as opt
 from newsroom.cli.printing import Printer
 from newsroom.cli.terminal import is_terminal, person_present, tell
 from newsroom.errors import UsageError
-from newsroom.orders import window_start
+from newsroom.options import window_start
 from newsroom.text import counted, one_line, shorten
 
 if TYPE_CHECKING:
@@ -136,12 +136,12 @@ def forget(
 def _chase_copies(erased: list[str]) -> list[str]:
     """A draft's checkpoint goes with it. Threads are the user's to erase, so those are only named."""
     from newsroom.api import threads
-    from newsroom.api.bookmarks import Bookmark
+    from newsroom.api.checkpoint_file import CheckpointFile
     from newsroom.settings import Settings
 
     settings = Settings()
     for edition_id in erased:
-        Bookmark(settings, edition_id).remove()
+        CheckpointFile(settings, edition_id).remove()
     holders = threads.holding(settings, set(erased))
     for name in holders:
         tell(f"The thread {name} still holds a copy. `newsroom chat --forget {shlex.quote(name)}` erases it.")

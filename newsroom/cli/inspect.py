@@ -38,12 +38,12 @@ def wire(
     \b
     newsroom wire "SpaceX" --since 24h --stories 20
     """
-    from newsroom.api import desk_work
+    from newsroom.api import inspection
     from newsroom.api.run import Run
 
     order, printer = order_from(context.params, "wire"), printer_from(context.params)
     with progress(quiet=quiet, no_color=no_color) as on_event:
-        edition = desk_work.wire(Run(order, on_event=on_event))
+        edition = inspection.wire(Run(order, on_event=on_event))
     raise Exit(printer.edition(edition))
 
 
@@ -63,12 +63,12 @@ def read(
     \b
     newsroom read https://example.com/story --format json
     """
-    from newsroom.api import desk_work
+    from newsroom.api import inspection
     from newsroom.api.run import Run
     from newsroom.publish.formats import render_article
 
     order, printer = order_from(context.params, "wire"), printer_from(context.params)
-    found = list(desk_work.read(Run(order)))
+    found = list(inspection.read(Run(order)))
     articles = [item for item in found if not isinstance(item, Skipped)]
     for skip in (item for item in found if isinstance(item, Skipped)):
         tell(f"Cannot read {skip.url}: {skip.reason}.")
@@ -99,7 +99,7 @@ def check(
     \b
     newsroom check draft.md --source report.html
     """
-    from newsroom.api import desk_work
+    from newsroom.api import inspection
     from newsroom.api.run import Run
     from newsroom.publish.formats import render_check
 
@@ -107,7 +107,7 @@ def check(
     printer.spare(draft)
     text = _read_draft(draft)
     with progress(quiet=quiet, no_color=no_color) as on_event:
-        checked = desk_work.check(
+        checked = inspection.check(
             Run(order, on_event=on_event), text, plain=draft.lower().endswith((".txt", ".text"))
         )
     printer.text(render_check(checked, printer.format))

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from newsroom.errors import UsageError
-from newsroom.orders import DEFAULT_SINCE, DEFAULT_STORIES, DEFAULT_WORDS
+from newsroom.options import DEFAULT_SINCE, DEFAULT_STORIES, DEFAULT_WORDS
 from newsroom.records import Format
 from newsroom.settings import likely
 

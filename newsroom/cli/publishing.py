@@ -16,7 +16,7 @@ from newsroom.cli.progress import progress
 from newsroom.cli.terminal import person_present, tell
 from newsroom.errors import UsageError
 from newsroom.events import Event
-from newsroom.orders import Decision, Order
+from newsroom.options import Decision, Order
 from newsroom.records import Edition
 from newsroom.text import shorten
 

@@ -41,7 +41,7 @@ def serve(
             "The web page needs the web extra.",
             hint='In the checkout, run: uv sync --extra web (or pip install ".[web]").',
         )
-    from newsroom.web.desk import Desk
+    from newsroom.web.jobs import JobManager
     from newsroom.web.server import listen, run_server
 
     as_json = opt.format_named(format) == "json"
@@ -51,6 +51,6 @@ def serve(
             print(json.dumps({"url": url}), flush=True)
         tell(f"The newsroom is open at {url} (Ctrl-C closes it)")
 
-    desk = Desk(order_from(context.params | {"format": None}, "write"))
+    jobs = JobManager(order_from(context.params | {"format": None}, "write"))
     with listen(port) as listener:
-        run_server(desk, listener, on_ready=announce)
+        run_server(jobs, listener, on_ready=announce)

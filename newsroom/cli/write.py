@@ -11,7 +11,7 @@ from newsroom.cli.printing import Printer
 from newsroom.cli.publishing import commission, publish
 from newsroom.cli.terminal import person_present
 from newsroom.errors import UsageError
-from newsroom.orders import DEFAULT_RECURSION_LIMIT, deadline_seconds
+from newsroom.options import DEFAULT_RECURSION_LIMIT, deadline_seconds
 from newsroom.settings import Settings
 
 

@@ -19,9 +19,9 @@ from urllib.request import url2pathname
 
 import msgspec
 
+from newsroom.budget import in_background
 from newsroom.gather.addresses import web_address
 from newsroom.gather.documents import MAX_BYTES, TOO_LARGE, Document, Unreadable
-from newsroom.limits import in_background
 
 MAX_FILES = 20_000
 MAX_DEPTH = 100

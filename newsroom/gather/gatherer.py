@@ -11,6 +11,7 @@ from importlib import import_module
 from itertools import takewhile
 from typing import TypeVar
 
+from newsroom.budget import Budget, in_background
 from newsroom.errors import LimitError, SearchError
 from newsroom.events import Emit, Event, Kind
 from newsroom.gather.addresses import host_name, site_of, web_address, without_fragment
@@ -18,15 +19,15 @@ from newsroom.gather.blanking import Blanker
 from newsroom.gather.dates import credible
 from newsroom.gather.documents import Document, Feed, FeedList, Page, Unreadable
 from newsroom.gather.files import file_name, file_url, locate, read_files
-from newsroom.gather.reading import Reading
+from newsroom.gather.reading import PageRound
 from newsroom.gather.transport import is_public
 from newsroom.gather.web import Fetch, Web
-from newsroom.limits import Allowance, in_background
+from newsroom.language.identify import language_of
 from newsroom.ports import NewsSearch
-from newsroom.records import Article, Haul, Lead, Query, Skipped, Source
+from newsroom.records import Article, Gathered, Lead, Query, Skipped, Source
 from newsroom.text import counted, one_line
 
-Outcome = TypeVar("Outcome", Article, Skipped)
+ReadResult = TypeVar("ReadResult", Article, Skipped)
 
 INDEX_PAGE = "an index page, not an article"
 PAST_DEADLINE = "not read before the deadline"
@@ -34,12 +35,12 @@ PAST_DEADLINE = "not read before the deadline"
 
 class Gatherer:
     def __init__(
-        self, web: Web, search: NewsSearch | None, allowance: Allowance, emit: Emit, *, now: datetime
+        self, web: Web, search: NewsSearch | None, budget: Budget, emit: Emit, *, now: datetime
     ) -> None:
         self._web = web
         self._blank = Blanker(web)
         self._search = search
-        self._allowance = allowance
+        self._budget = budget
         self._emit = emit
         self._now = now
         self._lock = threading.Lock()
@@ -53,13 +54,13 @@ class Gatherer:
     def search(self, query: Query) -> tuple[Lead, ...]:
         if (service := self._search) is None:
             raise SearchError("Search is off for this run.", hint="Turn it on with --search.")
-        found = self._allowance.wait(in_background(lambda: service.find(query)))
+        found = self._budget.wait(in_background(lambda: service.find(query)))
         # Whatever a service says of a page, only the page itself counts as read.
         leads = self._admit(replace(lead, content="") for lead in found if web_address(lead.url))
         self._report("search", f"{query.text}: {counted(len(leads), 'result')}")
         return leads
 
-    def sources(self, typed: Sequence[str]) -> Haul:
+    def sources(self, typed: Sequence[str]) -> Gathered:
         articles: list[Article] = []
         skipped: list[Skipped] = []
         leads: list[Lead] = []
@@ -89,15 +90,15 @@ class Gatherer:
             document = self._await(future)
             listed = document if isinstance(document, Feed | Unreadable) else Unreadable("no longer a feed")
             take(self._blank.address(url), listed)
-        return Haul(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
+        return Gathered(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
 
-    def read(self, leads: Sequence[Lead], *, want: int) -> Haul:
-        reading = Reading(leads, want=want, fetch=self._fetch, judge=self._outcome)
+    def read(self, leads: Sequence[Lead], *, want: int) -> Gathered:
+        reading = PageRound(leads, want=want, fetch=self._fetch, judge=self._outcome)
         try:
-            reading.run(self._allowance)
-            return reading.haul(unfinished="too slow to answer")
+            reading.run(self._budget)
+            return reading.gathered(unfinished="too slow to answer")
         except LimitError:
-            return reading.haul(unfinished=PAST_DEADLINE)
+            return reading.gathered(unfinished=PAST_DEADLINE)
         finally:
             self._release(reading.fetches)
 
@@ -108,8 +109,12 @@ class Gatherer:
         if not (lead := self._known.get(url) or self._known.get(without_fragment(url))):
             reason = "not an address from the user, a search, a feed or a page already read"
             return self._announce(Skipped(one_line(url), reason, "unwanted"))
-        haul = self.read([lead], want=1)
-        return haul.articles[0] if haul.articles else next(iter(haul.skipped), Skipped(url, PAST_DEADLINE))
+        gathered = self.read([lead], want=1)
+        return (
+            gathered.articles[0]
+            if gathered.articles
+            else next(iter(gathered.skipped), Skipped(url, PAST_DEADLINE))
+        )
 
     def allow(self, urls: Iterable[str]) -> None:
         for url in map(self._blank.address, filter(web_address, urls)):
@@ -183,8 +188,8 @@ class Gatherer:
     def _await(self, future: Future[Document]) -> Document:
         try:
             if not future.done():
-                self._allowance.check()
-            return self._allowance.wait(future)
+                self._budget.check()
+            return self._budget.wait(future)
         except LimitError:
             return Unreadable(PAST_DEADLINE)
 
@@ -237,9 +242,10 @@ class Gatherer:
             published=credible(source.published, self._now) or credible(lead.published, self._now),
         )
         self.allow([source.url, *article.links])
-        return replace(article, source=source, named=named)
+        language = article.language.partition("-")[0].lower() or language_of(article.text)
+        return replace(article, source=source, language=language, named=named)
 
-    def _announce(self, outcome: Outcome) -> Outcome:
+    def _announce(self, outcome: ReadResult) -> ReadResult:
         if isinstance(outcome, Article):
             self._report("page", f"{outcome.source.outlet}: {outcome.source.title}")
         else:

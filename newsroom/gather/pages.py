@@ -9,10 +9,10 @@ from trafilatura import extract_metadata, load_html
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.bodies import body_links, read_body
-from newsroom.gather.claims import Claims, read_claims
 from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.markup import plain_line
+from newsroom.gather.metadata import PageMetadata, read_metadata
 from newsroom.gather.visible import keep_visible
 from newsroom.gather.walls import wall
 from newsroom.records import Article, Source
@@ -43,53 +43,53 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     tree = load_html(html if "<html" in html[:5_000].lower() else f"<html>{html}</html>")
     if tree is None:
         return Unreadable("not readable as HTML")
-    claims = read_claims(tree, url)
-    address = web_address(url) or claims.canonical
+    metadata = read_metadata(tree, url)
+    address = web_address(url) or metadata.canonical
     keep_visible(tree)
     for element in _SURROUNDINGS(tree):
         element.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
     title = _SITE_SUFFIX.sub("", plain_line(about.title))
     # trafilatura prefers the publisher's legal name, which readers do not know it by.
-    outlet = plain_line(claims.outlet if "//" not in claims.outlet else "", 80) or plain_line(
+    outlet = plain_line(metadata.outlet if "//" not in metadata.outlet else "", 80) or plain_line(
         about.sitename, 80
     )
     text = read_body(tree, title=title, description=about.description or "")
-    if reason := wall(title, text, article=claims.article, paywalled=claims.paywalled):
+    if reason := wall(title, text, article=metadata.article, paywalled=metadata.paywalled):
         return Unreadable(reason)
-    index = _is_index(tree, address, text, claims)
-    if not text and not (index and claims.feeds):
+    index = _is_index(tree, address, text, metadata)
+    if not text and not (index and metadata.feeds):
         return Unreadable("no article text")
-    published = claims.published or read_date(about.date)
+    published = metadata.published or read_date(about.date)
     article = Article(
         Source(url, title or shorten(text[:400], 90), outlet, published),
         text,
         language=about.language or "",
         byline=plain_line(about.author),
-        canonical=claims.canonical,
+        canonical=metadata.canonical,
         links=body_links(tree, address, text),
     )
-    thin = len(text) < THIN_CHARACTERS and not (claims.article or published)
-    return Page(article, claims.feeds, index=index, thin=thin)
+    thin = len(text) < THIN_CHARACTERS and not (metadata.article or published)
+    return Page(article, metadata.feeds, index=index, thin=thin)
 
 
-def _is_index(tree: HtmlElement, address: str, text: str, claims: Claims) -> bool:
+def _is_index(tree: HtmlElement, address: str, text: str, metadata: PageMetadata) -> bool:
     """A home or section page. Taking an article for one loses it, so the doubtful ones are articles."""
-    if claims.article and claims.published:
+    if metadata.article and metadata.published:
         return False
     parts = urlsplit(address)
     home = bool(address and _HOME_PATH.fullmatch(parts.path) and not parts.query)
-    if home and claims.feeds:
+    if home and metadata.feeds:
         return True
-    if claims.article or (claims.published and not home):
+    if metadata.article or (metadata.published and not home):
         return not text
     headings = [heading for heading in tree.iter("h1", "h2", "h3", "h4") if heading.text_content().strip()]
     headed = any(heading.tag == "h1" and not _is_link(heading) for heading in headings)
     prose = sum(len(line) for line in text.splitlines() if len(line) > PROSE_LINE) > INDEX_PROSE
     if sum(map(_is_link, headings)) >= INDEX_HEADLINES:
         # A blog's front has whole posts, but unlike an article it has a feed and no headline of its own.
-        return home or not prose or (bool(claims.feeds) and not headed)
-    return bool(claims.feeds) and not headed and len(text) < PROSE_LINE
+        return home or not prose or (bool(metadata.feeds) and not headed)
+    return bool(metadata.feeds) and not headed and len(text) < PROSE_LINE
 
 
 def _is_link(heading: HtmlElement) -> bool:

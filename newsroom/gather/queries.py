@@ -10,11 +10,11 @@ from itertools import chain
 from math import ceil
 from typing import TypeVar
 
+from newsroom.budget import in_background
 from newsroom.errors import SearchError, UsageError
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import read_date
 from newsroom.gather.markup import MAX_SNIPPET_CHARACTERS, first_text, plain_line
-from newsroom.limits import in_background
 from newsroom.records import Lead, Window
 
 T = TypeVar("T")

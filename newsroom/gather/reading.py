@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from math import ceil
 from statistics import median
 
+from newsroom.budget import Budget
 from newsroom.gather.addresses import web_address
 from newsroom.gather.documents import Document, Unreadable
 from newsroom.gather.web import Fetch
-from newsroom.limits import Allowance
-from newsroom.records import Article, Haul, Lead, Skipped
+from newsroom.records import Article, Gathered, Lead, Skipped
 
 SPARE_SHARE = 1 / 3
 """Reserves that are fetched from the start, as one sent for after a failure arrives a whole round late."""
@@ -50,7 +50,7 @@ class _Attempt:
         return queued and time.monotonic() - self.asked > 2 * patience.lost
 
 
-class Reading:
+class PageRound:
     """Leads come best first. `fetch` starts one's page, and `judge` makes what came an article or a skip."""
 
     def __init__(
@@ -72,28 +72,28 @@ class Reading:
     def fetches(self) -> list[Fetch]:
         return [attempt.fetch for attempt in self._attempts if attempt.fetch]
 
-    def run(self, allowance: Allowance) -> None:
+    def run(self, budget: Budget) -> None:
         """Until the best are in or overdue."""
         began = time.monotonic()
         while (elapsed := time.monotonic() - began) < READ_SECONDS:
             self._take_arrivals()
-            allowance.check()
+            budget.check()
             patience = self._patience()
             self._send_for_reserves(patience)
             awaited = [a.fetch.document for a in self._best() if a.fetch and self._worth_waiting(a, patience)]
             if not awaited:
                 return
             # Hundreds of runs looking often would starve the parsers that they are waiting for.
-            wait(awaited, min(max(elapsed / 20, 0.05), 0.5, max(allowance.seconds_left, 0)), FIRST_COMPLETED)
+            wait(awaited, min(max(elapsed / 20, 0.05), 0.5, max(budget.seconds_left, 0)), FIRST_COMPLETED)
 
-    def haul(self, *, unfinished: str) -> Haul:
+    def gathered(self, *, unfinished: str) -> Gathered:
         """`unfinished` is the reason to give for pages that are still out."""
         self._take_arrivals()
         outcomes: list[Article | Skipped] = []
         for attempt in self._best():
             attempt.outcome = attempt.outcome or self._judge(attempt.lead, Unreadable(unfinished))
             outcomes.append(attempt.outcome)
-        return Haul(
+        return Gathered(
             tuple(outcome for outcome in outcomes if isinstance(outcome, Article)),
             tuple(outcome for outcome in outcomes if isinstance(outcome, Skipped)),
         )

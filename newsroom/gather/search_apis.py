@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+from newsroom.budget import in_background
 from newsroom.errors import SearchError
 from newsroom.gather.addresses import site_of
 from newsroom.gather.markup import first_text, plain_line
 from newsroom.gather.queries import CONTROL_QUERY, as_leads, ask_pages, period, read_region
-from newsroom.gather.transport import FetchError, Reply, Transport
-from newsroom.limits import in_background
+from newsroom.gather.transport import FetchError, HttpReply, Transport
 from newsroom.records import Lead, Query
 from newsroom.text import redact
 
@@ -64,7 +64,7 @@ class Endpoint:
             f"{self.name} at {site_of(self.url)} {fault}.", hint=self.hints.get(status, self.hint)
         )
 
-    def _send(self, params: str, body: Mapping[str, Any] | None, headers: Mapping[str, str]) -> Reply:
+    def _send(self, params: str, body: Mapping[str, Any] | None, headers: Mapping[str, str]) -> HttpReply:
         url = f"{self.url.removesuffix('/search')}/search{params and '?'}{params}"
         pauses = iter(RETRY_PAUSES)
         while True:
@@ -81,7 +81,7 @@ class Endpoint:
             time.sleep(max(pause, reply.retry_after))
 
 
-def _json_object(reply: Reply) -> Mapping[str, Any]:
+def _json_object(reply: HttpReply) -> Mapping[str, Any]:
     try:
         data = json.loads(reply.body)
     except (ValueError, RecursionError):

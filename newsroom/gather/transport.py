@@ -46,7 +46,7 @@ class FetchError(Exception):
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -162,7 +162,7 @@ class Transport:
         json: Mapping[str, Any] | None = None,
         cookies: RequestsCookieJar | None = None,
         limit: int = MAX_BYTES,
-    ) -> Reply:
+    ) -> HttpReply:
         """GET, or POST if there is `json`. Follows no redirect."""
         request = requests.Request(
             "POST" if json else "GET", url, {**HEADERS, **(headers or {})}, json=json, cookies=cookies
@@ -216,7 +216,7 @@ class Transport:
             raise FetchError(f"the certificate authorities in {bundle} cannot be loaded") from error
 
 
-def _read(response: requests.Response, limit: int) -> Reply:
+def _read(response: requests.Response, limit: int) -> HttpReply:
     body = bytearray()
     media = response.headers.get("Content-Type", "").lower().startswith(MEDIA_TYPES)
     if not (media or response.is_redirect):
@@ -224,7 +224,7 @@ def _read(response: requests.Response, limit: int) -> Reply:
             body += chunk
             if len(body) > limit:
                 break
-    return Reply(response.status_code, response.headers, bytes(body), whole=len(body) <= limit)
+    return HttpReply(response.status_code, response.headers, bytes(body), whole=len(body) <= limit)
 
 
 def _cause(error: Exception) -> str:

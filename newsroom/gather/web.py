@@ -11,11 +11,11 @@ from typing import Literal, TypeAlias
 import msgspec
 from requests.cookies import RequestsCookieJar
 
+from newsroom.budget import POLL_SECONDS, in_background
 from newsroom.gather.addresses import site_of, web_address, without_fragment, without_password
 from newsroom.gather.documents import TOO_LARGE, Document, Page, Unreadable
-from newsroom.gather.manners import Pace, Robots
-from newsroom.gather.transport import PRIVATE, FetchError, Reply, Transport
-from newsroom.limits import POLL_SECONDS, in_background
+from newsroom.gather.politeness import Pace, Robots
+from newsroom.gather.transport import PRIVATE, FetchError, HttpReply, Transport
 from newsroom.ports import Cache
 from newsroom.settings import Settings
 from newsroom.text import redact, secrets_in
@@ -145,7 +145,7 @@ class Web:
                 return msgspec.json.decode(entry, type=_Cached)
         return None
 
-    def _follow(self, fetch: Fetch, cached: _Cached | None) -> tuple[str, Reply]:
+    def _follow(self, fetch: Fetch, cached: _Cached | None) -> tuple[str, HttpReply]:
         """The last address and its reply. Every hop passes the guard and its own site's robots.txt."""
         url, cookies, spent = fetch.url, RequestsCookieJar(), 0.0
         for hop in range(MAX_REDIRECTS + 1):
@@ -166,7 +166,7 @@ class Web:
 
     def _visit(
         self, fetch: Fetch, url: str, conditions: dict[str, str], cookies: RequestsCookieJar, seconds: float
-    ) -> tuple[Reply, float]:
+    ) -> tuple[HttpReply, float]:
         """The reply, and how long the site kept us waiting for it."""
 
         def may_be_private(address: str) -> bool:
@@ -207,7 +207,7 @@ class Web:
                     del self._fetches[key]
                 raise _AbandonedError
 
-    def _parse(self, fetch: Fetch, url: str, reply: Reply) -> Document:
+    def _parse(self, fetch: Fetch, url: str, reply: HttpReply) -> Document:
         if not 200 <= reply.status < 300:
             return Unreadable(reply.status_line)
         if not reply.whole:

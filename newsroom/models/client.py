@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from newsroom.budget import POLL_SECONDS, Budget, in_background
 from newsroom.events import Emit, Event
-from newsroom.limits import POLL_SECONDS, Allowance, in_background
 from newsroom.models import failures
 from newsroom.models.prompts import Prompts
 from newsroom.models.providers import Provider
@@ -38,7 +38,7 @@ def estimate_tokens(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str = ""
     message: "AIMessage | None" = None
     """None when the prompt did not fit the model."""
@@ -72,7 +72,7 @@ class Model:
     agent: str
     connection: Connection
     prompts: Prompts
-    allowance: Allowance
+    budget: Budget
     emit: Emit
 
     @property
@@ -90,24 +90,24 @@ class Model:
 
     def reply(
         self, messages: "Sequence[BaseMessage]", *, max_tokens: int, tools: Sequence[dict[str, Any]] = ()
-    ) -> Reply:
+    ) -> ModelReply:
         size = estimate_tokens("".join(message.text for message in messages) + json.dumps(tools))
         room = self.context_tokens - size
         if room < max_tokens // 2:
-            return Reply()
+            return ModelReply()
         thinks = self.connection.thinks
         cap = min(room, max_tokens + THINKING_TOKENS * thinks)
-        if self.allowance.tokens_left >= size + max_tokens:
+        if self.budget.tokens_left >= size + max_tokens:
             # Room to think is a ceiling, so a small budget lowers it rather than refuse the call.
-            cap = int(min(cap, self.allowance.tokens_left - size))
+            cap = int(min(cap, self.budget.tokens_left - size))
         started = time.monotonic()
-        with self.allowance.reserve(size + cap):
+        with self.budget.reserve(size + cap):
             if (message := self._persist(messages, cap, tools)) is None:
-                return Reply()
+                return ModelReply()
             usage = message.usage_metadata
             read = usage["input_tokens"] if usage else size
             written = usage["output_tokens"] if usage else estimate_tokens(message.text)
-            self.allowance.spend(read, written)
+            self.budget.spend(read, written)
         account = f"{self.name}: {read:,} tokens in, {written:,} out, {time.monotonic() - started:.1f} s"
         self.emit(Event("model", self.agent, account, tokens=read + written))
 
@@ -118,13 +118,13 @@ class Model:
             # It spent the whole cap on thinking.
             self.connection.thinks = True
             return self.reply(messages, max_tokens=max_tokens, tools=tools)
-        return Reply("" if endings & REFUSED else clean(message.text, cut_off=cut_off), message)
+        return ModelReply("" if endings & REFUSED else clean(message.text, cut_off=cut_off), message)
 
     def _persist(
         self, messages: "Sequence[BaseMessage]", cap: int, tools: Sequence[dict[str, Any]]
     ) -> "AIMessage | None":
         connection, attempt = self.connection, 0
-        chat = self.allowance.wait(connection.chat)
+        chat = self.budget.wait(connection.chat)
         while True:
             offered = tools if connection.takes_tools else ()
             answer = self._call(chat, messages, cap, offered)
@@ -138,12 +138,12 @@ class Model:
             # A stall has cost so much time already that it counts twice.
             attempt += 2 if isinstance(answer, failures.StallError) else 1
             pause = failures.retry_after(answer) or FIRST_PAUSE_SECONDS * attempt**2 * random.uniform(1, 1.3)
-            too_long = pause > min(LONGEST_PAUSE_SECONDS, self.allowance.seconds_left)
+            too_long = pause > min(LONGEST_PAUSE_SECONDS, self.budget.seconds_left)
             problem = failures.explain(answer, connection.provider, connection.secrets)
             if attempt >= ATTEMPTS or too_long or not failures.worth_retrying(answer):
                 raise problem from answer
             self.emit(Event("work", self.agent, f"{problem.message} Trying again in {pause:.1f} s."))
-            self.allowance.sleep(pause)
+            self.budget.sleep(pause)
 
     def _call(
         self,
@@ -152,14 +152,14 @@ class Model:
         cap: int,
         tools: Sequence[dict[str, Any]],
     ) -> "AIMessage | Exception":
-        self.allowance.check()
+        self.budget.check()
         connection, started = self.connection, time.monotonic()
         limit = connection.provider.cap(cap)
         call = in_background(
             lambda: (chat.bind_tools(tools) if tools else chat).invoke(list(messages), **limit)
         )
         while not wait([call], timeout=POLL_SECONDS).done:
-            self.allowance.check()
+            self.budget.check()
             # A local server answers one call at a time, so waiting behind others is no stall.
             if time.monotonic() - max(started, connection.last_reply) > connection.patience(cap):
                 return failures.StallError(connection.patience(cap))

@@ -12,10 +12,10 @@ from newsroom.publish.document import (
     Advert,
     Block,
     Bullets,
+    ChartBlock,
     Cite,
     Command,
     Document,
-    Figure,
     Group,
     Heading,
     Line,
@@ -131,7 +131,7 @@ class _Writer:
         title = _link(entry.title, entry.target, dir=self.direction_of(entry.title) or self.direction)
         return title, " ", _tag("span", entry.attribution, class_="attribution")
 
-    def figure(self, figure: Figure) -> _Html:
+    def figure(self, figure: ChartBlock) -> _Html:
         if picture := draw(figure):
             address = f"data:{picture.media_type};base64,{b64encode(picture.data).decode()}"
             top = _tag("img", src=address, alt=figure.chart.title, width="600")
@@ -159,7 +159,7 @@ class _Writer:
                 return _tag("ol" if numbered else "ul", *rows, class_="references")
             case Advert(label, spans):
                 return _tag("aside", _tag("p", label, class_="label"), self.line("p", spans), class_="ad")
-            case Figure():
+            case ChartBlock():
                 return self.figure(block)
             case Group(role, blocks):
                 element = "header" if role == "masthead" else "section"

@@ -9,10 +9,10 @@ from newsroom.publish.document import (
     Advert,
     Block,
     Bullets,
+    ChartBlock,
     Cite,
     Command,
     Document,
-    Figure,
     Group,
     Heading,
     Line,
@@ -117,7 +117,7 @@ def _reference(entry: Reference, numbered: bool) -> str:
     return f"{marker} {_opening(_escape(entry.title))} — {attribution}{address}"
 
 
-def _figure(figure: Figure, image: str | None) -> Iterator[str]:
+def _figure(figure: ChartBlock, image: str | None) -> Iterator[str]:
     if image:
         yield f"![{_escape(figure.chart.title, in_link=True)}]({quote(os.fsencode(image))})"
     elif figure.chart.title:
@@ -147,7 +147,7 @@ def _blocks(block: Block, chart_files: Mapping[int, str]) -> Iterator[str]:
             yield "\n".join(_reference(entry, numbered) for entry in entries)
         case Advert(label, spans):
             yield f"> {_span(Strong(label))}\n>\n> {_line(spans)}"
-        case Figure(story):
+        case ChartBlock(story):
             yield from _figure(block, chart_files.get(story))
         case Group(_, blocks):
             for inner in blocks:

@@ -7,9 +7,9 @@ from newsroom.publish.document import (
     Advert,
     Block,
     Bullets,
+    ChartBlock,
     Cite,
     Document,
-    Figure,
     Group,
     Heading,
     Line,
@@ -45,7 +45,7 @@ def _reference(entry: Reference, numbered: bool) -> str:
     return f"{marker}{entry.title} — {entry.attribution}{address}"
 
 
-def _table(figure: Figure) -> Iterator[str]:
+def _table(figure: ChartBlock) -> Iterator[str]:
     rows = [tuple(map(_span, row)) for row in figure.table]
     width = max(_columns(row[0]) for row in rows) + max(_columns(row[1]) for row in rows) + 2
     yield figure.chart.title
@@ -74,7 +74,7 @@ def _block(block: Block) -> str:
             return "\n" + "".join(f"{_reference(entry, numbered)}\n" for entry in entries)
         case Advert(label, spans):
             return f"\n{INDENT}[{label}]\n{INDENT}{plain(spans)}\n"
-        case Figure():
+        case ChartBlock():
             return "\n" + "".join(f"{row}\n" for row in _table(block))
         case Group(_, blocks):
             return "\n" + "".join(map(_block, blocks)).lstrip("\n")

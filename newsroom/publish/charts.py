@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from newsroom.publish.document import Figure
+from newsroom.publish.document import ChartBlock
 from newsroom.text import shorten
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _wrapped(text: str, columns: int, lines: int) -> str:
     return textwrap.fill(shorten(text, columns * lines), columns)
 
 
-def _bars(axes: "Axes", figure: Figure) -> None:
+def _bars(axes: "Axes", figure: ChartBlock) -> None:
     places = range(len(figure.rows))
     values = [point.value for point in figure.chart.points]
     bars = axes.barh(places, values, height=0.62, color=ACCENT)
@@ -62,7 +62,7 @@ def _bars(axes: "Axes", figure: Figure) -> None:
     axes.margins(x=0.25)
 
 
-def _line(axes: "Axes", figure: Figure) -> None:
+def _line(axes: "Axes", figure: ChartBlock) -> None:
     values = [point.value for point in figure.chart.points]
     axes.plot(values, color=ACCENT, linewidth=2.2, marker="o", markersize=5, clip_on=False)
     step = -(-len(values) // MAX_LINE_LABELS)
@@ -99,7 +99,7 @@ def _font_covers(text: str) -> bool:
     return all(ord(character) in glyphs for character in text)
 
 
-def draw(figure: Figure) -> Picture | None:
+def draw(figure: ChartBlock) -> Picture | None:
     """A PNG, or an SVG where only the reader's own fonts have the letters. None if a table must do."""
     chart = figure.chart
     if len(chart.points) > MAX_POINTS or find_spec("matplotlib") is None:

@@ -101,7 +101,7 @@ class Advert:
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class ChartBlock:
     story: int
     """The place of its story in the edition, from 0."""
     chart: Chart
@@ -119,7 +119,7 @@ class Group:
     blocks: tuple["Block", ...]
 
 
-Block: TypeAlias = Heading | Paragraph | Bullets | References | Advert | Figure | Group
+Block: TypeAlias = Heading | Paragraph | Bullets | References | Advert | ChartBlock | Group
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from urllib.request import url2pathname
 
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.charts import Picture, draw
-from newsroom.publish.document import Figure, Group
+from newsroom.publish.document import ChartBlock, Group
 from newsroom.publish.formats import render
 from newsroom.publish.layout import lay_out
 from newsroom.records import Edition, Format
@@ -192,7 +192,7 @@ def save_text(path: Path, text: str, *, dated: bool) -> None:
 
 def _pictures(edition: Edition) -> dict[int, Picture]:
     groups = (block for block in lay_out(edition).blocks if isinstance(block, Group))
-    figures = (block for group in groups for block in group.blocks if isinstance(block, Figure))
+    figures = (block for group in groups for block in group.blocks if isinstance(block, ChartBlock))
     return {figure.story: picture for figure in figures if (picture := draw(figure))}
 
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 from types import MappingProxyType
 from typing import Any
 
-from newsroom.languages import known_code
+from newsroom.language.codes import known_code
 from newsroom.text import one_line
 
 MAX_LABEL_CHARACTERS = 240

@@ -10,9 +10,9 @@ from newsroom.publish.document import (
     Advert,
     Block,
     Bullets,
+    ChartBlock,
     Command,
     Document,
-    Figure,
     Group,
     Heading,
     Link,
@@ -129,14 +129,14 @@ class _Layout:
         headline = self.citer.quotation(earlier.headline)
         return self.say("update", headline=headline, date=self.labels.day(earlier.at.date()))
 
-    def _figure(self, place: int, chart: Chart) -> Figure:
+    def _figure(self, place: int, chart: Chart) -> ChartBlock:
         points = tuple(replace(point, label=prose(point.label)) for point in chart.points)
         chart = replace(chart, title=prose(chart.title), unit=prose(chart.unit), points=points)
         rows = tuple(
             (point.label, self.labels.number(point.value), self.citer.cites([point.citation])[0])
             for point in points
         )
-        return Figure(place, chart, ("", chart.unit or self.say("value"), self.say("source")), rows)
+        return ChartBlock(place, chart, ("", chart.unit or self.say("value"), self.say("source")), rows)
 
     def _advert(self, ad: Ad) -> Advert:
         pieces = _SPONSOR_LINK.split(one_line(ad.text)) if ad.sponsored else [prose(ad.text)]

@@ -10,10 +10,10 @@ from starlette.types import ASGIApp
 from newsroom.errors import NewsroomError
 from newsroom.publish.as_html import scoped_css
 from newsroom.publish.formats import render
-from newsroom.web.desk import Desk
 from newsroom.web.guard import Guard
+from newsroom.web.jobs import JobManager
 from newsroom.web.markup import DOWNLOADS
-from newsroom.web.page import Page
+from newsroom.web.page import WebPage
 from newsroom.web.theme import theme
 
 _FILES = Path(__file__).parent
@@ -24,7 +24,7 @@ def _styles() -> str:
     return f"#front {{ {scoped_css()} }}\n" + (_FILES / "page.css").read_text(encoding="utf-8")
 
 
-def build_app(desk: Desk, port: int) -> ASGIApp:
+def build_app(jobs: JobManager, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
 
     @app.get("/editions/{edition_id}.{suffix}")
@@ -32,7 +32,7 @@ def build_app(desk: Desk, port: int) -> ASGIApp:
         if not (kind := DOWNLOADS.get(suffix)):
             return PlainTextResponse("There is no such format.", 404)
         try:
-            edition = desk.edition(edition_id)
+            edition = jobs.edition(edition_id)
         except NewsroomError as error:
             return PlainTextResponse(str(error), 404)
         saved_as = {"Content-Disposition": f'attachment; filename="newsroom-{edition.id}.{suffix}"'}
@@ -40,7 +40,7 @@ def build_app(desk: Desk, port: int) -> ASGIApp:
 
     gr.mount_gradio_app(
         app,
-        Page(desk).blocks,
+        WebPage(jobs).blocks,
         "/",
         theme=theme(),
         head=f"<style>{_styles()}</style>",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from newsroom.errors import SearchError
-from newsroom.evidence.words import terms
 from newsroom.gather.addresses import web_address
+from newsroom.language.words import terms
 from newsroom.ports import NewsSearch
 from newsroom.records import Edition, Lead, Query
 

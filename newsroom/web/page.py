@@ -7,16 +7,16 @@ from typing import Any, TypeAlias
 
 import gradio as gr
 
+from newsroom.budget import POLL_SECONDS
 from newsroom.errors import NewsroomError
-from newsroom.limits import POLL_SECONDS
-from newsroom.orders import MAX_REQUEST_CHARACTERS
+from newsroom.options import MAX_REQUEST_CHARACTERS
 from newsroom.records import Edition
 from newsroom.web import markup
-from newsroom.web.desk import Desk, Job, Piece
+from newsroom.web.jobs import JobManager, WebJob, Workflow
 
 Changes: TypeAlias = dict[Any, Any]
 
-PIECES: dict[str, Piece] = {"Edition": "write", "Answer": "ask", "Feature": "feature"}
+PIECES: dict[str, Workflow] = {"Edition": "write", "Answer": "ask", "Feature": "feature"}
 # "Auto" leaves the choice to the request's own words, and then to the default.
 PERIODS = {
     "Auto": None,
@@ -65,9 +65,9 @@ def _button(label: str, variant: Any = "primary", *, visible: bool = True) -> gr
     return gr.Button(label, variant=variant, visible=visible, scale=0, min_width=96)
 
 
-class Page:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class WebPage:
+    def __init__(self, jobs: JobManager) -> None:
+        self._jobs = jobs
         with gr.Blocks(title="The Newsroom", analytics_enabled=False, fill_width=True) as self.blocks:
             self._lay_out()
             self._connect()
@@ -75,15 +75,15 @@ class Page:
         self.blocks.queue(default_concurrency_limit=None, api_open=False)
 
     def _lay_out(self) -> None:
-        desk = self._desk
-        _html(markup.nameplate(desk.writer, desk.services, desk.standing.sources), id="nameplate")
+        jobs = self._jobs
+        _html(markup.nameplate(jobs.writer, jobs.services, jobs.standing.sources), id="nameplate")
         with gr.Row(elem_id="sheet"):
             with gr.Column(elem_id="front"):
                 with gr.Row(elem_classes="ask"):
                     self.request = _line("Request", "A subject, or a request", id="request")
                     self.write, self.stop = _button("Write"), _button("Stop", "stop", visible=False)
                 with gr.Row(elem_id="options"):
-                    pieces = [name for name in PIECES if name != "Feature" or desk.writer != "builtin"]
+                    pieces = [name for name in PIECES if name != "Feature" or jobs.writer != "builtin"]
                     self.options = [
                         _choice("Piece", pieces),
                         _choice("Period", list(PERIODS)),
@@ -133,8 +133,8 @@ class Page:
     async def _write(
         self, text: str | None, piece: str, period: str, stories: str, length: str, visitor: gr.Request
     ) -> AsyncIterator[Changes]:
-        def start() -> Job:
-            return self._desk.commission(
+        def start() -> WebJob:
+            return self._jobs.commission(
                 str(visitor.session_hash),
                 text or "",
                 PIECES[piece],
@@ -155,18 +155,18 @@ class Page:
             ids = [*earlier, answer.id][-ANSWERS_KEPT:]
             # Its edition again, in case another was opened meanwhile.
             return {
-                self.edition: markup.printed(self._desk.edition(edition_id)),
-                self.answers: "".join(markup.printed(self._desk.edition(each)) for each in ids),
+                self.edition: markup.printed(self._jobs.edition(edition_id)),
+                self.answers: "".join(markup.printed(self._jobs.edition(each)) for each in ids),
                 self.trail: " ".join([edition_id, *ids]),
                 self.question: "",
             }
 
-        start = partial(self._desk.follow_up, str(visitor.session_hash), question or "", edition_id)
+        start = partial(self._jobs.follow_up, str(visitor.session_hash), question or "", edition_id)
         async for changes in self._attend(start, self.inquiry, show):
             yield changes
 
     async def _attend(
-        self, start: Callable[[], Job], panel: gr.HTML, show: Callable[[Edition], Changes]
+        self, start: Callable[[], WebJob], panel: gr.HTML, show: Callable[[Edition], Changes]
     ) -> AsyncIterator[Changes]:
         """Draw a run in `panel` until it ends. Gradio closes this when the tab goes, which stops the run."""
         try:
@@ -178,7 +178,7 @@ class Page:
             yield self._busy(True)
             drawn = ""
             while not job.edition.done():
-                if (now := markup.at_work(job.events[:], job.run.allowance.elapsed)) != drawn:
+                if (now := markup.at_work(job.events[:], job.run.budget.elapsed)) != drawn:
                     yield {panel: (drawn := now)}
                 await asyncio.sleep(POLL_SECONDS)
         finally:
@@ -203,17 +203,17 @@ class Page:
         }
 
     def _stop(self, visitor: gr.Request) -> None:
-        self._desk.stop(str(visitor.session_hash))
+        self._jobs.stop(str(visitor.session_hash))
 
     def _open(self, click: gr.EventData) -> Changes:
         try:
-            return self._in_view(self._desk.edition(str(click.edition)))
+            return self._in_view(self._jobs.edition(str(click.edition)))
         except NewsroomError as error:
             return {self.work: markup.failure(error)}
 
     def _list(self, words: str | None, count: int = ISSUES_AT_A_TIME) -> str:
         try:
-            found = self._desk.history(words or "", limit=count + 1)
+            found = self._jobs.history(words or "", limit=count + 1)
         except NewsroomError as error:
             return markup.failure(error)
         return markup.back_issues(

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
+from newsroom.budget import in_background
 from newsroom.errors import NewsroomError, UsageError
-from newsroom.limits import in_background
-from newsroom.web.desk import Desk
+from newsroom.web.jobs import JobManager
 
 LOOPBACK = "127.0.0.1"
 HIGHEST_PORT = 65_535
@@ -27,7 +27,7 @@ def listen(port: int) -> socket.socket:
         raise NewsroomError(f"Port {port} {cause}.", hint="Choose another with --port.") from error
 
 
-def run_server(desk: Desk, listener: socket.socket, *, on_ready: Callable[[str], None]) -> None:
+def run_server(jobs: JobManager, listener: socket.socket, *, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C or SIGTERM."""
     # Gradio's own variables can turn on analytics, file access and a code editor.
     for name in [name for name in os.environ if name.startswith("GRADIO_")]:
@@ -48,11 +48,11 @@ def run_server(desk: Desk, listener: socket.socket, *, on_ready: Callable[[str],
             in_background(lambda: import_module("newsroom.agents.graph"))
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            desk.close()
+            jobs.close()
             await super().shutdown(sockets)
 
     config = uvicorn.Config(
-        build_app(desk, port),
+        build_app(jobs, port),
         ws="none",
         log_level="error",
         proxy_headers=False,

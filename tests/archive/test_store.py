@@ -18,7 +18,7 @@ from newsroom.archive.packing import scrub
 from newsroom.archive.store import Archive
 from newsroom.errors import ArchiveError, UsageError
 from newsroom.events import Event
-from newsroom.orders import Order
+from newsroom.options import Order
 from newsroom.records import Ad
 from tests.archive.samples import NOON, edition
 

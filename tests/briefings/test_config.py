@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsroom.briefings.saved import KEYS, read_briefing
+from newsroom.briefings.definition import KEYS, read_briefing
 from newsroom.briefings.schedule import cron_line, only_in_this_shell, write_starter
 from newsroom.config import Config, Table, config_path
 from newsroom.errors import UsageError

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from newsroom.evidence.novelty import remember, unseen
 from newsroom.records import Article, Dossier, Earlier, Published, Source, Story
+from newsroom.stories.novelty import remember, unseen
 from tests.archive.samples import NOON
 
 FIRST = (

@@ -2,11 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from newsroom.budget import Budget
 from newsroom.gather import search_apis
 from newsroom.gather.gatherer import Gatherer
 from newsroom.gather.search import search_service
 from newsroom.gather.web import Web
-from newsroom.limits import Allowance
 from newsroom.settings import Settings
 from tests.news_server import NewsServer
 
@@ -37,11 +37,11 @@ def events():
 def gather(news, events):
     """Makes a Gatherer on the loopback web. Keywords in capitals are settings."""
 
-    def make(*, web=None, cache=None, allowance=None, **values):
+    def make(*, web=None, cache=None, budget=None, **values):
         settings = Settings(news.env | values)
         search = search_service(settings.search, settings, events.append)
         web = web or Web(settings, cache)
-        return Gatherer(web, search, allowance or Allowance(), events.append, now=datetime.now(UTC))
+        return Gatherer(web, search, budget or Budget(), events.append, now=datetime.now(UTC))
 
     return make
 

@@ -4,8 +4,8 @@ from html import escape
 
 import pytest
 
-from newsroom.evidence.figures import figures
 from newsroom.gather.parse import parse
+from newsroom.language.figures import figures
 from tests.news_server import article_page
 
 FILLER = "The port authority said that talks with the dockers would resume on Friday at the town hall."

@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 import pytest
 from requests_hardened import ip_filter
 
+from newsroom.budget import Budget
 from newsroom.errors import StoppedError
-from newsroom.gather import manners, web
+from newsroom.gather import politeness, web
 from newsroom.gather.reading import Patience
 from newsroom.gather.web import Web
-from newsroom.limits import Allowance
 from newsroom.records import Article, Lead
 from newsroom.settings import Settings
 from tests.gather.conftest import STORY, MemoryCache
@@ -32,8 +32,8 @@ def redirect(to):
 
 
 def read_one(gatherer, url):
-    haul = gatherer.read([Lead(url)], want=1)
-    (outcome,) = haul.articles + haul.skipped
+    gathered = gatherer.read([Lead(url)], want=1)
+    (outcome,) = gathered.articles + gathered.skipped
     return outcome
 
 
@@ -67,7 +67,7 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_faulty_page_is_skipped_with_its_reason(news, gather, monkeypatch, fault):
     reply, reason = FAULTS[fault]
-    monkeypatch.setattr(manners, "GAP_SECONDS", 0)
+    monkeypatch.setattr(politeness, "GAP_SECONDS", 0)
     if fault == "dripped":
         monkeypatch.setattr(web, "PAGE_SECONDS", 0.3)
     assert reason in read_one(gather(), news.route("/fault", reply(news))).reason
@@ -94,8 +94,8 @@ def test_a_failing_robots_txt_allows_nothing(news, gather):
 
 
 def test_a_site_gets_few_requests_at_once(news, gather, monkeypatch):
-    monkeypatch.setattr(manners, "GAP_SECONDS", 0)
-    places, crowded = threading.Semaphore(manners.AT_ONCE_PER_SITE), []
+    monkeypatch.setattr(politeness, "GAP_SECONDS", 0)
+    places, crowded = threading.Semaphore(politeness.AT_ONCE_PER_SITE), []
 
     def page(_):
         crowded.append(not places.acquire(blocking=False))
@@ -103,8 +103,8 @@ def test_a_site_gets_few_requests_at_once(news, gather, monkeypatch):
         places.release()
         return PAGE
 
-    haul = gather().read([Lead(news.route(f"/{n}", page)) for n in range(10)], want=10)
-    assert (len(haul.articles), any(crowded)) == (10, False)
+    gathered = gather().read([Lead(news.route(f"/{n}", page)) for n in range(10)], want=10)
+    assert (len(gathered.articles), any(crowded)) == (10, False)
 
 
 @pytest.fixture
@@ -137,11 +137,11 @@ def test_a_name_that_resolves_to_a_private_address_is_refused(news, gather, monk
 
 def test_a_typed_public_page_may_not_redirect_to_a_private_one(news, gather, public):
     inside = news.route("/inside", PAGE)
-    haul = gather(**GUARDED).sources(
+    gathered = gather(**GUARDED).sources(
         [news.route(f"{public}/a", PAGE), news.route(f"{public}/b", redirect(inside))]
     )
-    assert len(haul.articles) == 1
-    assert haul.skipped[0].reason.startswith("redirects to a private address")
+    assert len(gathered.articles) == 1
+    assert gathered.skipped[0].reason.startswith("redirects to a private address")
     assert not any(hit.startswith(news.url) for hit in news.hits)
 
 
@@ -152,9 +152,9 @@ def test_a_typed_private_feed_may_lead_to_its_own_site_only(news, gather):
         f"<rss><channel><item><link>{own}</link></item><item><link>{other}</link></item></channel></rss>",
     )
     gatherer = gather(**GUARDED)
-    haul = gatherer.read(gatherer.sources([news.site("Harbour Post") + "/mixed"]).leads, want=2)
-    assert [article.source.url for article in haul.articles] == [own]
-    assert [(skip.url, "private" in skip.reason) for skip in haul.skipped] == [(other, True)]
+    gathered = gatherer.read(gatherer.sources([news.site("Harbour Post") + "/mixed"]).leads, want=2)
+    assert [article.source.url for article in gathered.articles] == [own]
+    assert [(skip.url, "private" in skip.reason) for skip in gathered.skipped] == [(other, True)]
 
 
 def test_what_one_run_typed_is_not_opened_to_another(news, gather):
@@ -205,17 +205,17 @@ def test_tls_is_verified_against_the_users_authorities(news, gather, public, mon
 def test_the_best_pages_are_read_rather_than_the_fastest(news, gather):
     slow = news.route("/slow", lambda _: news.closing.wait(0.3) or PAGE)
     quick = [news.publish(f"Story {n}", STORY, outlet=f"Outlet {n}") for n in range(4)]
-    haul = gather().read([Lead(url) for url in [slow, *quick]], want=2)
-    assert ([article.source.url for article in haul.articles], haul.skipped) == ([slow, quick[0]], ())
+    gathered = gather().read([Lead(url) for url in [slow, *quick]], want=2)
+    assert ([article.source.url for article in gathered.articles], gathered.skipped) == ([slow, quick[0]], ())
     assert quick[3] not in news.hits
 
 
 def test_reserves_stand_in_for_failed_and_stalled_pages(news, gather):
     bad = [stalled(news), news.url + "/gone", news.url + "/lost"]
     good = [news.publish(f"Story {n}", STORY, outlet=f"Outlet {n}") for n in range(3)]
-    haul = gather().read([Lead(url) for url in bad + good], want=2)
-    assert [article.source.url for article in haul.articles] == good[:2]
-    assert [skip.reason for skip in haul.skipped] == ["too slow to answer", *["HTTP 404 Not Found"] * 2]
+    gathered = gather().read([Lead(url) for url in bad + good], want=2)
+    assert [article.source.url for article in gathered.articles] == good[:2]
+    assert [skip.reason for skip in gathered.skipped] == ["too slow to answer", *["HTTP 404 Not Found"] * 2]
 
 
 def test_patience_follows_the_usual_page():
@@ -227,20 +227,20 @@ def test_patience_follows_the_usual_page():
 def test_the_deadline_ends_a_read_with_what_it_has_and_a_stop_ends_it_outright(news, gather):
     shared, good = Web(Settings(news.env)), Lead(news.publish("Port strike", STORY))
     gather(web=shared).read([good], want=1)
-    leads, allowance = [Lead(stalled(news)), good], Allowance(seconds=0.3)
-    haul = gather(web=shared, allowance=allowance).read(leads, want=2)
-    assert (len(haul.articles), haul.skipped[0].reason) == (1, "not read before the deadline")
-    allowance.stop()
+    leads, budget = [Lead(stalled(news)), good], Budget(seconds=0.3)
+    gathered = gather(web=shared, budget=budget).read(leads, want=2)
+    assert (len(gathered.articles), gathered.skipped[0].reason) == (1, "not read before the deadline")
+    budget.stop()
     with pytest.raises(StoppedError):
-        gather(allowance=allowance).read(leads, want=2)
+        gather(budget=budget).read(leads, want=2)
 
 
 def test_runs_that_share_a_web_fetch_nothing_twice(news, gather):
     leads = [Lead(news.publish("Port strike", STORY)), Lead(news.url + "/gone")]
     shared = Web(Settings(news.env))
     with ThreadPoolExecutor(10) as pool:
-        hauls = list(pool.map(lambda _: gather(web=shared).read(leads, want=2), range(30)))
-    assert {(len(haul.articles), len(haul.skipped)) for haul in hauls} == {(1, 1)}
+        results = list(pool.map(lambda _: gather(web=shared).read(leads, want=2), range(30)))
+    assert {(len(gathered.articles), len(gathered.skipped)) for gathered in results} == {(1, 1)}
     assert len(news.hits) == len(set(news.hits)) == 4
 
 

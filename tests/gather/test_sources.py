@@ -63,9 +63,9 @@ def test_a_malformed_opml_list():
 def test_one_dead_feed_does_not_sink_a_list(news, gather):
     url = news.publish("Port strike", STORY)
     outlines = f'<outline xmlUrl="{news.url}/dead"/><outline xmlUrl="{news.feed_url}"/>'
-    haul = gather().sources([save("list.opml", f"<opml>{outlines}</opml>")])
-    assert [lead.url for lead in haul.leads] == [url]
-    assert [(skip.url, skip.named) for skip in haul.skipped] == [(f"{news.url}/dead", True)]
+    gathered = gather().sources([save("list.opml", f"<opml>{outlines}</opml>")])
+    assert [lead.url for lead in gathered.leads] == [url]
+    assert [(skip.url, skip.named) for skip in gathered.skipped] == [(f"{news.url}/dead", True)]
 
 
 def test_a_home_page_stands_for_its_feed_but_an_article_does_not(news, gather):
@@ -97,9 +97,11 @@ def test_a_feeds_full_text_stands_in_for_a_lost_page_and_a_teaser_does_not(news,
         f"<title>Local</title><link>{note}</link>",
     )
     gatherer = gather()
-    haul = gatherer.read(gatherer.sources([save("feed.rss", feed)]).leads, want=4)
-    assert [(article.source.title, article.source.outlet) for article in haul.articles] == [("Whole", "Post")]
-    assert len(haul.skipped) == 3
+    gathered = gatherer.read(gatherer.sources([save("feed.rss", feed)]).leads, want=4)
+    assert [(article.source.title, article.source.outlet) for article in gathered.articles] == [
+        ("Whole", "Post")
+    ]
+    assert len(gathered.skipped) == 3
 
 
 def test_preview_follows_no_links(news, gather):
@@ -161,9 +163,9 @@ def test_a_folder_is_read_once_through_and_in_order(gather):
     ]:
         save(f"clips/{name}", STORY)
     save("clips/report.pdf", "%PDF-1.7")
-    haul = gather().sources(["clips", Path("clips/a b.txt").absolute().as_uri()])
-    assert [article.source.outlet for article in haul.articles] == ["a b.txt", "b.md", "c.txt"]
-    assert [skip.reason for skip in haul.skipped] == ["a PDF, not a page"]
+    gathered = gather().sources(["clips", Path("clips/a b.txt").absolute().as_uri()])
+    assert [article.source.outlet for article in gathered.articles] == ["a b.txt", "b.md", "c.txt"]
+    assert [skip.reason for skip in gathered.skipped] == ["a PDF, not a page"]
 
 
 @pytest.mark.parametrize("processes_start", [True, False])

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import newsroom
-from newsroom.limits import Allowance
+from newsroom.budget import Budget
 from tests import harbour
 from tests.harbour import TOPIC
 from tests.model_server import USUAL, Calls, CutOff, failure
@@ -64,7 +64,7 @@ def test_each_agent_may_have_its_own_model(model, monkeypatch):
 @pytest.mark.parametrize("header", ["7", "date"])
 def test_retry_after_is_respected(model, monkeypatch, header):
     pauses = []
-    monkeypatch.setattr(Allowance, "sleep", lambda self, seconds: pauses.append(seconds))
+    monkeypatch.setattr(Budget, "sleep", lambda self, seconds: pauses.append(seconds))
     model.script("editor", lambda _: failure(
         429, "slow down", Retry_After=formatdate(time.time() + 8, usegmt=True) if header == "date" else header
     ))  # fmt: skip

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 
 from newsroom.errors import UsageError
-from newsroom.languages import language_code, language_name
+from newsroom.language.codes import language_code, language_name
 from newsroom.publish.formats import render
 from newsroom.publish.labels import ENGLISH, Labels, has_labels
 from tests.publish.samples import edition

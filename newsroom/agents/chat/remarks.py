@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from newsroom.agents.chat.desks import BUILT_IN, Desk
-from newsroom.evidence.sentences import split_sentences
-from newsroom.evidence.words import terms, word_count
+from newsroom.agents.chat.roster import BUILT_IN, ChatAgent
+from newsroom.language.sentences import split_sentences
+from newsroom.language.words import stem_list, terms, word_count
 from newsroom.text import one_line
 
 WELCOME = (
@@ -31,21 +31,10 @@ _ASKS_THE_READER = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_QUESTION = re.compile(r"(?:[^\W_]|[ ,'’-])+\?")
-_ASKING_WORDS = frozenset(
-    terms("""
-    mean want like prefer need look looking interested mind ask asking refer referring tell give specify
-    clarify please shall many long far kind sort type part one ones whole another else either rather exactly
-    first second third last
-    story stories edition answer headline section topic subject detail details question source words word
-    shorter longer shorten change rewrite revise drop keep make language translate ad promote sponsor
-    search find name person company place city town country area day date dates time week month year night
-    nights go going leave leaving arrive arriving start stay staying travel travelling traveling plan
-    planning people budget spend price
-    """)
-)
+_ASKING_WORDS = stem_list("remarks_asking_words")
 
 
-def small_talk(message: str, desks: Sequence[Desk]) -> str:
+def small_talk(message: str, desks: Sequence[ChatAgent]) -> str:
     """The reply to a message that needs no model, or ""."""
     said = " ".join(re.findall(r"\w+", message.lower()))
     if _THANKS.fullmatch(said):

@@ -1,22 +1,22 @@
-"""What the desks share. `Room` lasts only as long as the process.
+"""What the desks share. `ChatContext` lasts only as long as the process.
 
-A thread stores `Kept` and what it holds by field name. A new field needs a default; any other change
+A thread stores `StoredChat` and what it holds by field name. A new field needs a default; any other change
 needs a new thread format.
 """
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
 
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.chat.desks import CORRESPONDENT, Desk
-from newsroom.agents.chat.library import Library
+from newsroom.agents.chat.roster import CORRESPONDENT, ChatAgent
+from newsroom.agents.context import RunContext
 from newsroom.records import Edition
+from newsroom.research.library import Library
 
 Status: TypeAlias = Literal["complete", "partial", "not_found"]
 
 
 @dataclass(frozen=True)
-class Reply:
+class ChatReply:
     note: str = ""
     """Code's words, or a question that was vetted. Never a model's statement."""
     answer: Edition | None = None
@@ -37,7 +37,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Scope:
+class ChatScope:
     """Where a conversation may look. It outlasts the command line, so that private work stays private."""
 
     sources: tuple[str, ...] = ()
@@ -47,11 +47,11 @@ class Scope:
     block_outlets: tuple[str, ...] = ()
 
 
-class Kept(TypedDict, total=False):
+class StoredChat(TypedDict, total=False):
     active: str
     """The key of the desk that answered last."""
     history: tuple[Exchange, ...]
-    scope: Scope
+    scope: ChatScope
     edition: Edition | None
     answer: Edition | None
     """The latest. With no edition open, it is what the editor works on."""
@@ -59,23 +59,25 @@ class Kept(TypedDict, total=False):
     """What the last revision replaced."""
 
 
-class Talk(Kept, total=False):
+class ChatState(StoredChat, total=False):
     message: str
     route: tuple[str, ...]
     """The desks that have had this message, in order."""
-    reply: Reply | None
+    reply: ChatReply | None
 
 
 @dataclass(frozen=True)
-class Room:
-    bureau: Bureau
-    desks: tuple[Desk, ...]
+class ChatContext:
+    context: RunContext
+    desks: tuple[ChatAgent, ...]
     library: Library
 
 
-def fresh() -> Kept:
-    return Kept(active=CORRESPONDENT.key, history=(), scope=Scope(), edition=None, answer=None, previous=None)
+def fresh() -> StoredChat:
+    return StoredChat(
+        active=CORRESPONDENT.key, history=(), scope=ChatScope(), edition=None, answer=None, previous=None
+    )
 
 
-def working_copy(talk: Kept) -> Edition | None:
+def working_copy(talk: StoredChat) -> Edition | None:
     return talk.get("edition") or talk.get("answer")

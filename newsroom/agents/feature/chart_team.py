@@ -10,19 +10,20 @@ from langgraph.managed import RemainingSteps
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused, numbered
-from newsroom.agents.feature import space
-from newsroom.agents.feature.advice import consult
-from newsroom.agents.feature.digging import dig, held_articles, without_subject
+from newsroom.agents.context import RunContext
+from newsroom.agents.feature import lengths
+from newsroom.agents.feature.planning import consult
 from newsroom.agents.feature.points import background, read_chart
-from newsroom.agents.feature.series import Series, amounts, series_in
-from newsroom.agents.feature.state import Artwork, Notebook, Piece
+from newsroom.agents.feature.searching import dig, held_articles, without_subject
+from newsroom.agents.feature.series import Series, series_in
+from newsroom.agents.feature.state import ChartOutput, FeatureState, ResearchOutput
 from newsroom.errors import LimitError
-from newsroom.evidence.passages import best_passages
+from newsroom.language.dates import amounts
 from newsroom.models.replies import string
+from newsroom.passages.selection import best_passages
 from newsroom.records import Passage, Sentence
 from newsroom.text import counted, shorten
+from newsroom.writing.citations import defused, numbered
 
 MOST_TURNS = 3
 SERIES_SHOWN = 3
@@ -34,53 +35,53 @@ FAULTS_SHOWN = 4
 
 
 @dataclass(frozen=True)
-class Entry:
+class ScratchpadEntry:
     author: Literal["researcher", "chart maker", "fact check"]
     text: str
     passages: tuple[Passage, ...] = ()
 
 
-class Team(Piece, total=False):
-    pad: Annotated[list[Entry], add]
+class ChartState(FeatureState, total=False):
+    pad: Annotated[list[ScratchpadEntry], add]
     turns: int
     remaining_steps: RemainingSteps
 
 
-def chartable(notebook: Notebook) -> list[Series]:
+def chartable(notebook: ResearchOutput) -> list[Series]:
     """Only in articles that the piece draws on, so that the chart has a section to stand in."""
     used = {passage.source for angle in notebook["angles"] for passage in angle.passages}
     return series_in([article for article in held_articles(notebook["findings"]) if article.source in used])
 
 
-def researcher(team: Team, runtime: Runtime[Bureau]) -> Team:
-    bureau, assignment = runtime.context, team["assignment"]
-    update: Team = {}
+def researcher(team: ChartState, runtime: Runtime[RunContext]) -> ChartState:
+    context, assignment = runtime.context, team["assignment"]
+    update: ChartState = {}
     if not team["pad"]:
         best = chartable(team)[:SERIES_SHOWN]
-        found = space.within((passage for series in best for passage in series.passages), FIRST_WORDS)
+        found = lengths.within((passage for series in best for passage in series.passages), FIRST_WORDS)
     else:
         need, known = team["pad"][-1].text, _passages(team["pad"])
         question = without_subject(need, assignment.focuses[0])
         at_hand = best_passages(question, held_articles(team["findings"]), words=FIRST_WORDS)
         fresh = [passage for passage in at_hand if passage not in known and amounts(passage.text)]
         try:
-            fresh = fresh or [p for p in dig(bureau, assignment, need=need, tried="")[0] if p not in known]
+            fresh = fresh or [p for p in dig(context, assignment, need=need, tried="")[0] if p not in known]
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-        found = space.within(fresh, MORE_WORDS)
+        found = lengths.within(fresh, MORE_WORDS)
     text = f"{counted(len(found), 'passage')} for the chart." if found else "The sources have nothing more."
-    bureau.say("handoff", "researcher", f"To the chart maker: {text}")
-    return update | {"pad": [Entry("researcher", text, found)]}
+    context.say("handoff", "researcher", f"To the chart maker: {text}")
+    return update | {"pad": [ScratchpadEntry("researcher", text, found)]}
 
 
 def chart_maker(
-    team: Team, runtime: Runtime[Bureau]
+    team: ChartState, runtime: Runtime[RunContext]
 ) -> Command[Literal["researcher", "chart_maker", "__end__"]]:
-    bureau, pad, turns = runtime.context, team["pad"], team.get("turns", 0) + 1
+    context, pad, turns = runtime.context, team["pad"], team.get("turns", 0) + 1
     # Asking takes two more steps, and the team must end with one to spare.
     last = turns == MOST_TURNS or team["remaining_steps"] < 3
     said, shortfalls = consult(
-        bureau,
+        context,
         "chart maker",
         "feature_chart",
         max_tokens=REPLY_TOKENS,
@@ -88,18 +89,18 @@ def chart_maker(
         pad=_written_out(pad),
         turn="This is your last turn: do not ask for more." if last else "",
     )
-    update: Team = {"turns": turns, "shortfalls": shortfalls}
+    update: ChartState = {"turns": turns, "shortfalls": shortfalls}
     if not said.get("points"):
         if (need := shorten(string(said.get("ask")), MOST_ASK_CHARACTERS)) and not last:
-            bureau.say("handoff", "chart maker", f"To the researcher: {need}")
-            return Command(goto="researcher", update=update | {"pad": [Entry("chart maker", need)]})
-        bureau.say("done", "chart maker", "No more to chart" if "chart" in team else "No chart")
+            context.say("handoff", "chart maker", f"To the researcher: {need}")
+            return Command(goto="researcher", update=update | {"pad": [ScratchpadEntry("chart maker", need)]})
+        context.say("done", "chart maker", "No more to chart" if "chart" in team else "No chart")
         return Command(goto="__end__", update=update)
 
     chart, faults = read_chart(said, _passages(pad))
     if chart:
         try:
-            checked = bureau.checker.check([Sentence(chart.title, background(chart.points, _passages(pad)))])
+            checked = context.checker.check([Sentence(chart.title, background(chart.points, _passages(pad)))])
         except LimitError as error:
             return Command(goto="__end__", update=update | {"shortfalls": frozenset({error.message})})
         if not checked.trusted:
@@ -107,29 +108,31 @@ def chart_maker(
         elif not checked.passed:
             chart, faults = None, [*faults, f"The title: {checked.sentences[0].reason}"]
     for fault in faults:
-        bureau.say("verdict", "fact check", f"Rejected in the chart: {fault}")
+        context.say("verdict", "fact check", f"Rejected in the chart: {fault}")
     if chart:
         update["chart"] = chart
-        bureau.say("done", "chart maker", f"“{chart.title}”: {counted(len(chart.points), 'point')} verified")
+        context.say("done", "chart maker", f"“{chart.title}”: {counted(len(chart.points), 'point')} verified")
     if faults and not last:
-        entry = Entry("fact check", f"Your chart had faults. {' '.join(faults[:FAULTS_SHOWN])}")
+        entry = ScratchpadEntry("fact check", f"Your chart had faults. {' '.join(faults[:FAULTS_SHOWN])}")
         return Command(goto="chart_maker", update=update | {"pad": [entry]})
     return Command(goto="__end__", update=update)
 
 
-def _passages(pad: list[Entry]) -> list[Passage]:
+def _passages(pad: list[ScratchpadEntry]) -> list[Passage]:
     return [passage for entry in pad for passage in entry.passages]
 
 
-def _written_out(pad: list[Entry]) -> str:
+def _written_out(pad: list[ScratchpadEntry]) -> str:
     lines = []
     for entry in pad:
         lines += [f"The {entry.author}: {defused(entry.text)}", numbered(entry.passages, _passages(pad))]
     return "\n".join(filter(None, lines))
 
 
-def chart_team() -> CompiledStateGraph[Team, Bureau, Piece, Artwork]:
-    graph = StateGraph(Team, context_schema=Bureau, input_schema=Piece, output_schema=Artwork)
+def chart_team() -> CompiledStateGraph[ChartState, RunContext, FeatureState, ChartOutput]:
+    graph = StateGraph(
+        ChartState, context_schema=RunContext, input_schema=FeatureState, output_schema=ChartOutput
+    )
     nodes: tuple[Any, ...] = (researcher, chart_maker)
     for node in nodes:
         graph.add_node(node)

@@ -4,17 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from newsroom.agents import copydesk
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
-from newsroom.agents.feature import space
-from newsroom.agents.feature.advice import consult, objects, wishes
-from newsroom.agents.feature.proofs import MOST_HEADLINE_PASSAGES, Proof, cited, galley, proofs, without
-from newsroom.agents.feature.state import Manuscript, Piece, Section
+from newsroom.agents.context import RunContext
+from newsroom.agents.feature import lengths
+from newsroom.agents.feature.planning import consult, objects, wishes
+from newsroom.agents.feature.printing import (
+    MOST_HEADLINE_PASSAGES,
+    PrintedSection,
+    cited,
+    labelled_text,
+    printed_sections,
+    without,
+)
+from newsroom.agents.feature.state import FeatureState, Section, WritingOutput
 from newsroom.errors import LimitError
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Sentence, Story
 from newsroom.text import counted, shorten
+from newsroom.writing import proofreading
+from newsroom.writing.citations import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
 
 REPLY_TOKENS = 500
 MOST_REWRITES = 4
@@ -29,27 +36,27 @@ class Change:
     """The sentence that it replaces. With none, this is a heading."""
 
 
-def read_whole(piece: Piece, bureau: Bureau) -> tuple[Manuscript, tuple[Change, ...]]:
+def read_whole(piece: FeatureState, context: RunContext) -> tuple[WritingOutput, tuple[Change, ...]]:
     """The piece with its new order and cuts, which add no words, and the changes that await the check."""
-    made, assignment = proofs(piece), piece["assignment"]
-    if all(proof.story.excerpts for proof in made):
+    made, assignment = printed_sections(piece), piece["assignment"]
+    if all(printed.story.excerpts for printed in made):
         return {}, ()
-    bureau.say("work", "editor", f"Reading the whole piece: {counted(len(made), 'section')}")
+    context.say("work", "editor", f"Reading the whole piece: {counted(len(made), 'section')}")
     said, shortfalls = consult(
-        bureau,
+        context,
         "editor",
         "feature_edit",
         max_tokens=REPLY_TOKENS,
         topic=assignment.topic or "the reader's own sources",
-        piece=galley(made, words=space.words_that_fit(bureau)),
+        piece=labelled_text(made, words=lengths.words_that_fit(context)),
         most=MOST_REWRITES,
-        style=bureau.voice(assignment.style),
+        style=context.voice(assignment.style),
         notes=wishes((*assignment.instructions, piece.get("reader_note", ""))),
     )
     labelled = {
-        f"{number}.{place}": (proof, sentence)
-        for number, proof in enumerate(made, 1)
-        for place, sentence in enumerate(proof.story.sentences, 1)
+        f"{number}.{place}": (printed, sentence)
+        for number, printed in enumerate(made, 1)
+        for place, sentence in enumerate(printed.story.sentences, 1)
     }
     listed = said.get("cut")
     cuts = (
@@ -58,8 +65,8 @@ def read_whole(piece: Piece, bureau: Bureau) -> tuple[Manuscript, tuple[Change, 
         else []
     )
     order = [made[number - 1].section.key for number in whole_numbers(said.get("order"), most=len(made))]
-    update: Manuscript = {
-        "sections": {proof.section.key: _trimmed(proof.section, cuts) for proof in made},
+    update: WritingOutput = {
+        "sections": {printed.section.key: _trimmed(printed.section, cuts) for printed in made},
         # A list that leaves sections out is a slip, not an order.
         "order": tuple(dict.fromkeys([*(order if len(order) == len(made) else ()), *piece["order"]])),
         "shortfalls": shortfalls,
@@ -70,67 +77,69 @@ def read_whole(piece: Piece, bureau: Bureau) -> tuple[Manuscript, tuple[Change, 
 def _trimmed(section: Section, cuts: Sequence[Sentence]) -> Section:
     story = _story(section)
     own = [sentence for sentence in dict.fromkeys(cuts) if sentence in story.sentences]
-    allowed = own[: max(1, int(len(story.sentences) * copydesk.MOST_LOST))]
+    allowed = own[: max(1, int(len(story.sentences) * proofreading.MOST_LOST))]
     return _retold(section, without(story, lambda sentence: sentence in allowed))
 
 
-def _titles(said: dict[str, Any], made: Sequence[Proof]) -> list[Change]:
-    everything = [passage for proof in made for passage in cited(proof.story)]
+def _titles(said: dict[str, Any], made: Sequence[PrintedSection]) -> list[Change]:
+    everything = [passage for printed in made for passage in cited(printed.story)]
     wanted = {"": (string(said.get("headline")), everything)}
     for item in objects(said.get("headings")):
         for number in whole_numbers(item.get("section"), most=len(made))[:1]:
-            proof = made[number - 1]
-            if string(item.get("text")) != proof.story.headline:
-                wanted[proof.section.key] = (string(item.get("text")), cited(proof.story))
+            printed = made[number - 1]
+            if string(item.get("text")) != printed.story.headline:
+                wanted[printed.section.key] = (string(item.get("text")), cited(printed.story))
     changes = []
     for key, (text, passages) in wanted.items():
         title, _ = read_copy(text, passages)
         # Against a whole feature's passages, almost any name would pass.
         evidence = tuple(closest_passages(title, passages, most=MOST_HEADLINE_PASSAGES))
-        if copydesk.proofread(title, (), evidence, words=MOST_HEADLINE_WORDS).headline:
+        if proofreading.proofread(title, (), evidence, words=MOST_HEADLINE_WORDS).headline:
             changes.append(Change(Sentence(title, evidence), key))
     return changes
 
 
-def _rewrites(said: dict[str, Any], labelled: Mapping[str, tuple[Proof, Sentence]]) -> list[Change]:
+def _rewrites(said: dict[str, Any], labelled: Mapping[str, tuple[PrintedSection, Sentence]]) -> list[Change]:
     changes = {}
     for item in objects(said.get("rewrite"))[:MOST_REWRITES]:
         if (label := str(item.get("sentence"))) not in labelled:
             continue
-        proof, old = labelled[label]
+        printed, old = labelled[label]
         written = read_paragraph(string(item.get("text")).replace("**", ""), old.citations)
         if len(written) == 1 and written[0].text != old.text and not old.excerpt:
             new = Sentence(written[0].text, old.citations)
-            (ruled,) = copydesk.proofread("", [new], old.citations, words=space.length([new])).sentences
-            changes[label] = Change(ruled, proof.section.key, old.text)
+            (ruled,) = proofreading.proofread("", [new], old.citations, words=lengths.length([new])).sentences
+            changes[label] = Change(ruled, printed.section.key, old.text)
     return list(changes.values())
 
 
-def recheck(piece: Piece, changes: Sequence[Change], bureau: Bureau) -> Manuscript:
+def recheck(piece: FeatureState, changes: Sequence[Change], context: RunContext) -> WritingOutput:
     """One call judges them all. Where a change fails, what had passed before stays."""
     due = [change for change in changes if change.new.verdict != "unsupported"]
     try:
-        checked = bureau.checker.check([change.new for change in due])
+        checked = context.checker.check([change.new for change in due])
     except LimitError as error:
         return {"shortfalls": frozenset({error.message})}
     if not checked.trusted:
-        bureau.say("verdict", "fact check", "The editor's changes could not be checked, so none was made")
+        context.say("verdict", "fact check", "The editor's changes could not be checked, so none was made")
         return {}
     verdicts = dict(zip(due, checked.sentences, strict=True))
     sections = dict(piece["sections"])
-    update: Manuscript = {"sections": sections}
+    update: WritingOutput = {"sections": sections}
     passed = 0
     for change in changes:
         new = verdicts.get(change, change.new)
         if new.verdict == "unsupported":
-            bureau.say("verdict", "fact check", f"Rejected the edit “{shorten(new.text, 160)}”: {new.reason}")
+            context.say(
+                "verdict", "fact check", f"Rejected the edit “{shorten(new.text, 160)}”: {new.reason}"
+            )
             continue
         passed += 1
         if change.section:
             sections[change.section] = _changed(sections[change.section], change.old, new)
         else:
             update["headline"] = new
-    bureau.say("verdict", "fact check", f"{passed} of the editor's {counted(len(changes), 'change')} passed")
+    context.say("verdict", "fact check", f"{passed} of the editor's {counted(len(changes), 'change')} passed")
     return update
 
 

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused
+from newsroom.agents.context import RunContext
 from newsroom.agents.editor import WORDS_PER_EVIDENCE
-from newsroom.agents.feature import space
-from newsroom.agents.feature.advice import consult, objects, wishes
-from newsroom.agents.feature.digging import held_articles
-from newsroom.agents.feature.state import Angle, Manuscript, Piece, Section
+from newsroom.agents.feature import lengths
+from newsroom.agents.feature.planning import consult, objects, wishes
+from newsroom.agents.feature.searching import held_articles
+from newsroom.agents.feature.state import Angle, FeatureState, Section, WritingOutput
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Article, Dossier, Passage
 from newsroom.text import counted, shorten
+from newsroom.writing.citations import defused
 
 PREVIEW_CHARACTERS = 300
 TOKENS_PER_SECTION = 50
@@ -22,17 +22,17 @@ MOST_ANGLES_JOINED = 2
 LEAST_WORDS = 20
 
 
-def draw_up(piece: Piece, bureau: Bureau) -> Manuscript:
+def draw_up(piece: FeatureState, context: RunContext) -> WritingOutput:
     assignment, angles = piece["assignment"], piece["angles"]
     if len(angles) == 1:
-        return as_researched(piece, bureau)
-    bureau.say("work", "outliner", f"Outlining {counted(len(angles), 'angle')}")
+        return as_researched(piece, context)
+    context.say("work", "outliner", f"Outlining {counted(len(angles), 'angle')}")
     said, shortfalls = consult(
-        bureau,
+        context,
         "outliner",
         "feature_outline",
         max_tokens=TOKENS_PER_SECTION * (len(angles) + 1),
-        leaving=space.worth_planning(assignment),
+        leaving=lengths.worth_planning(assignment),
         topic=assignment.topic or "the reader's own sources",
         notes=wishes(assignment.instructions),
         angles="\n".join(f"{number}. {_preview(angle)}" for number, angle in enumerate(angles, 1)),
@@ -46,27 +46,27 @@ def draw_up(piece: Piece, bureau: Bureau) -> Manuscript:
             by_rank = chain.from_iterable(zip_longest(*(angle.passages for angle in joined)))
             outlined.append(Angle(brief, passages=tuple(filter(None, by_rank))))
     # An angle that the model forgot was still researched, and runs last.
-    return _sections([*outlined, *left.values()], piece, bureau) | {"shortfalls": shortfalls}
+    return _sections([*outlined, *left.values()], piece, context) | {"shortfalls": shortfalls}
 
 
-def as_researched(piece: Piece, bureau: Bureau) -> Manuscript:
+def as_researched(piece: FeatureState, context: RunContext) -> WritingOutput:
     """The outline that needs no model: a section for each angle."""
-    return _sections(piece["angles"], piece, bureau)
+    return _sections(piece["angles"], piece, context)
 
 
 def _preview(angle: Angle) -> str:
     opening = shorten(" ".join(passage.text for passage in angle.passages), PREVIEW_CHARACTERS)
-    return defused(f"{angle.name} ({space.length(angle.passages)} words of evidence): {opening}")
+    return defused(f"{angle.name} ({lengths.length(angle.passages)} words of evidence): {opening}")
 
 
-def _sections(angles: Sequence[Angle], piece: Piece, bureau: Bureau) -> Manuscript:
-    shares = [space.within(angle.passages, space.words_that_fit(bureau)) for angle in angles]
-    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(space.length, shares)))
+def _sections(angles: Sequence[Angle], piece: FeatureState, context: RunContext) -> WritingOutput:
+    shares = [lengths.within(angle.passages, lengths.words_that_fit(context)) for angle in angles]
+    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(lengths.length, shares)))
     read = {article.source.url: article for article in held_articles(piece["findings"])}
     sections = {}
     for number, (angle, share) in enumerate(zip(angles, shares, strict=True), 1):
         passages, cuttings = _by_source(share, read)
-        words = max(LEAST_WORDS, int(pace * space.length(passages)))
+        words = max(LEAST_WORDS, int(pace * lengths.length(passages)))
         sections[str(number)] = Section(str(number), angle.name, passages, cuttings, words)
     return {"sections": sections, "order": tuple(sections)}
 

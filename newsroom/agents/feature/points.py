@@ -7,12 +7,14 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from newsroom.agents.feature.advice import objects
-from newsroom.agents.feature.series import LEAST_POINTS, amounts, periods, things_counted
-from newsroom.evidence.figures import figures
-from newsroom.evidence.numerals import SCALES, UNITS
-from newsroom.evidence.rules import check_headline, check_point, overlap
-from newsroom.evidence.words import terms
+from newsroom.agents.feature.planning import objects
+from newsroom.agents.feature.series import LEAST_POINTS, periods, things_counted
+from newsroom.checking.points import check_point
+from newsroom.checking.rules import check_headline, overlap
+from newsroom.language.dates import amounts
+from newsroom.language.figures import figures
+from newsroom.language.numerals import SCALES, UNITS
+from newsroom.language.words import terms
 from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Chart, Passage, Point
 from newsroom.text import one_line, shorten

@@ -10,22 +10,22 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
-from newsroom.agents.assignment import Assignment
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused
-from newsroom.agents.feature import space
-from newsroom.agents.feature.advice import consult, objects, wishes
-from newsroom.agents.feature.digging import dig, held_articles, without_subject
-from newsroom.agents.feature.state import Angle, Notebook
-from newsroom.agents.request import search_words
-from newsroom.agents.research import Findings, distinct, urls_of
+from newsroom.agents.context import RunContext
+from newsroom.agents.feature import lengths
+from newsroom.agents.feature.planning import consult, objects, wishes
+from newsroom.agents.feature.searching import dig, held_articles, without_subject
+from newsroom.agents.feature.state import Angle, ResearchOutput
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
 from newsroom.errors import LimitError, NoNewsError, SearchError
-from newsroom.evidence.passages import best_passages, select_passages
-from newsroom.evidence.words import terms
+from newsroom.language.words import terms
 from newsroom.models.replies import string, whole_numbers
+from newsroom.passages.selection import best_passages, select_passages
 from newsroom.records import Article, Dossier, Focus, Passage
+from newsroom.research.assignment import Assignment
+from newsroom.research.request import search_words
+from newsroom.research.service import Findings, distinct, urls_of
 from newsroom.text import counted, shorten
+from newsroom.writing.citations import defused
 
 STORIES_SHOWN_PER_ANGLE = 3
 MOST_STORIES_PER_ANGLE = 3
@@ -38,7 +38,7 @@ LEAST_ANGLE_WORDS = 25
 
 
 @dataclass(frozen=True)
-class Errand:
+class ResearchTask:
     place: int
     angle: Angle
     assignment: Assignment
@@ -46,37 +46,37 @@ class Errand:
 
 
 @dataclass(frozen=True)
-class Report:
+class AngleResearch:
     angle: Angle
     articles: tuple[Article, ...]
     """What its own searches read."""
 
 
-class Team(Notebook, total=False):
+class ResearchState(ResearchOutput, total=False):
     assignment: Assignment
     planned: tuple[Angle, ...]
-    reports: Annotated[dict[str, Report], or_]
+    reports: Annotated[dict[str, AngleResearch], or_]
 
 
-def survey(team: Team, runtime: Runtime[Bureau]) -> Team:
+def survey(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
     findings = runtime.context.research.start(team["assignment"]).result()
     found = counted(len(findings.dossiers), "story", "stories")
     runtime.context.say("done", "research lead", f"Read {counted(findings.pages_read, 'page')}: {found}")
     return {"findings": findings, "shortfalls": frozenset({findings.cut_short} - {""})}
 
 
-def plan(team: Team, runtime: Runtime[Bureau]) -> Team:
-    bureau, assignment = runtime.context, team["assignment"]
-    wanted = space.sections_wanted(assignment)
+def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
+    context, assignment = runtime.context, team["assignment"]
+    wanted = lengths.sections_wanted(assignment)
     shown = team["findings"].dossiers[: STORIES_SHOWN_PER_ANGLE * wanted]
     preview = min(PREVIEW_WORDS, assignment.words // 2) // len(shown)
-    bureau.say("work", "research lead", "Splitting the subject into angles")
+    context.say("work", "research lead", "Splitting the subject into angles")
     said, shortfalls = consult(
-        bureau,
+        context,
         "research lead",
         "feature_angles",
         max_tokens=TOKENS_PER_ANGLE * (wanted + 1),
-        leaving=space.worth_planning(assignment),
+        leaving=lengths.worth_planning(assignment),
         topic=assignment.topic or "the reader's own sources",
         count=wanted,
         notes=wishes(assignment.instructions),
@@ -86,7 +86,7 @@ def plan(team: Team, runtime: Runtime[Bureau]) -> Team:
         ),
     )
     angles = _read_plan(said, shown)[:wanted] or _one_per_story(shown[:wanted])
-    bureau.say("decision", "research lead", f"Angles: {'; '.join(angle.name for angle in angles)}")
+    context.say("decision", "research lead", f"Angles: {'; '.join(angle.name for angle in angles)}")
     return {"planned": tuple(angles), "shortfalls": shortfalls}
 
 
@@ -111,40 +111,40 @@ def _one_per_story(dossiers: Sequence[Dossier]) -> list[Angle]:
     return [Angle(shorten(dossier.headline, MOST_NAME_CHARACTERS), "", (dossier,)) for dossier in dossiers]
 
 
-def send_researchers(team: Team) -> list[Send]:
+def send_researchers(team: ResearchState) -> list[Send]:
     return [
-        Send("researcher", Errand(place, angle, team["assignment"], team["findings"]))
+        Send("researcher", ResearchTask(place, angle, team["assignment"], team["findings"]))
         for place, angle in enumerate(team["planned"])
     ]
 
 
-def researcher(errand: Errand, runtime: Runtime[Bureau]) -> Team:
+def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchState:
     """Searches first. Only if that finds nothing is a model asked to try other words."""
-    bureau, angle, assignment = runtime.context, errand.angle, errand.assignment
-    focus, words = assignment.focuses[0], space.evidence_wanted(bureau, assignment)
-    bureau.say("work", "researcher", f"Researching “{angle.name}”")
+    context, angle, assignment = runtime.context, task.angle, task.assignment
+    focus, words = assignment.focuses[0], lengths.evidence_wanted(context, assignment)
+    context.say("work", "researcher", f"Researching “{angle.name}”")
     question = without_subject(angle.query, focus)
-    update: Team = {}
+    update: ResearchState = {}
     read: tuple[Article, ...] = ()
-    if question and bureau.order.searches:
+    if question and context.order.searches:
         query = f"{search_words(focus.subject)} {question}".strip()
         try:
-            read = bureau.research.look_up(query, focus, assignment.window, want=PAGES_PER_SEARCH).articles
+            read = context.research.look_up(query, focus, assignment.window, want=PAGES_PER_SEARCH).articles
         except SearchError as error:
             update["gaps"] = frozenset({f"A follow-up search failed. {error.message}"})
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    findings = bureau.research.regroup(errand.findings, read, assignment) if read else errand.findings
+    findings = context.research.regroup(task.findings, read, assignment) if read else task.findings
     passages = _evidence(angle, question, findings, focus, words)
     if not passages and not update:
         try:
-            dug, more = dig(bureau, assignment, need=angle.name, tried=question)
-            passages, read = space.within(dug, words), read + more
+            dug, more = dig(context, assignment, need=angle.name, tried=question)
+            passages, read = lengths.within(dug, words), read + more
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    bureau.say("done", "researcher", f"“{angle.name}”: {counted(len(passages), 'passage')}")
-    report = Report(replace(angle, stories=(), passages=passages), read)
-    return update | {"reports": {str(errand.place): report}}
+    context.say("done", "researcher", f"“{angle.name}”: {counted(len(passages), 'passage')}")
+    report = AngleResearch(replace(angle, stories=(), passages=passages), read)
+    return update | {"reports": {str(task.place): report}}
 
 
 def _evidence(
@@ -164,7 +164,7 @@ def _evidence(
     answers = [passage for passage in answers if passage.source in sources]
     settings = stories or [Dossier((article,)) for article in articles if article.source in sources]
     told = [p for story in settings for p in select_passages(story, focus, words=words // len(settings))]
-    return space.within([*(told[:1] if stories else ()), *answers, *told], words)
+    return lengths.within([*(told[:1] if stories else ()), *answers, *told], words)
 
 
 def _is_about(article: Article, question: str) -> bool:
@@ -173,13 +173,13 @@ def _is_about(article: Article, question: str) -> bool:
     return len(asked.intersection(opening)) > len(asked) / 2
 
 
-def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
-    bureau, assignment, findings = runtime.context, team["assignment"], team["findings"]
+def pool(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
+    context, assignment, findings = runtime.context, team["assignment"], team["findings"]
     reports = [team["reports"][str(place)] for place in range(len(team["planned"]))]
     if read := [article for report in reports for article in report.articles]:
-        findings = bureau.research.regroup(findings, read, assignment)
+        findings = context.research.regroup(findings, read, assignment)
     angles = _worth_a_section([report.angle for report in reports])
-    wanted, words = space.sections_wanted(assignment), space.evidence_wanted(bureau, assignment)
+    wanted, words = lengths.sections_wanted(assignment), lengths.evidence_wanted(context, assignment)
     if len(angles) <= wanted // 2:
         # The plan mostly missed, so the biggest stories that it left out make up the number.
         used = {passage.source for angle in angles for passage in angle.passages}
@@ -196,8 +196,8 @@ def pool(team: Team, runtime: Runtime[Bureau]) -> Team:
     kept = {angle.name for angle in angles}
     dropped = [report.angle for report in reports if report.angle.name not in kept]
     for angle in dropped:
-        bureau.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
-    gaps = _dropped_note(dropped, bureau.order.request)
+        context.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
+    gaps = _dropped_note(dropped, context.order.request)
     return {"findings": findings, "angles": tuple(angles), "gaps": gaps}
 
 
@@ -205,8 +205,8 @@ def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
     """Thin angles leave one at a time, so that what they claimed goes back to the others."""
     left = [angle for angle in angles if angle.passages]
     while True:
-        shared = space.share_out(left)
-        sizes = [space.length(angle.passages) for angle in shared]
+        shared = lengths.share_out(left)
+        sizes = [lengths.length(angle.passages) for angle in shared]
         if len(left) <= 1 or min(sizes) >= LEAST_ANGLE_WORDS:
             return shared
         del left[min(reversed(range(len(left))), key=sizes.__getitem__)]
@@ -223,8 +223,8 @@ def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[str]:
     return frozenset({f"{count} dropped for lack of evidence{names if safe else ''}."})
 
 
-def research_team() -> CompiledStateGraph[Team, Bureau, Team, Notebook]:
-    graph = StateGraph(Team, context_schema=Bureau, output_schema=Notebook)
+def research_team() -> CompiledStateGraph[ResearchState, RunContext, ResearchState, ResearchOutput]:
+    graph = StateGraph(ResearchState, context_schema=RunContext, output_schema=ResearchOutput)
     nodes: tuple[Any, ...] = (survey, plan, researcher, pool)
     for node in nodes:
         graph.add_node(node)

@@ -4,22 +4,23 @@ from dataclasses import dataclass, replace
 
 from langgraph.runtime import Runtime
 
-from newsroom.agents import copydesk, editor
-from newsroom.agents.assignment import Assignment
-from newsroom.agents.bureau import Bureau
-from newsroom.agents.citing import defused, numbered, read_copy
-from newsroom.agents.copydesk import LIMIT_REACHED, Copy
-from newsroom.agents.feature import space
-from newsroom.agents.feature.advice import wishes
-from newsroom.agents.feature.state import Manuscript, Piece, Section, running
-from newsroom.agents.state import Commission, Draft
+from newsroom.agents import editor
+from newsroom.agents.context import RunContext
+from newsroom.agents.feature import lengths
+from newsroom.agents.feature.planning import wishes
+from newsroom.agents.feature.state import FeatureState, Section, WritingOutput, running
+from newsroom.agents.state import Draft, WriteTask
 from newsroom.errors import LimitError
 from newsroom.models.client import Model
+from newsroom.research.assignment import Assignment
 from newsroom.text import shorten
+from newsroom.writing import proofreading
+from newsroom.writing.citations import defused, numbered, read_copy
+from newsroom.writing.proofreading import LIMIT_REACHED, Copy
 
 
 @dataclass(frozen=True)
-class Task:
+class SectionTask:
     assignment: Assignment
     section: Section
     """As it stood before this task."""
@@ -30,37 +31,37 @@ class Task:
     """Written, and waiting for the check."""
 
 
-def write(task: Task, bureau: Bureau) -> Copy:
+def write(task: SectionTask, context: RunContext) -> Copy:
     """Proofread, and mended if the rules call for it, but not yet judged."""
-    section, model = task.section, _writer(bureau)
-    bureau.say("work", "writer", f"{'Rewriting' if section.note else 'Writing'} “{section.brief}”")
+    section, model = task.section, _writer(context)
+    context.say("work", "writer", f"{'Rewriting' if section.note else 'Writing'} “{section.brief}”")
     passages, words = section.passages, section.words
     # A second try has half the evidence, in case the prompt was too long or confused a small model.
     for _ in range(2):
         reply = model.ask(
             "feature_section",
-            max_tokens=copydesk.tokens_for(words),
+            max_tokens=proofreading.tokens_for(words),
             topic=task.assignment.topic or "the reader's own sources",
             brief=defused(section.brief),
             words=words,
             passages=numbered(passages),
-            style=bureau.voice(task.assignment.style),
+            style=context.voice(task.assignment.style),
             notes=_notes(task),
         )
-        copy = copydesk.proofread(*read_copy(reply, passages), passages, words=words)
+        copy = proofreading.proofread(*read_copy(reply, passages), passages, words=words)
         if copy.sentences:
             break
-        passages = space.within(passages, space.length(passages) // 2)
-        words = min(words, space.length(passages))
-    copydesk.report_faults(bureau, None, copy)
-    return copydesk.mend(bureau, model, copy) if copydesk.needs_mending(copy) else copy
+        passages = lengths.within(passages, lengths.length(passages) // 2)
+        words = min(words, lengths.length(passages))
+    proofreading.report_faults(context, None, copy)
+    return proofreading.mend(context, model, copy) if proofreading.needs_mending(copy) else copy
 
 
-def _writer(bureau: Bureau) -> Model:
-    return replace(bureau.staff.require("editor", purpose="A feature"), agent="writer")
+def _writer(context: RunContext) -> Model:
+    return replace(context.models.require("editor", purpose="A feature"), agent="writer")
 
 
-def _notes(task: Task) -> str:
+def _notes(task: SectionTask) -> str:
     notes = ["This section opens the piece: start with its most important fact."] * task.opens
     if task.others:
         notes.append(f"Leave to other sections: {defused('; '.join(shorten(b, 80) for b in task.others))}")
@@ -71,40 +72,40 @@ def _notes(task: Task) -> str:
     return "".join(f"{note}\n" for note in notes) + wishes(task.assignment.instructions)
 
 
-def check(task: Task, runtime: Runtime[Bureau]) -> Manuscript:
+def check(task: SectionTask, runtime: Runtime[RunContext]) -> WritingOutput:
     section = task.section
-    commission = Commission(task.assignment, (section.cuttings,), section.words, (Draft(task.copy),))
-    checked = editor.fact_check(commission, runtime)
+    writing = WriteTask(task.assignment, (section.cuttings,), section.words, (Draft(task.copy),))
+    checked = editor.fact_check(writing, runtime)
     (draft,) = checked["drafts"].values()
     return filed(section, draft) | {"shortfalls": checked.get("shortfalls", frozenset())}
 
 
-def cut_short(section: Section, error: LimitError) -> Manuscript:
+def cut_short(section: Section, error: LimitError) -> WritingOutput:
     return filed(section, Draft(failure=LIMIT_REACHED)) | {"shortfalls": frozenset({error.message})}
 
 
-def filed(section: Section, draft: Draft) -> Manuscript:
+def filed(section: Section, draft: Draft) -> WritingOutput:
     """A rewrite that fails leaves the version that passed."""
     best = section.draft if section.draft.story and not draft.story else draft
     return {"sections": {section.key: replace(section, draft=best, note="")}}
 
 
-def with_excerpts(piece: Piece, bureau: Bureau) -> dict[str, Section]:
+def with_excerpts(piece: FeatureState, context: RunContext) -> dict[str, Section]:
     """Every section, with its sources' own sentences in place of any that has no checked text."""
     sections = dict(piece["sections"])
     for section in running(piece):
         if section.draft.done:
             continue
         stories = [other.draft.story for other in sections.values() if other.draft.story]
-        commission = Commission(
+        task = WriteTask(
             piece["assignment"],
             (section.cuttings,),
             # Room for one whole sentence, however short the section.
-            max(section.words, space.length(section.passages[:1])),
+            max(section.words, lengths.length(section.passages[:1])),
             (replace(section.draft, failure=section.draft.failure or LIMIT_REACHED),),
             excerpts=True,
             avoid=tuple(sentence.text for story in stories for sentence in story.sentences),
         )
-        (draft,) = editor.pick_excerpts(bureau, commission).values()
+        (draft,) = editor.pick_excerpts(context, task).values()
         sections[section.key] = replace(section, draft=draft)
     return sections

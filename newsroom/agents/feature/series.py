@@ -6,21 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from newsroom.evidence.candidates import Candidate, candidates_in, passage_of
-from newsroom.evidence.dates import dates, without_dates
-from newsroom.evidence.figures import CLOCK, Figure, figures
-from newsroom.evidence.words import stem, terms, tokens
+from newsroom.language.clauses import split_clauses
+from newsroom.language.dates import amounts, dates
+from newsroom.language.figures import Figure, is_year
+from newsroom.language.words import stem, stem_list, terms, tokens
+from newsroom.passages.candidates import Candidate, candidates_in, passage_of
 from newsroom.records import Article, Passage
 
 LEAST_POINTS = 3
 MOST_SENTENCES = 12
 WORDS_BEFORE = 5
-_YEAR = re.compile(r"(?<![\d$€£¥.,])(?:1[89]|20)\d\d(?!\d|[.,]\d)")
 _QUARTER = re.compile(r"\bQ[1-4]\b|\b(?:first|second|third|fourth)[ -]quarter\b", re.IGNORECASE)
-_CLAUSE_END = re.compile(r"[,;] | (?:and|against|while|from|then) |(?<=\d{4}) to ")
 _NEXT_WORDS = re.compile(r"(?: [^\W\d]+){1,3}")
 # They follow a figure without saying what it counts.
-_NOT_THINGS = frozenset(terms("last next earlier later ago apiece respectively compared"))
+_NOT_THINGS = stem_list("series_not_things")
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,6 @@ class Series:
     """The article's opening, which says what the figures are about, and the sentences that give them."""
     size: int
     over_time: bool
-
-
-def amounts(text: str) -> list[Figure]:
-    """The figures that could be plotted: no dates, years, times of day or ranks."""
-    plain = without_dates(text)
-    return [
-        figure
-        for figure in figures(plain)
-        if not (figure.ordinal or figure.unit == CLOCK or _YEAR.fullmatch(plain, figure.start, figure.end))
-    ]
 
 
 def things_counted(figure: Figure, text: str) -> frozenset[str]:
@@ -54,7 +43,7 @@ def things_counted(figure: Figure, text: str) -> frozenset[str]:
 
 def periods(text: str) -> frozenset[str]:
     months = {f"month {found.month}" for found in dates(text)}
-    return frozenset(months.union(_YEAR.findall(text), map(str.lower, _QUARTER.findall(text))))
+    return frozenset(months.union(filter(is_year, tokens(text)), map(str.lower, _QUARTER.findall(text))))
 
 
 def series_in(articles: Sequence[Article]) -> list[Series]:
@@ -82,7 +71,7 @@ def _listed(sentences: Sequence[Candidate]) -> Iterator[tuple[list[Candidate], i
     """One sentence lists figures of one kind, each in a clause of its own."""
     for sentence in sentences:
         by_unit: dict[str, list[frozenset[str]]] = defaultdict(list)
-        for clause in _CLAUSE_END.split(sentence.text):
+        for clause in split_clauses(sentence.text, parting_moves=True):
             found = _in_digits(clause)
             for unit in dict.fromkeys(figure.unit for figure in found):
                 if len(own := [figure for figure in found if figure.unit == unit]) == 1:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from operator import or_
 from typing import Annotated, TypedDict
 
-from newsroom.agents.assignment import Assignment
-from newsroom.agents.research import Findings
 from newsroom.agents.state import Draft
 from newsroom.records import Ad, Chart, Dossier, Edition, Passage, Sentence, Usage
+from newsroom.research.assignment import Assignment
+from newsroom.research.service import Findings
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Shortfalls(TypedDict, total=False):
     """The limits that were reached. Any makes the piece partial."""
 
 
-class Notebook(Shortfalls, total=False):
+class ResearchOutput(Shortfalls, total=False):
     """What the research team hands in."""
 
     findings: Findings
@@ -47,7 +47,7 @@ class Notebook(Shortfalls, total=False):
     gaps: Annotated[frozenset[str], or_]
 
 
-class Manuscript(Shortfalls, total=False):
+class WritingOutput(Shortfalls, total=False):
     """What the writing team hands in."""
 
     sections: Annotated[dict[str, Section], or_]
@@ -56,13 +56,13 @@ class Manuscript(Shortfalls, total=False):
     headline: Sentence
 
 
-class Artwork(Shortfalls, total=False):
+class ChartOutput(Shortfalls, total=False):
     """What the chart team hands in."""
 
     chart: Chart
 
 
-class Piece(Notebook, Manuscript, Artwork, total=False):
+class FeatureState(ResearchOutput, WritingOutput, ChartOutput, total=False):
     assignment: Assignment
     ads: tuple[Ad, ...]
     returns: int
@@ -75,5 +75,5 @@ class Piece(Notebook, Manuscript, Artwork, total=False):
     usage: Usage
 
 
-def running(piece: Manuscript) -> list[Section]:
+def running(piece: WritingOutput) -> list[Section]:
     return [piece["sections"][key] for key in piece.get("order", ())]

@@ -9,28 +9,28 @@ from langgraph.managed import RemainingSteps
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
-from newsroom.agents.bureau import Bureau
+from newsroom.agents.context import RunContext
 from newsroom.agents.editor import story_cost
 from newsroom.agents.feature import editing, sections
 from newsroom.agents.feature.editing import Change
 from newsroom.agents.feature.outline import draw_up
-from newsroom.agents.feature.sections import Task
-from newsroom.agents.feature.state import Manuscript, Piece, running
+from newsroom.agents.feature.sections import SectionTask
+from newsroom.agents.feature.state import FeatureState, WritingOutput, running
 from newsroom.errors import LimitError
 
 
-class Team(Piece, total=False):
+class WritingState(FeatureState, total=False):
     changes: tuple[Change, ...]
     remaining_steps: RemainingSteps
 
 
-def outline(team: Team, runtime: Runtime[Bureau]) -> Command[Literal["writer"]]:
+def outline(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal["writer"]]:
     """Outlines once. When the piece comes back, only the sections with a note go to a writer."""
-    bureau = runtime.context
-    update: Manuscript = {} if team["sections"] else draw_up(team, bureau)
+    context = runtime.context
+    update: WritingOutput = {} if team["sections"] else draw_up(team, context)
     lineup = running(update or team)
     sends: list[Send] = []
-    budget = bureau.allowance.tokens_left
+    budget = context.budget.tokens_left
     for section in lineup:
         if section.draft.done and not section.note:
             continue
@@ -44,11 +44,13 @@ def outline(team: Team, runtime: Runtime[Bureau]) -> Command[Literal["writer"]]:
             update["shortfalls"] = update.get("shortfalls", frozenset()) | unpaid["shortfalls"]
             continue
         others = tuple(other.brief for other in lineup if other is not section)
-        sends.append(Send("writer", Task(team["assignment"], section, others, opens=section is lineup[0])))
+        sends.append(
+            Send("writer", SectionTask(team["assignment"], section, others, opens=section is lineup[0]))
+        )
     return Command(goto=sends, update=update)
 
 
-def writer(task: Task, runtime: Runtime[Bureau]) -> Command[Literal["fact_check"]]:
+def writer(task: SectionTask, runtime: Runtime[RunContext]) -> Command[Literal["fact_check"]]:
     try:
         task = replace(task, copy=sections.write(task, runtime.context))
     except LimitError as error:
@@ -56,27 +58,29 @@ def writer(task: Task, runtime: Runtime[Bureau]) -> Command[Literal["fact_check"
     return Command(goto=Send("fact_check", task))
 
 
-def fact_check(task: Task, runtime: Runtime[Bureau]) -> Manuscript:
+def fact_check(task: SectionTask, runtime: Runtime[RunContext]) -> WritingOutput:
     return sections.check(task, runtime) if task.copy else {}
 
 
-def editor(team: Team, runtime: Runtime[Bureau]) -> Command[Literal["recheck", "__end__"]]:
-    bureau = runtime.context
-    settled = sections.with_excerpts(team, bureau)
+def editor(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal["recheck", "__end__"]]:
+    context = runtime.context
+    settled = sections.with_excerpts(team, context)
     # Raising at the recursion limit would lose the checked sections, which the chief has not yet seen.
     if team["remaining_steps"] <= 1:
         return Command(goto="__end__", update={"sections": settled})
-    update, changes = editing.read_whole(team | {"sections": settled}, bureau)
+    update, changes = editing.read_whole(team | {"sections": settled}, context)
     update["sections"] = settled | update.get("sections", {})
     return Command(goto="recheck" if changes else "__end__", update={**update, "changes": changes})
 
 
-def recheck(team: Team, runtime: Runtime[Bureau]) -> Manuscript:
+def recheck(team: WritingState, runtime: Runtime[RunContext]) -> WritingOutput:
     return editing.recheck(team, team["changes"], runtime.context)
 
 
-def writing_team() -> CompiledStateGraph[Team, Bureau, Piece, Manuscript]:
-    graph = StateGraph(Team, context_schema=Bureau, input_schema=Piece, output_schema=Manuscript)
+def writing_team() -> CompiledStateGraph[WritingState, RunContext, FeatureState, WritingOutput]:
+    graph = StateGraph(
+        WritingState, context_schema=RunContext, input_schema=FeatureState, output_schema=WritingOutput
+    )
     nodes: tuple[Any, ...] = (outline, writer, fact_check, editor, recheck)
     for node in nodes:
         graph.add_node(node)

@@ -1,0 +1,160 @@
+"""A `[briefing.NAME]` table, checked, and freed from the working folder."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, get_args
+
+from newsroom.config import Table
+from newsroom.errors import UsageError
+from newsroom.gather.files import named_files
+from newsroom.options import Order
+from newsroom.publish.files import is_dated, output_path, refuse_to_replace
+from newsroom.records import Format
+from newsroom.research.assignment import STYLES
+from newsroom.settings import Settings, likely
+
+MAX_TOPICS = 20
+MAX_DESTINATIONS = 50
+STDOUT = "-"
+FORMATS: tuple[Format, ...] = get_args(Format)
+_TEXTS = ("since", "sponsor", "lang", "region", "model", "checker", "deadline")
+_LISTS = ("require", "exclude", "allow_outlets", "block_outlets")
+_NUMBERS = ("stories", "words", "recursion_limit", "max_tokens")
+KEYS = (
+    *("topic", "topics", "sources", "search", "ads", "style", *_TEXTS, *_LISTS, *_NUMBERS),
+    *("format", "output", "atom", "deliver", "all_clear"),
+)
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_FLAG = re.compile(r"--([a-z-]+)")
+
+
+@dataclass(frozen=True)
+class Briefing:
+    name: str
+    config: Path
+    order: Order = field(repr=False)
+    format: Format = "md"
+    """For standard output."""
+    prints: bool = True
+    outputs: tuple[str, ...] = ()
+    """Patterns, relative to the config file."""
+    atom: Path | None = None
+    deliver: tuple[str, ...] = field(default=(), repr=False)
+    all_clear: bool = False
+
+
+def read_briefing(table: Table, settings: Settings) -> Briefing:
+    table.only(KEYS)
+    outputs, atom = table.texts("output"), table.text("atom")
+    deliver = _expanded(table, "deliver", settings)
+    if len(outputs) + len(deliver) > MAX_DESTINATIONS:
+        raise table.mistake(f"a briefing can have at most {MAX_DESTINATIONS} destinations.")
+    if (format := (table.text("format") or "md").lower()) not in FORMATS:
+        raise table.mistake(f"there is no format called {format}.", likely(format, FORMATS))
+    order = _order(table, settings)
+    replaced = [
+        table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
+        for output in outputs
+        if output != STDOUT and not is_dated(output)
+    ]
+    for path in filter(Path.is_file, [*replaced, *([_beside(table, atom)] if atom else [])]):
+        try:
+            refuse_to_replace(
+                path, [table.path, table.path.with_name(".env"), *named_files([*order.sources, order.style])]
+            )
+        except UsageError as error:
+            raise table.mistake(error.message, error.hint) from None
+    return Briefing(
+        table.name,
+        table.path,
+        order,
+        format,
+        prints=STDOUT in outputs or not (outputs or atom or deliver),
+        outputs=tuple(_pattern(table, output) for output in outputs if output != STDOUT),
+        atom=_beside(table, atom) if atom else None,
+        deliver=deliver,
+        all_clear=bool(table.switch("all_clear")),
+    )
+
+
+def _order(table: Table, settings: Settings) -> Order:
+    topics = tuple(dict.fromkeys(table.texts("topic") + table.texts("topics")))
+    sources = _expanded(table, "sources", settings)
+    if not topics and not sources:
+        raise table.mistake("it has no topic and no sources.", 'Add a line like topic = "SpaceX".')
+    if len(topics) > MAX_TOPICS:
+        raise table.mistake(f"a briefing can have at most {MAX_TOPICS} topics.", "Split it in two.")
+    sponsor, ads = table.text("sponsor"), table.switch("ads")
+    if ads and not sponsor:
+        raise table.mistake("a briefing carries ads only with a sponsor.", "Add sponsor, or leave out ads.")
+
+    options: dict[str, Any] = {key: table.text(key) for key in _TEXTS}
+    options |= {key: table.texts(key) for key in _LISTS} | {key: table.number(key) for key in _NUMBERS}
+    options["sources"] = [source if "://" in source else _beside(table, source) for source in sources]
+    options["search"] = _search(table, settings, has_topics=bool(topics), has_sources=bool(sources))
+    options["sponsor"] = None if ads is False else sponsor
+    if style := table.text("style"):
+        options["style"] = style.lower() if style.lower() in STYLES else _style_file(table, style)
+    try:
+        return Order.of(topics=topics, ads=bool(options["sponsor"]), **options)
+    except UsageError as error:
+        as_key = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), error.message)
+        raise table.mistake(as_key, error.hint) from error
+
+
+def _search(table: Table, settings: Settings, *, has_topics: bool, has_sources: bool) -> str:
+    value = table.values.get("search", not has_sources)
+    services = (str(value) if isinstance(value, bool) else " ".join(table.texts("search"))).lower()
+    if services in ("false", "none", ""):
+        if not has_sources:
+            raise table.mistake("with search off and no sources, there is nothing to read.", "Add sources.")
+        return "none"
+    if not has_topics:
+        raise table.mistake("there is no topic to search for.", "Add a topic, or leave out search.")
+    return " ".join(settings.search) if services == "true" else services
+
+
+def _pattern(table: Table, pattern: str) -> str:
+    try:
+        output_path(pattern, when=datetime.now(UTC))
+    except UsageError as error:
+        raise table.mistake(f"output: {error.message}", error.hint) from error
+    return pattern
+
+
+def _style_file(table: Table, style: str) -> Path:
+    if not (path := _beside(table, style)).is_file():
+        raise table.mistake(f"style is neither a built-in style nor a file at {path}.", likely(style, STYLES))
+    return path
+
+
+def _beside(table: Table, path: str) -> Path:
+    try:
+        return table.path.parent / Path(path).expanduser()
+    except RuntimeError:
+        raise table.mistake(f"{path} is in the home of an unknown user.", "Write the path in full.") from None
+
+
+def _expanded(table: Table, key: str, settings: Settings) -> tuple[str, ...]:
+    """The key's texts, with each ${NAME} filled from the environment or the `.env` beside the file."""
+
+    def fill(variable: re.Match[str]) -> str:
+        if not (value := settings.get(variable[1]) or settings.get(variable[1].upper())):
+            raise table.mistake(
+                f"{key} uses {variable[0]}, which is not set.", f"Set it in {table.path.parent / '.env'}."
+            )
+        return value
+
+    return tuple(dict.fromkeys(_VARIABLE.sub(fill, text) for text in table.texts(key)))
+
+
+def variables(table: Table) -> list[str]:
+    """The names that the table takes from the environment."""
+    return [
+        name
+        for key in ("sources", "deliver")
+        for text in table.texts(key)
+        for name in _VARIABLE.findall(text)
+    ]

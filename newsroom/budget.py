@@ -1,0 +1,110 @@
+"""The time and tokens that one run may spend, and the way to stop it from outside."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import copy_context
+from typing import TypeVar
+
+from newsroom.errors import LimitError, StoppedError
+from newsroom.records import Usage
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.1
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Run on a daemon thread: a pool would hold the process open for work that nobody awaits."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    return future
+
+
+class Budget:
+    """Shared by every thread of a run. All long waits go through it, so that all can be cut short."""
+
+    def __init__(self, *, seconds: float = float("inf"), tokens: int | None = None) -> None:
+        self._started = time.monotonic()
+        self._seconds = seconds
+        self._tokens = tokens
+        self._stopped = threading.Event()
+        self._ledger = threading.Condition()
+        self._calls = self._tokens_in = self._tokens_out = self._reserved = 0
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        return self._seconds - self.elapsed
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self._calls, self._tokens_in, self._tokens_out, round(self.elapsed, 2))
+
+    @property
+    def tokens_left(self) -> float:
+        return float("inf") if self._tokens is None else self._tokens - self._tokens_in - self._tokens_out
+
+    @property
+    def stopped(self) -> bool:
+        return self._stopped.is_set()
+
+    @property
+    def overrun(self) -> str:
+        """That the deadline has passed, or "" while there is time."""
+        return f"The deadline of {self._seconds:g} s passed." if self.seconds_left <= 0 else ""
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def check(self) -> None:
+        if self.stopped:
+            raise StoppedError("Stopped.")
+        if self.overrun:
+            raise LimitError(self.overrun, hint="Raise --deadline.")
+
+    def wait(self, future: Future[T]) -> T:
+        while not wait([future], timeout=max(0.0, min(POLL_SECONDS, self.seconds_left))).done:
+            self.check()
+        return future.result()
+
+    def sleep(self, seconds: float) -> None:
+        self._stopped.wait(max(0.0, min(seconds, self.seconds_left)))
+        self.check()
+
+    @contextmanager
+    def reserve(self, tokens: int) -> Iterator[None]:
+        """Hold the most that a call can cost, so that calls side by side cannot overspend together."""
+        with self._ledger:
+            while tokens > self.tokens_left - self._reserved:
+                if tokens > self.tokens_left:
+                    raise LimitError(
+                        f"The budget of {self._tokens:,} tokens ran out.", hint="Raise --max-tokens."
+                    )
+                self._ledger.wait(POLL_SECONDS)
+                self.check()
+            self._reserved += tokens
+        try:
+            yield
+        finally:
+            with self._ledger:
+                self._reserved -= tokens
+                self._ledger.notify_all()
+
+    def spend(self, tokens_in: int, tokens_out: int, *, calls: int = 1) -> None:
+        with self._ledger:
+            self._calls += calls
+            self._tokens_in += tokens_in
+            self._tokens_out += tokens_out

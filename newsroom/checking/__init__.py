@@ -1,0 +1,1 @@
+"""Whether a sentence is supported: rules, judge, entailment, drafts and ads."""

@@ -1,0 +1,156 @@
+"""The check that always runs: whatever can be looked up in the cited passages must be there."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from newsroom.checking.attachment import attachment_fault
+from newsroom.checking.dates import date_fault, implied_years
+from newsroom.checking.names import name_fault
+from newsroom.checking.negation import negation_fault
+from newsroom.checking.quantities import figure_fault, gives
+from newsroom.checking.quotes import own_words, quote_fault
+from newsroom.checking.roles import role_fault
+from newsroom.language.datelines import preamble_length
+from newsroom.language.dates import relative_day, without_dates
+from newsroom.language.figures import (
+    figures,
+)
+from newsroom.language.injection import addresses_a_model
+from newsroom.language.links import bare_link, links, without_links
+from newsroom.language.names import names_the_outlet
+from newsroom.language.sentences import quotations, sentence_spans
+from newsroom.language.words import is_unspaced, stem, terms, words
+from newsroom.records import Passage, Sentence
+from newsroom.text import one_line
+
+COPIED_WORDS = 15
+_EXCERPT = re.compile(r"(?:(?P<credit>[^“„«「]{1,160}?) ?[:：] ?)?[“„«「] ?(?P<words>.+?) ?[”“»」]")
+_PLAIN_MARKS = str.maketrans('“”„"‘’‚–—', "'''''''--")
+
+
+def check_rules(sentence: Sentence) -> Sentence:
+    """Only a sentence that is its passage's own, word for word, is "supported" by the rules."""
+    return _ruled(sentence, title_case=_is_title_case(sentence.text))
+
+
+def check_headline(headline: str, passages: Sequence[Passage]) -> Sentence:
+    return _ruled(Sentence(headline, tuple(passages)), title_case=_is_title_case(headline, least=2))
+
+
+def unanchored_time(sentence: Sentence) -> str:
+    """The reason, or "", why a writer's own "today" or "yesterday" would mislead a later reader."""
+    word = "" if sentence.excerpt else relative_day(own_words(sentence.text))
+    return f"“{word}” will mislead a later reader: name the day." if word else ""
+
+
+def copied_run(sentence: Sentence, passages: Sequence[Passage]) -> str:
+    """The first `COPIED_WORDS` or more words in a row that are a passage's but are not quoted."""
+    for stretch in own_words(sentence.text).split("~"):
+        unspaced = is_unspaced(stretch)
+        # Without spaces, `words` gives one pair for each character, and a word is about two.
+        said, size = words(stretch), COPIED_WORDS * (2 if unspaced else 1)
+        if len(said) < size:
+            continue
+        given = {run for passage in passages for run in _runs(words(passage.text), size)}
+        copied = [run in given for run in _runs(said, size)] + [False]
+        if True in copied:
+            start = copied.index(True)
+            run = said[start : copied.index(False, start) + size - 1]
+            return "".join(pair[0] for pair in run) + run[-1][1:] if unspaced else " ".join(run)
+    return ""
+
+
+def overlap(text: str, passages: Sequence[Passage]) -> float:
+    """The share of its content words and figures that its passages have, however a figure is spelled."""
+    own, numbers = set(terms_beside_figures(text)), figures(text)
+    given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in passages)
+    lacking = len(own.difference(*given)) + sum(not any(gives(p.text, f) for p in passages) for f in numbers)
+    return 1 - lacking / (len(own) + len(numbers)) if own or numbers else 0.0
+
+
+def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
+    text = one_line(sentence.text)
+    passages = [passage for passage in sentence.citations if not addresses_a_model(passage.text)]
+    if not sentence.citations:
+        reason = "It cites no passage."
+    elif not passages or addresses_a_model(text):
+        reason = "It rests on text that gives orders to a model, which is no evidence."
+    elif not words(text):
+        reason = "It says nothing."
+    elif any(_is_verbatim(text, passage.text) or _is_an_excerpt(text, passage) for passage in passages):
+        return replace(sentence, verdict="supported", reason="The source's own words.")
+    else:
+        reason = first_fault(text, passages, title_case=title_case)
+    return replace(sentence, verdict="unsupported" if reason else "no_mismatch", reason=reason)
+
+
+def first_fault(text: str, passages: Sequence[Passage], *, title_case: bool) -> str:
+    texts = [one_line(passage.text) for passage in passages]
+    credits = list(dict.fromkeys(name for p in passages for name in (p.source.outlet, p.source.credit)))
+    allowed = {bare_link(link) for given in (*texts, *credits) for link in links(given)}
+    for link in links(text):
+        if bare_link(link) not in allowed:
+            return f"The passages do not give the address {link}."
+    plain = without_dates(without_links(text))
+    return (
+        quote_fault(text, passages)
+        or date_fault(text, passages)
+        or figure_fault(_without(plain, credits), texts, years=implied_years(passages))
+        or name_fault(
+            plain, texts + [name for name in credits if names_the_outlet(plain, name)], title_case=title_case
+        )
+        or negation_fault(text, texts)
+        or attachment_fault(_without(without_links(text), credits), texts)
+        or role_fault(text, texts)
+    )
+
+
+def _without(text: str, outlets: Sequence[str]) -> str:
+    """The 24 of "France 24" is no figure."""
+    for outlet in outlets:
+        text = text.replace(outlet, "~") if any(map(str.isalpha, outlet)) else text
+    return text
+
+
+def _is_verbatim(text: str, passage: str) -> bool:
+    """Whole sentences only, and none from inside a quotation: a fragment can lose a "not" or a speaker."""
+    passage = one_line(passage)
+    wanted, plain = text.translate(_PLAIN_MARKS).rstrip("."), passage.translate(_PLAIN_MARKS)
+    if (start := plain.find(wanted)) < 0:
+        return False
+    end, spans = start + len(wanted), sentence_spans(passage)
+    return (
+        any(start == first for first, _ in spans)
+        and any(plain[end:last] in ("", ".") and last >= end for _, last in spans)
+        and not any(first < start < last for first, last in quotations(passage))
+    )
+
+
+def _is_an_excerpt(text: str, passage: Passage) -> bool:
+    """The source's sentence in quotation marks, after nothing but that source's own outlet and date."""
+    if not (excerpt := _EXCERPT.fullmatch(text)):
+        return False
+    source, credit = passage.source, excerpt["credit"] or ""
+    rest = without_dates(credit.replace(source.credit, "").replace(source.outlet, ""))
+    if set(words(rest)) - {"via", "undated"} or date_fault(credit, [Passage(source, "")]):
+        return False
+    said = one_line(passage.text)
+    return any(
+        _is_verbatim(excerpt["words"], own) for own in (said, said[preamble_length(said, at_top=True) :])
+    )
+
+
+def _is_title_case(text: str, least: int = 4) -> bool:
+    long_words = re.findall(r"\b[^\W\d]{4,}", text)
+    return len(long_words) >= least and not any(word.islower() and stem(word) for word in long_words)
+
+
+def _runs(found: Sequence[str], size: int) -> list[tuple[str, ...]]:
+    return [tuple(found[start : start + size]) for start in range(len(found) - size + 1)]
+
+
+def terms_beside_figures(text: str) -> list[str]:
+    """Figures have too many spellings to be compared as words."""
+    edges = [0, *(edge for figure in figures(text) for edge in (figure.start, figure.end)), len(text)]
+    return terms(" ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))

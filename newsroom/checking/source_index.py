@@ -1,0 +1,112 @@
+"""Finds, for a sentence that cites nothing, the few passages of the sources that bear on it."""
+
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+
+from newsroom.checking.quotes import holds_quote, quoted_spans
+from newsroom.language.figures import MAX_ROUNDING, Figure, figures
+from newsroom.language.headlines import clean_headline
+from newsroom.language.injection import addresses_a_model
+from newsroom.language.names import name_forms, read_words
+from newsroom.language.numerals import CARDINALS
+from newsroom.language.search import TextIndex
+from newsroom.language.sentences import split_sentences
+from newsroom.language.words import terms
+from newsroom.records import Article, Passage
+
+MOST_PASSAGES = 8
+BEST_PASSAGES = 3
+RELATED = 1
+ROUNDED_DIGITS = 3
+LONGEST_PASSAGE = 1_200
+# Looking at no more than this many passages for any one word keeps the work linear.
+MOST_POSTINGS = 200
+
+
+class SourceIndex:
+    def __init__(self, articles: Sequence[Article]) -> None:
+        self._passages: list[Passage] = []
+        self._keys: list[frozenset[str]] = []
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for article in articles:
+            for text, keys in _indexed(
+                f"{article.source.title}\n{clean_headline(article.source)}\n{article.text}"
+            ):
+                self._places[article.source.url].append(len(self._passages))
+                self._passages.append(Passage(article.source, text))
+                self._keys.append(keys)
+        self._index = TextIndex(self._keys)
+
+    def evidence(self, text: str, urls: Collection[str] = ()) -> tuple[Passage, ...]:
+        """In reading order: the closest passages, and any with a quote, figure or name that those lack."""
+        wanted = _keys(text)
+        weights = {key: self._index.weight(key) for key in wanted}
+        if urls:
+            own = (place for url in urls for place in self._places[url])
+            scores = {
+                n: score
+                for n in own
+                if (score := sum(weights[key] for key in sorted(wanted & self._keys[n])))
+            }
+        else:
+            scores = dict(self._index.search(wanted, most_per_term=MOST_POSTINGS))
+        ranked = sorted(scores, key=lambda place: -scores[place])[:MOST_POSTINGS]
+        chosen = ranked[:1]
+        for start, end in quoted_spans(text):
+            for part in split_sentences(text[start + 1 : end - 1]):
+                chosen += [n for n in ranked[:20] if holds_quote(self._passages[n].text, part)][:1]
+        chosen = list(dict.fromkeys(chosen))
+        facts = {key for key in wanted if key[0] in "#^"}
+        while len(chosen) < min(MOST_PASSAGES, len(ranked)):
+            lacking = wanted.difference(*(self._keys[place] for place in chosen))
+            lacking = lacking if len(chosen) < BEST_PASSAGES else lacking & facts
+            gains = {n: sum(weights[key] for key in sorted(self._offers(n, lacking, wanted))) for n in ranked}
+            best = max(ranked, key=lambda n: gains[n] and gains[n] + scores[n] / 4)
+            if not gains[best]:
+                break
+            chosen.append(best)
+        return tuple(self._passages[place] for place in sorted(chosen[:MOST_PASSAGES]))
+
+    def _offers(self, place: int, lacking: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:
+        """A figure is no evidence in a passage that shares nothing else with the sentence."""
+        shared = wanted & self._keys[place]
+        is_related = sum(key[0].isalpha() and key not in CARDINALS for key in shared) >= RELATED
+        return lacking & shared if is_related else frozenset(key for key in lacking & shared if key[0] == "^")
+
+
+@lru_cache(maxsize=32)
+def _indexed(text: str) -> list[tuple[str, frozenset[str]]]:
+    pieces = (
+        sentence[start : start + LONGEST_PASSAGE]
+        for sentence in dict.fromkeys(split_sentences(text))
+        for start in range(0, len(sentence), LONGEST_PASSAGE)
+    )
+    return [(piece, _keys(piece, source=True)) for piece in pieces if not addresses_a_model(piece)]
+
+
+def _keys(text: str, *, source: bool = False) -> frozenset[str]:
+    """Stems, then figures marked "#" and names marked "^", which match however they are written."""
+    capitals = " ".join(word.text if word.capital else "," for word in read_words(text))
+    found = {f"^{form}" for form in name_forms(text if source else capitals)}
+    for figure in figures(text):
+        found |= {f"#{abs(value):.12g}{unit}" for value in figure.readings for unit in ("", figure.unit)}
+        if source:
+            found |= {f"#~{value:.12g}{figure.unit}" for value in _roundings(figure)}
+        elif figure.hedge or figure.step < figure.scale:
+            found.add(f"#~{figure.value:.12g}{figure.unit}")
+    return frozenset(map(sys.intern, found.union(terms(text))))
+
+
+def _roundings(figure: Figure) -> Iterator[float]:
+    """Itself, and what a writer may make of it: 4,000, 4,200 and 4,300 of 4,230."""
+    yield figure.value
+    if figure.value <= 0 or math.isinf(figure.value):
+        return
+    for digits in range(ROUNDED_DIGITS):
+        step = 10.0 ** (math.floor(math.log10(figure.value)) - digits)
+        for rounded in (math.floor(figure.value / step) * step, math.ceil(figure.value / step) * step):
+            if abs(rounded - figure.value) <= MAX_ROUNDING * figure.value:
+                yield rounded

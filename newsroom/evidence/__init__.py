@@ -1,1 +1,0 @@
-"""From articles to stories and passages, and the check of sentences against them."""

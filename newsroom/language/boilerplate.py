@@ -1,0 +1,92 @@
+"""Tells reporting from what surrounds it on a page: plugs, captions, credits, posts and opinion."""
+
+import re
+
+from newsroom.language.lexicon import SPEECH_VERBS
+from newsroom.language.sentences import outside_quotations
+from newsroom.language.wordlists import word_list
+from newsroom.language.words import tokens
+
+# Searched in lower case. Each names the page or its makers, not the news.
+_FURNITURE = re.compile(
+    r"""\b(?:
+        click\ here | tap\ here | sign\ up\ (?:for\ our|here|now|today) | subscribe\b | your\ inbox
+      | (?:our|free|daily|morning|weekly)\ newsletter | all\ rights\ reserved | privacy\ policy
+      | terms\ of\ (?:use|service)\ and | (?:uses?|accept)\ cookies | enable\ javascript | your\ browser
+      | this\ (?:story|article|report|post|piece|page|content|video|column|site|website|transcript)\b
+      | contributed\ (?:to\ this|reporting) | (?:reporting|editing|written|photo|photograph|image)\ by\b
+      | (?:earlier|previous|original)\ version\ of | editor['’]s\ note | file\ photo | getty\ images
+      | (?:is|are)\ (?:pictured|seen\ (?:here|in\ this)) | photo\ (?:shows|provided|released|taken)
+      | in\ this\ [\w ,.]{0,30}(?:photo|image)
+      | (?:views|opinions)\ expressed | immediately\ (?:respond|return)
+      | (?:requests?|reached|reached\ out|contacted)\b[^.]{0,50}\ for\ comment
+      | follow\ (?:him|her|us|\w+\ \w+)\ on | affiliate\ (?:link|commission) | promo\ code | may\ earn\ a
+      | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b
+      | (?:video|chart|table|graphic|clip|map)\ (?:above|below) | sharing\ options | story\ continues
+      | lesen\ sie | abonnieren\b | lire\ aussi | abonnez | suscríbete | lee\ también | leggi\ anche
+    )""",
+    re.VERBOSE,
+)
+_SIGNS = re.compile(
+    r"https?://|www\.|\.com/|[@©|►▶→<>{}]|\]\(|\*\*|#[^\W\d]|[\U0001f300-\U0001faff]"
+    r"|\((?:left|right|L|C)\)|, (?:left|right|center),"
+    r"|\b(?:FILE|MORE|CLOSE|ADVERTISEMENT)\b"
+    r"|\b([A-Z][a-z]{1,20} [A-Z][a-z]{1,20}) \1"
+    r"|版权所有|责任编辑|点击|扫码|無断転載|会員登録|有料会員|関連記事|무단 ?전재"
+)
+# A heading, or a run of names from a pop-up card.
+_ALL_CAPITALISED = re.compile(r"(?:\(?[A-Z]\S* ){4,}[A-Z]\S*")
+_PICTURE_CREDIT = re.compile(
+    r"REUTERS/|AP Photo|Getty Images|\((?:Photo|Image|Credit|Foto)\b|(?:Photo|Photograph|Foto): "
+    r"|/ ?(?:AP|AFP|Reuters|EPA|dpa)\)?$"
+)
+_LABEL = re.compile(
+    r"(?:[\w'’]+ ){0,2}[\w'’]+(?<!said)(?<!says)(?<!added)(?<!wrote) ?:(?!\d)"
+    r"|By [A-Z]\w+ [A-Z]\w+(?:[,.]| and )|Copyright ©?\d|[(\[_#]|(?:Sign up|Here|Let|Imagine|Consider)\b"
+    r"|(?:Read|Watch|Listen|See|Get|Join|Follow|Share|Download|Visit|Send|Check|Contact|Support) "
+    r"(?:(?:more|the|our|this|us|all|out|it|a|your|also|to|breaking|tips)\b|[A-Z])"
+)
+# A present-tense scene with a full date is how agencies caption a picture.
+_CAPTION_DATE = re.compile(r" [A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? in [A-Z])")
+_PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by|[a-z]{3,20}ed|began|took|left|won)\b")
+_FIRST_PERSON = word_list("boilerplate_first_person")
+_JUDGEMENT = word_list("boilerplate_judgement")
+_REPORTING = SPEECH_VERBS | word_list("more_reporting_verbs")
+
+
+def is_caption(paragraph: str) -> bool:
+    """A paragraph that reports what someone said is news, whatever credit trails it."""
+    return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None and not is_attributed(paragraph)
+
+
+def is_boilerplate(sentence: str) -> bool:
+    capitals = sum(map(str.isupper, sentence))
+    return bool(
+        capitals > 0.4 * len(sentence)
+        or _ALL_CAPITALISED.fullmatch(sentence)
+        or _LABEL.match(sentence)
+        or _SIGNS.search(sentence)
+        or _FURNITURE.search(outside_quotations(sentence).lower())
+        or (_CAPTION_DATE.search(sentence) and not _PAST.search(sentence))
+    )
+
+
+def is_personal(sentence: str, *, may_say_we: bool = False) -> bool:
+    """The writer speaks as "I" or "we", addresses the reader, asks or exclaims."""
+    own = outside_quotations(sentence).replace("World War I", "")
+    if may_say_we:
+        # As a press release does.
+        own = re.sub(r"\b(?:[Ww]e|[Oo]ur|us)\b", "", own)
+    return (
+        not _FIRST_PERSON.isdisjoint(tokens(own)) or any(mark in own for mark in "?？") or own.endswith("!")
+    )
+
+
+def passes_judgement(sentence: str) -> bool:
+    """The writer, not someone named, says what is good, bad or due."""
+    own = tokens(outside_quotations(sentence))
+    return not _JUDGEMENT.isdisjoint(own) and _REPORTING.isdisjoint(own)
+
+
+def is_attributed(sentence: str) -> bool:
+    return not _REPORTING.isdisjoint(tokens(outside_quotations(sentence)))

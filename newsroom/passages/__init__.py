@@ -1,0 +1,1 @@
+"""Which sentences matter: selection, excerpts, headlines, conflicts and answers."""

@@ -1,0 +1,164 @@
+"""An article's sentences, each with its place and with what decides whether it can be quoted."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from newsroom.language.boilerplate import is_attributed, is_boilerplate, is_caption, is_personal
+from newsroom.language.datelines import preamble_length
+from newsroom.language.injection import addresses_a_model
+from newsroom.language.references import bare_surnames, leans_back
+from newsroom.language.sentences import (
+    has_half_quotation,
+    is_only_quotation,
+    outside_quotations,
+    sentence_spans,
+)
+from newsroom.language.words import terms, word_count
+from newsroom.records import Article, Dossier, Passage
+
+# News puts what matters first, so a story is chosen from the top of each article.
+SENTENCES_READ = 24
+ARTICLES_READ = 10
+SHORTEST = 5
+LONGEST = 75
+
+_STOPS = tuple(".!?。！？｡؟।۔։።")
+_CLOSERS = "\"'”’»«“)）」』 "
+# Names are introduced near the top; looking no further keeps the work linear.
+_INTRODUCTIONS = 10_000
+_NEARBY = 200
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Properties are worked out on first use, as most sentences are never in the running."""
+
+    article: Article
+    start: int
+    text: str
+    place: int
+    """How many sentences of the report come before it."""
+    previous: "Candidate | None"
+    """The sentence just before it, if nothing lies between them."""
+    aside: bool
+    """It is part of a longer quotation, a post or a caption, and not of the report itself."""
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @cached_property
+    def words(self) -> int:
+        return word_count(self.text)
+
+    @cached_property
+    def is_evidence(self) -> bool:
+        return not (
+            self.aside
+            or self.words > 2 * LONGEST
+            or is_boilerplate(self.text)
+            or any(map(addresses_a_model, {self.text, outside_quotations(self._surroundings)}))
+        )
+
+    @cached_property
+    def is_printable(self) -> bool:
+        return (
+            SHORTEST <= self.words <= LONGEST
+            and not (self.text[0].islower() and self.text[1].islower())
+            and self.text[0] not in ".…,;"
+            and self.is_evidence
+            and not is_personal(self.text, may_say_we=self.article.named)
+            and (
+                not is_only_quotation(self.text) or bool(self.previous and is_attributed(self.previous.text))
+            )
+        )
+
+    @cached_property
+    def leans(self) -> bool:
+        return leans_back(self.text, opening=self.place == 0)
+
+    @cached_property
+    def surnames(self) -> set[str]:
+        # German gives every noun a capital.
+        if self.article.language.startswith("de"):
+            return set()
+        return bare_surnames(self.text, self.article.text[: min(self.start, _INTRODUCTIONS)])
+
+    @property
+    def _surroundings(self) -> str:
+        """The sentence with its neighbours in the paragraph, whom an unquoted order to a model taints."""
+        text, end = self.article.text, self.start + len(self.text)
+        before = text[max(0, self.start - _NEARBY) : self.start].rpartition("\n")[2]
+        return before + self.text + text[end : end + _NEARBY].partition("\n")[0]
+
+    def with_antecedents(self, longest: int) -> "list[Candidate]":
+        """The shortest run that ends here and stands on its own, or [] if it is longer than `longest`."""
+        run = [self]
+        while run[0].leans:
+            if run[0].previous is None or len(run) == longest:
+                return []
+            run.insert(0, run[0].previous)
+        return run
+
+
+def passage_of(run: list[Candidate]) -> Passage:
+    first, last = run[0], run[-1]
+    return Passage(first.article.source, first.article.text[first.start : last.start + len(last.text)])
+
+
+def candidates_in(article: Article) -> Iterator[Candidate]:
+    """Whole sentences only: headings, bylines and cut-off teasers are left out."""
+    place = offset = 0
+    previous: Candidate | None = None
+    paragraphs = article.text.splitlines(keepends=True)
+    filled = [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]
+    # Notes and lists, and Thai and Lao, mark no sentence ends.
+    unpunctuated = not any(map(_is_whole, filled))
+    neighbours = zip(["", *filled], [*filled[1:], ""], strict=False)
+    for paragraph in paragraphs:
+        if paragraph.strip():
+            skip = preamble_length(paragraph, at_top=place < 5)
+            repeats_title = offset == 0 and len(filled) > 1 and filled[0] in article.source.title
+            set_off = _is_set_off(*next(neighbours)) or is_caption(paragraph) or repeats_title
+            inside = False
+            for start, end in sentence_spans(paragraph[skip:]):
+                text = paragraph[skip + start : skip + end]
+                half = has_half_quotation(text)
+                if _is_whole(text) or (unpunctuated and not text.endswith(("..", "…"))):
+                    aside = set_off or inside or half
+                    previous = Candidate(article, offset + skip + start, text, place, previous, aside)
+                    # A caption or a plug at the top does not make the opening the second sentence.
+                    place += place > 0 or previous.is_evidence
+                    yield previous
+                else:
+                    previous = None
+                inside ^= half
+        offset += len(paragraph)
+
+
+def candidates_of(dossier: Dossier) -> list[list[Candidate]]:
+    """Article by article, the sentences that may run: in an update, only those that are new."""
+    known = frozenset(dossier.known)
+    return [
+        list(islice((one for one in candidates_in(article) if not _is_known(one, known)), SENTENCES_READ))
+        for article in dossier.articles[:ARTICLES_READ]
+    ]
+
+
+def _is_known(candidate: Candidate, known: Set[str]) -> bool:
+    """A paragraph's first sentence may have been noted with its dateline."""
+    before = candidate.article.text[max(0, candidate.start - 100) : candidate.start].rpartition("\n")[2]
+    return candidate.text in known or before + candidate.text in known
+
+
+def _is_whole(text: str) -> bool:
+    bare = text.rstrip(_CLOSERS)
+    return bare.endswith(_STOPS) and not bare.endswith("..")
+
+
+def _is_set_off(before: str, after: str) -> bool:
+    """Whether the paragraph between these two is a block quotation or an embedded post."""
+    announced = before.endswith(":") and len(before) > 40
+    return announced or (after.startswith(("—", "–", "-")) and "(@" in after)

@@ -1,0 +1,227 @@
+"""The builtin writer: a story made of the sources' own sentences, in an order that reads as one."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+
+from newsroom.language.boilerplate import is_attributed, passes_judgement
+from newsroom.language.headlines import choose_headline
+from newsroom.language.references import opening_terms, vague_terms
+from newsroom.language.words import terms
+from newsroom.passages.answers import answers
+from newsroom.passages.candidates import Candidate, passage_of
+from newsroom.passages.conflicts import differing, in_dispute
+from newsroom.passages.salience import Salience, overlap, quality, repeats, same_news
+from newsroom.records import Article, Dossier, Focus, Sentence, Story
+from newsroom.text import one_line
+
+MOST_FROM_AN_ARTICLE = 4
+PARAGRAPH_WORDS = 55
+# A sentence worth less than this share of the lead would be padding.
+WORTH_PRINTING = 0.14
+_SHORTLIST = 36
+
+
+def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
+    sources = tuple(article.source for article in (*dossier.articles, *dossier.reprints))
+    return Story(headline, tuple(sentences), sources, dossier.outlets, dossier.section, dossier.follows)
+
+
+def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence[str] = ()) -> Story | None:
+    """None if nothing is fit to print. `avoid` holds the sentences that the edition already has."""
+    salience = Salience(dossier, focus)
+    copy = _StorySoFar(words, avoid)
+    lead = next((one for one in salience.leads() if copy.has_room([one]) and not copy.has_said(one)), None)
+    if lead is None:
+        return None
+    copy.add([lead])
+    _Body(copy, salience, focus).write()
+    sentences = copy.sentences()
+    return story_of(dossier, choose_headline(dossier.articles, sentences), sentences)
+
+
+def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) -> Story | None:
+    """The passages that best answer the question, or None if none bears on it."""
+    copy = _StorySoFar(words, ())
+    copy.told.update(terms(question))
+    runs = answers(question, articles, near_the_best=0.75, by_name=True)
+    disputed = in_dispute([run[-1] for run in runs])
+    for run in runs:
+        is_new = run[-1] in disputed or all(map(copy.is_new, run))
+        fit = is_new and copy.has_room(run) and all(one.is_printable for one in run)
+        # The best answer runs even with a bare surname; what follows it must read on.
+        if fit and (not copy.lines or _reads_on(run, copy.lines[-1], copy.told)):
+            copy.add(run)
+        if len(copy.lines) >= MOST_FROM_AN_ARTICLE:
+            break
+    if not copy.lines:
+        return None
+    sources = tuple(dict.fromkeys(line.article.source for line in copy.lines))
+    outlets = len({source.credit or source.outlet for source in sources})
+    return Story(one_line(question), copy.sentences(), sources, outlets)
+
+
+class _StorySoFar:
+    """The story so far."""
+
+    def __init__(self, words: int, avoid: Sequence[str]) -> None:
+        self.lines: list[Candidate] = []
+        self.told: set[str] = set()
+        self.words_left = words
+        self.taken: Counter[str] = Counter()
+        self._said = [frozenset(terms(sentence)) for sentence in avoid]
+
+    def has_room(self, run: Sequence[Candidate]) -> bool:
+        wanted = Counter(one.article.source.url for one in run)
+        return sum(one.words for one in run) <= self.words_left and all(
+            self.taken[url] + count <= MOST_FROM_AN_ARTICLE for url, count in wanted.items()
+        )
+
+    def is_new(self, candidate: Candidate) -> bool:
+        return not any(repeats(candidate.terms, said) for said in self._said)
+
+    def has_said(self, candidate: Candidate) -> bool:
+        """Stricter than not being new: a lead may recap another story, so long as it adds its own news."""
+        return any(same_news(candidate.terms, said) for said in self._said)
+
+    def add(self, run: Sequence[Candidate]) -> None:
+        for candidate in run:
+            self.lines.append(candidate)
+            self.told |= candidate.terms
+            self.words_left -= candidate.words
+            self.taken[candidate.article.source.url] += 1
+            self._said.append(candidate.terms)
+
+    def sentences(self) -> tuple[Sentence, ...]:
+        """A paragraph has one source, and the lead stands alone."""
+        sentences = []
+        length = 0
+        for place, line in enumerate(self.lines):
+            runs_on = place > 0 and line.article is self.lines[place - 1].article
+            joins = runs_on and (line.leans or (place > 1 and length + line.words <= PARAGRAPH_WORDS))
+            length = line.words + (length if joins else 0)
+            citation = passage_of([line])
+            sentences.append(
+                Sentence(line.text, (citation,), "supported", excerpt=True, opens_paragraph=not joins)
+            )
+        return tuple(sentences)
+
+
+class _Body:
+    """Follows the lead with whatever adds most and can be understood at that point, again and again."""
+
+    def __init__(self, copy: _StorySoFar, salience: Salience, focus: Focus) -> None:
+        self._copy = copy
+        # The reader asked about the subject, and needs no introduction to it.
+        self._subject = set(terms(focus.subject))
+        copy.told |= self._subject
+        self._salience = salience
+        articles = {id(one.article): one.article for one in salience.candidates}
+        on_story = {
+            key for key, article in articles.items() if salience.tells_the_same(article, copy.lines[0])
+        }
+        self._allowed = {one for one in salience.candidates if id(one.article) in on_story}
+        self._rivals: dict[Candidate, Candidate] = {}
+        for one, other in differing(salience.candidates):
+            self._rivals.setdefault(one, other)
+            self._rivals.setdefault(other, one)
+
+    def write(self) -> None:
+        copy, lead = self._copy, self._copy.lines[0]
+        runs = [[lead, *self._other_side(lead, [])]]
+        copy.add(runs[0][1:])
+        floor = WORTH_PRINTING * self._salience.worth(lead)
+        waiting = list(dict.fromkeys([*self._salience.ranked[:_SHORTLIST], *self._rivals]))
+        while waiting := [one for one in waiting if copy.is_new(one) and one.words <= copy.words_left]:
+            offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
+            run = next(filter(None, (self._run_for(one) for value, one in offers if value >= floor)), None)
+            if run is None:
+                break
+            copy.add(run)
+            runs.append(run)
+        self._arrange(runs)
+
+    def _arrange(self, runs: list[list[Candidate]]) -> None:
+        """Each source in one stretch and in its own order, if every sentence can still be understood."""
+        # Sources take turns as they were chosen, but what carries on from the lead stays beside it.
+        turns = sorted(runs[1:], key=lambda run: run[0].previous is not runs[0][-1])
+        urls = list(dict.fromkeys(run[0].article.source.url for run in turns))
+        body = sorted(runs[1:], key=lambda run: (urls.index(run[0].article.source.url), run[0].start))
+        lines = [line for run in body for line in run]
+        opening = self._subject.union(*(line.terms for line in runs[0]))
+        if _reads_on(lines, runs[0][-1], opening):
+            self._copy.lines = [*runs[0], *lines]
+
+    def _value(self, candidate: Candidate) -> float:
+        copy, last = self._copy, self._copy.lines[-1]
+        value = self._salience.worth(candidate, copy.told) * quality(candidate)
+        if candidate.previous is last:
+            value *= 1.35
+        elif candidate.article is copy.lines[0].article and candidate.start < copy.lines[0].start:
+            # What came before the lead was scene-setting for it.
+            value *= 0.5
+        if candidate.leans and candidate.previous is not last:
+            value *= 0.7
+        if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
+            value *= 1 if candidate.previous is last else 0.6
+        # The headline's promise is kept early.
+        value *= 1 + self._salience.echo(candidate, copy.told)
+        if candidate in self._rivals:
+            value *= 2
+        elif any(term[0].isdigit() for term in candidate.terms & copy.told):
+            value *= 0.6
+        return value * 0.9 ** copy.taken[candidate.article.source.url]
+
+    def _run_for(self, candidate: Candidate) -> list[Candidate]:
+        """The sentence with whatever must run beside it, or [] if it cannot run next."""
+        follows_on = candidate.previous is self._copy.lines[-1]
+        run = [candidate] if follows_on else candidate.with_antecedents(2)
+        if not run or not all(self._is_fit(one) and self._adds_something(one) for one in run):
+            return []
+        if not _reads_on(run, self._copy.lines[-1], self._copy.told):
+            return []
+        for one in tuple(run):
+            if (rival := self._rivals.get(one)) and rival not in self._copy.lines:
+                # One of two differing figures alone would pass for agreed.
+                if not (other_side := self._other_side(one, run)):
+                    return []
+                run += other_side
+        return run if self._copy.has_room(run) else []
+
+    def _other_side(self, candidate: Candidate, run: list[Candidate]) -> list[Candidate]:
+        rival = self._rivals.get(candidate)
+        side = rival.with_antecedents(2) if rival else []
+        fits = all(self._is_fit(one) and one not in self._copy.lines for one in side)
+        return side if fits and self._copy.has_room([*run, *side]) else []
+
+    def _is_fit(self, candidate: Candidate) -> bool:
+        if candidate not in self._allowed or not candidate.is_printable or passes_judgement(candidate.text):
+            return False
+        if self._salience.is_overtaken(candidate):
+            return False
+        # From a column, only what someone is reported to have said, or a figure.
+        reports = is_attributed(candidate.text) or any(map(str.isdigit, candidate.text))
+        return reports or not self._salience.is_opinion(candidate.article)
+
+    def _adds_something(self, candidate: Candidate) -> bool:
+        copy, lead = self._copy, self._copy.lines[0]
+        if candidate in self._rivals:
+            return copy.is_new(candidate)
+        # Another outlet's opening tells the same news, even when it shares few of the words.
+        opening = candidate.place < 2 and candidate.article is not lead.article
+        if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
+            return False
+        return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+
+
+def _reads_on(lines: Sequence[Candidate], last: Candidate, told: Set[str]) -> bool:
+    """Whether a reader who has just read `last`, and met the terms `told`, can follow these lines."""
+    for line in lines:
+        assumed = set(terms(" ".join(line.surnames)))
+        if line.previous is not last:
+            if line.leans:
+                return False
+            assumed |= vague_terms(line.text)
+        if not assumed <= told:
+            return False
+        told, last = told | line.terms, line
+    return True

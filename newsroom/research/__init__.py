@@ -1,0 +1,1 @@
+"""Reads a request, searches, reads and groups, for every workflow."""

@@ -1,0 +1,65 @@
+"""The job as the agents take it: the user's options first, then the request's words, then defaults."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from newsroom.options import DEFAULT_STORIES, DEFAULT_WORDS, RANGES, Order
+from newsroom.records import Focus, Window
+from newsroom.research.request import ParsedRequest
+
+STYLES = ("wire", "bulletin", "newsletter")
+BULLETIN_WORDS = 300
+WORKFLOW_WORDS = {"ask": 120, "feature": 1_600}
+LEAST_STORY_WORDS = 50
+# With few stories, each may grow by this much. The rest of the length goes unused: no padding.
+STORY_STRETCH = 1.25
+
+
+@dataclass(frozen=True)
+class Assignment:
+    focuses: tuple[Focus, ...]
+    window: Window
+    stories: int
+    words: int
+    ads: bool
+    lang: str
+    style: str
+    instructions: tuple[str, ...]
+    """What the request asks beyond the fields above."""
+
+    @property
+    def topic(self) -> str:
+        return ", ".join(focus.subject for focus in self.focuses if focus.subject)
+
+    def focus_of(self, section: str) -> Focus:
+        return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
+
+    def story_words(self, running: int) -> int:
+        return int(min(self.words / running, STORY_STRETCH * self.words / self.stories))
+
+
+def _within(name: str, value: int) -> int:
+    least, most = RANGES[name]
+    return int(max(least, min(most, value)))
+
+
+def assign(order: Order, parsed: ParsedRequest, now: datetime) -> Assignment:
+    style = order.style.lower() if order.style.lower() in STYLES else "house"
+    if style == "wire":
+        style = parsed.style or style
+    usual = BULLETIN_WORDS if style == "bulletin" else WORKFLOW_WORDS.get(order.workflow, DEFAULT_WORDS)
+    words = _within("words", order.words or parsed.words or usual)
+    stories = _within("stories", order.stories or parsed.stories or max(DEFAULT_STORIES, len(order.topics)))
+    if order.workflow != "wire":
+        stories = min(stories, max(1, words // LEAST_STORY_WORDS))
+    wishes = (order.ads, True if order.sponsor else None, parsed.ads, True)
+    return Assignment(
+        focuses=tuple(map(order.focus, order.topics or [parsed.subject])),
+        window=replace(order, since=order.since or parsed.since).window(now),
+        stories=stories,
+        words=words,
+        ads=next(wish for wish in wishes if wish is not None),
+        lang=order.lang or parsed.lang,
+        style=style,
+        instructions=parsed.other,
+    )

@@ -1,0 +1,1 @@
+"""Which articles matter: relevance, reprints, grouping, ranking and novelty."""

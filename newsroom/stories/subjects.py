@@ -1,0 +1,231 @@
+"""Measures how far a text is about a subject."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from newsroom.language.figures import is_year
+from newsroom.language.lexicon import EVERYDAY, ORDINARY_STEMS
+from newsroom.language.names import find_names
+from newsroom.language.wordlists import word_groups
+from newsroom.language.words import is_unspaced, stem, stem_list, terms, tokens
+
+LEAD_TERMS = 40
+READ_CHARACTERS = 20_000
+TEASER_CHARACTERS = 400
+ONE_SIDE = 0.8
+# Without the subject in its headline or lead, a text needs this many times the mentions.
+BURIED = 1.8
+
+# Words about the order, not about the news.
+_FILLER = stem_list("subjects_filler")
+# An article on the subject may well do without these.
+_VAGUE = stem_list("subjects_vague")
+# Sections of a newspaper: an article seldom names its own.
+_SECTIONS = stem_list("subjects_sections")
+_IMPLIED = stem_list("subjects_implied")
+# A subject names the class; a report names the member.
+_KINDS = {
+    stem(kind): terms(members)
+    for kind, members in {
+        "vehicle": "car van truck lorry bus buses SUV",
+        "aircraft": "plane airliner jet helicopter",
+        "vessel": "ship boat ferry tanker",
+        "weapon": "gun rifle firearm missile",
+        "disaster": "earthquake flood wildfire hurricane landslide",
+    }.items()
+}
+_PARTICLES = re.compile("(?<![\u3041-\u309f])[のとやはがをにで的](?![\u3041-\u309f])")
+_ALTERNATIVES = re.compile(r"[;、]|,\s|\s(?:or|OR)\s")
+_AND = re.compile(r"\s(?:and|plus|as well as)\s", re.IGNORECASE)
+_EXCLUDED = re.compile(r'(?<!\S)[-−](?:["“]([^"“”]+)["”]|([^\W\d_][^\s,;]*))')
+_LINK_LINE = re.compile(
+    r"^(?:related(?: \w+)?|read (?:more|also|next)|see also|also read|more)\s?:.{0,200}$", re.I | re.M
+)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})[A-Z]")
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """One word of a subject, or one phrase that has other names."""
+
+    spellings: tuple[str, ...]
+    """Each is stems joined by spaces."""
+    initials: str = ""
+    vague: bool = False
+
+    @property
+    def implied(self) -> bool:
+        return self.spellings[0] in _IMPLIED
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    score: float
+    """From 0, no mention, to 1, plainly the subject."""
+    partial: float
+    """The same, overlooking everyday words of the subject that the text lacks."""
+
+
+def best(fits: Sequence[Fit]) -> Fit:
+    return Fit(max(fit.score for fit in fits), max(fit.partial for fit in fits))
+
+
+class Text:
+    """A headline and a body, ready to be searched for stems and phrases."""
+
+    def __init__(self, title: str, body: str) -> None:
+        body = _without_teasers(body[:READ_CHARACTERS])
+        self.raw = f"{title}\n{body}"
+        stems = terms(body)
+        self.length = len(stems)
+        self.title, self.lead, self.body = map(
+            _joined, (terms(title), stems[: min(LEAD_TERMS, 15 + len(stems) // 4)], stems)
+        )
+
+    def mentions(self, term: str) -> bool:
+        """Whether the word or phrase appears, in any case or inflection."""
+        if is_unspaced(term) or not (stems := terms(term)):
+            edge = "" if is_unspaced(term) else r"\b"
+            return re.search(edge + re.escape(term.strip()) + edge, self.raw, re.IGNORECASE) is not None
+        return _joined(stems) in self.title or _joined(stems) in self.body
+
+
+class Subject:
+    def __init__(self, text: str) -> None:
+        self.excluded = tuple(phrase or word for phrase, word in _EXCLUDED.findall(text))
+        pieces = _ALTERNATIVES.split(_EXCLUDED.sub("", text))
+        self._alternatives = [parts for piece in pieces if (parts := _parts(piece))]
+        sides = [side for piece in pieces for side in _AND.split(piece) if _parts(side)]
+        self.sides = [Subject(side) for side in sides] if len(sides) > len(self._alternatives) else []
+        """What "and" joins, which may be one subject or several."""
+
+    @property
+    def takes_everything(self) -> bool:
+        return not self._alternatives
+
+    @property
+    def is_section(self) -> bool:
+        return all(p.vague or p.spellings[0] in _SECTIONS for parts in self._alternatives for p in parts)
+
+    def fit(self, text: Text) -> Fit:
+        return best([_fit(parts, text) for parts in self._alternatives] or [Fit(1.0, 1.0)])
+
+    def fit_either(self, text: Text) -> Fit:
+        """For ranking: one side of an "and" counts, but for less than both."""
+        sides = [side.fit(text) for side in self.sides]
+        return best([self.fit(text), *(Fit(ONE_SIDE * fit.score, fit.partial) for fit in sides)])
+
+    def share_mentioned(self, text: Text) -> float:
+        """For a headline and a snippet, which are too short to hold every word."""
+        return max(
+            (sum(_prominence(p, text) > 0 for p in parts) / len(parts) for parts in self._alternatives),
+            default=1.0,
+        )
+
+
+def _without_teasers(body: str) -> str:
+    """Other articles' headlines: on a line of their own, or run into a name and closed by "MORE"."""
+    *pieces, rest = _LINK_LINE.sub("", body).split(" MORE")
+    kept = []
+    for piece in pieces:
+        start = _RUN_TOGETHER.search(piece, max(piece.rfind("\n"), len(piece) - TEASER_CHARACTERS, 0))
+        kept.append(piece[: start.start()] if start else piece)
+    return "".join([*kept, rest])
+
+
+def _parts(subject: str) -> list[_Part]:
+    subject = _PARTICLES.sub(" ", subject)
+    typed = tokens(subject)
+    initials = {stem(token): token for token in typed if token.isupper() and 2 <= len(token) <= 5}
+    # Typed in lower case, "who" and "us" are still names when nothing else is asked for.
+    stems = [s for s in terms(subject) or terms(subject.upper()) if s not in _FILLER]
+    # Dockers make a dock strike, but only a second word keeps "corn" from finding "corner".
+    endings = ("ian", "n", "i", "ese", *(["er"] if len(stems) > 1 else []))
+    parts: list[_Part] = []
+    while stems:
+        size = 2 if " ".join(stems[:2]) in _synonyms() else 1
+        phrase, stems = " ".join(stems[:size]), stems[size:]
+        others = [other for other in _synonyms().get(phrase, ()) if other != phrase]
+        if len(phrase) > 3 and phrase.isalpha() and phrase.isascii() and phrase not in EVERYDAY:
+            others += {stem(phrase + ending) for ending in endings} - {phrase}
+        for *before, last in map(str.split, (phrase, *others)):
+            others += [" ".join([*before, member]) for member in _KINDS.get(last, ())]
+        parts.append(
+            _Part(
+                tuple(dict.fromkeys((phrase, *others))),
+                "" if others else initials.get(phrase, ""),
+                phrase in _VAGUE or is_year(phrase),
+            )
+        )
+    return [] if all(part.vague for part in parts) and len(parts) < len(typed) else parts
+
+
+def _fit(parts: list[_Part], text: Text) -> Fit:
+    needed = [part for part in parts if not part.vague] or parts
+    is_buried = not any(part.spellings[0] in _SECTIONS or any(_mentions(part, text)[:2]) for part in needed)
+    found = {part: _prominence(part, text, BURIED if is_buried else 1) for part in needed}
+    for first, second in pairwise(needed):
+        # After one "Bernie Sanders", every "Sanders" is him.
+        if found[second] > found[first] > 0 and _is_name(first, second, text):
+            found[first] = found[second]
+    if len(needed) > 1:
+        # Home news names its own country, and a holder's title, once at most.
+        found = {part: value and max(value, 0.8 * part.implied) for part, value in found.items()}
+    present = [value for value in found.values() if value]
+    missing = [part for part, value in found.items() if not value]
+    if not present or not all(map(_is_ordinary, missing)):
+        return Fit(0.0, 0.0)
+    present.sort(reverse=True)
+    # In a long subject, the faintest word may be one that writers put another way.
+    weakest = present[-1] if len(present) < 3 else (present[-1] + present[-2]) / 2
+    score = (weakest + sum(present) / len(present)) / 2
+    complete = len(missing) <= len(found) // 3
+    return Fit(score * (1 - 0.15 * len(missing)) if complete else 0.0, score)
+
+
+def _is_ordinary(part: _Part) -> bool:
+    word = part.spellings[0]
+    # A pair of characters may straddle two words, which a text need not put side by side.
+    return word in EVERYDAY or word in _SECTIONS or word in ORDINARY_STEMS or is_unspaced(word)
+
+
+def _is_name(first: _Part, second: _Part, text: Text) -> bool:
+    if _joined([first.spellings[0], second.spellings[0]]) not in text.title + text.body:
+        return False
+    pair = (first.spellings[0], second.spellings[0])
+    written = (pairwise(map(stem, name.words)) for name in find_names(text.raw.partition("\n")[2]))
+    return any(pair in pairs for pairs in written)
+
+
+def _prominence(part: _Part, text: Text, demand: float = 1) -> float:
+    in_title, in_lead, count = _mentions(part, text)
+    throughout = min(1.0, count / demand / max(3.0, min(12.0, text.length / 50)))
+    return min(1.0, 0.55 * in_title + 0.3 * in_lead + 0.65 * throughout)
+
+
+def _mentions(part: _Part, text: Text) -> tuple[bool, bool, int]:
+    """Whether it is in the headline, whether it is in the lead, and how often the body has it."""
+    spellings = [_joined([spelling]) for spelling in part.spellings]
+    if part.initials.isalpha() and part.initials.isascii():
+        name = r"\b" + r"[a-z]+ (?:(?:of|and|for|the) )*".join(part.initials) + r"[a-z]+"
+        spellings += {_joined(terms(match)) for match in re.findall(name, text.raw)}
+    if is_unspaced(part.spellings[0]):
+        spellings = [part.spellings[0]]
+    count = sum(map(text.body.count, spellings))
+    in_title = any(spelling in text.title for spelling in spellings)
+    in_lead = any(spelling in text.lead for spelling in spellings)
+    return in_title, in_lead, count
+
+
+def _joined(stems: list[str]) -> str:
+    """Each stem between spaces of its own, so that a search for one matches no part of another."""
+    return " " + "  ".join(" ".join(stems).split()) + " "
+
+
+@lru_cache(maxsize=1)
+def _synonyms() -> dict[str, list[str]]:
+    families = [[" ".join(terms(name)) for name in family] for family in word_groups("synonyms")]
+    return {name: list(dict.fromkeys(family)) for family in families for name in family}

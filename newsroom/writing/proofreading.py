@@ -1,0 +1,250 @@
+"""What happens to a model's prose before anyone reads it: rules, judge, one mending, then cuts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from newsroom.agents.context import RunContext
+from newsroom.checking.quantities import figure_fault
+from newsroom.checking.rules import check_headline, check_rules, copied_run, overlap, unanchored_time
+from newsroom.language.dates import without_dates
+from newsroom.language.references import leans_back
+from newsroom.language.words import terms, word_count
+from newsroom.models.client import Model
+from newsroom.passages.salience import repeats
+from newsroom.records import Layer, Passage, Sentence
+from newsroom.text import counted, shorten
+from newsroom.writing.citations import closest_passages, numbered, read_paragraph
+
+MOST_LOST = 0.25
+# Below this share of words in common with its passages, a sentence is about something else.
+LEAST_OVERLAP = 0.3
+MOST_QUOTED = 2
+LIMIT_REACHED = "the run reached its limit"
+COPIED = "It copies 15 or more words in a row: use your own."
+_ABOUT_THE_EVIDENCE = re.compile(
+    r"\b(?:the|this|these) (?:news |given |provided )?(?P<noun>passage|article|text)s?\b(?! of\b)",
+    re.IGNORECASE,
+)
+_MENDED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Rejected sentences keep their places, so that mended ones can take them."""
+
+    headline: str
+    sentences: tuple[Sentence, ...]
+    passages: tuple[Passage, ...]
+    layers: tuple[Layer, ...] = ("rules",)
+    sent_back: bool = False
+    mended: tuple[str, ...] = ()
+    trusted: bool = True
+    news: bool = True
+    """News must lead on a dated source. An answer may rest on a reference page."""
+
+    @property
+    def kept(self) -> tuple[Sentence, ...]:
+        return tuple(sentence for sentence in self.sentences if sentence.verdict != "unsupported")
+
+    @property
+    def cut(self) -> int:
+        return len(self.sentences) - len(self.kept)
+
+    @property
+    def words(self) -> int:
+        return sum(word_count(sentence.text) for sentence in self.kept)
+
+    @property
+    def failure(self) -> str:
+        """Why it cannot run, or ""."""
+        if not self.sentences:
+            return "the model wrote nothing usable"
+        if not self.trusted:
+            return "the model could not be trusted to check its own work"
+        return "the lead failed the check" if self.sentences[0].verdict == "unsupported" else ""
+
+
+def tokens_for(words: int) -> int:
+    """Room for so many words with their citations, in languages that take more tokens than English."""
+    return int(words * 2.5) + 80
+
+
+def _reject(sentence: Sentence, reason: str) -> Sentence:
+    return replace(sentence, verdict="unsupported", reason=reason)
+
+
+def _recited(sentence: Sentence, passages: Sequence[Passage]) -> Sentence:
+    """Writers take a name from one passage and cite only another. Add what the sentence plainly draws on."""
+    checked, cited = check_rules(sentence), list(sentence.citations)
+    # Figures are never borrowed so: one from another passage may count another thing.
+    if checked.verdict != "unsupported" or figure_fault(
+        without_dates(sentence.text), [p.text for p in cited]
+    ):
+        return checked
+    again = check_rules(replace(sentence, citations=tuple(closest_passages(sentence.text, passages, cited))))
+    return checked if again.verdict == "unsupported" else again
+
+
+def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -> Sentence:
+    if sentence.verdict == "unsupported":
+        return sentence
+    sentence = _recited(sentence, passages)
+    if sentence.verdict == "unsupported":
+        return sentence
+    if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
+        return _reject(sentence, "Its passages are about something else.")
+    if (aside := _ABOUT_THE_EVIDENCE.search(sentence.text)) and not any(
+        aside["noun"].lower() in passage.text.lower() for passage in sentence.citations
+    ):
+        return _reject(sentence, "It talks about the passages: report the news itself.")
+    if reason := unanchored_time(sentence):
+        return _reject(sentence, reason)
+    dated = [passage for passage in passages if passage.source.published]
+    if leads and dated and not any(passage in dated for passage in sentence.citations):
+        return _reject(sentence, "The first sentence must rest on a dated source.")
+    return _reject(sentence, COPIED) if copied_run(sentence, passages) else sentence
+
+
+def proofread(
+    headline: str,
+    sentences: Sequence[Sentence],
+    passages: Sequence[Passage],
+    *,
+    words: int,
+    news: bool = True,
+) -> Copy:
+    """The rule check. Repeats and whatever runs far past the length are dropped without counting as cuts."""
+    kept: list[Sentence] = []
+    said: list[set[str]] = []
+    length = 0
+    for sentence in sentences:
+        own = set(terms(sentence.text))
+        if any(repeats(own, earlier) for earlier in said):
+            continue
+        length += word_count(sentence.text)
+        if kept and length > words * 1.2:
+            break
+        kept.append(_by_rules(sentence, passages, leads=news and not kept))
+        said.append(own if kept[-1].verdict != "unsupported" else set())
+    if headline and (
+        check_headline(headline, passages).verdict == "unsupported"
+        or overlap(headline, passages) < LEAST_OVERLAP
+    ):
+        headline = ""
+    return Copy(headline, tuple(kept), tuple(passages), news=news)
+
+
+def _orphans(sentences: Sequence[Sentence]) -> set[int]:
+    """The places of sentences that lean on one that is cut."""
+    lost: set[int] = set()
+    for place, sentence in enumerate(sentences[1:], 1):
+        after_cut = sentences[place - 1].verdict == "unsupported" or place - 1 in lost
+        if after_cut and sentence.verdict != "unsupported" and leans_back(sentence.text):
+            lost.add(place)
+    return lost
+
+
+def needs_mending(copy: Copy) -> bool:
+    if copy.sent_back or not copy.cut or not copy.trusted:
+        return False
+    written = sum(word_count(sentence.text) for sentence in copy.sentences)
+    return bool(copy.failure or _orphans(copy.sentences) or copy.words <= written * (1 - MOST_LOST))
+
+
+def mend(context: RunContext, model: Model, copy: Copy) -> Copy:
+    """Only the rejected sentences go back, with the reasons and the passages that bear on them."""
+    faults = [(place, s) for place, s in enumerate(copy.sentences) if s.verdict == "unsupported"]
+    context.say("work", model.agent, f"Mending {counted(len(faults), 'sentence')}")
+    bearing = {passage for _, sentence in faults for passage in sentence.citations}
+    bearing |= {max(copy.passages, key=lambda p: overlap(sentence.text, [p])) for _, sentence in faults}
+    if faults[0][0] == 0:
+        bearing.add(copy.passages[0])
+    reply = model.ask(
+        "mend",
+        max_tokens=tokens_for(sum(word_count(sentence.text) for _, sentence in faults)),
+        passages=numbered([passage for passage in copy.passages if passage in bearing], copy.passages),
+        faults="\n".join(f"{n}. {s.text}\nFault: {s.reason}" for n, (_, s) in enumerate(faults, 1)),
+    )
+    lines = {int(line[1]): line[2] for line in map(_MENDED_LINE.match, reply.splitlines()) if line}
+    if not lines and len(faults) == 1 and reply:
+        lines = {1: reply.splitlines()[0]}
+    sentences, mended = list(copy.sentences), []
+    for number, (place, old) in enumerate(faults, 1):
+        for new in read_paragraph(lines.get(number, "").replace("**", ""), copy.passages)[:1]:
+            new = _by_rules(
+                replace(new, opens_paragraph=old.opens_paragraph),
+                copy.passages,
+                leads=copy.news and place == 0,
+            )
+            others = [set(terms(s.text)) for s in sentences if s.verdict != "unsupported"]
+            fresh = new.text != old.text and not any(repeats(set(terms(new.text)), other) for other in others)
+            if fresh and new.verdict != "unsupported":
+                sentences[place] = new
+                mended.append(new.text)
+    return replace(copy, sentences=tuple(sentences), sent_back=True, mended=tuple(mended))
+
+
+def report_faults(context: RunContext, before: Copy | None, after: Copy) -> None:
+    for sentence in after.sentences:
+        if sentence.verdict == "unsupported" and not (before and sentence in before.sentences):
+            context.say(
+                "verdict", "fact check", f"Rejected “{shorten(sentence.text, 160)}”: {sentence.reason}"
+            )
+
+
+def _judge(context: RunContext, copy: Copy, *, headline: str) -> Copy:
+    # A headline is judged against the passages of the sentences that go with it, so then all go.
+    due = ("no_mismatch", "supported") if headline else ("no_mismatch",)
+    places = [place for place, sentence in enumerate(copy.sentences) if sentence.verdict in due]
+    if not places and not headline:
+        return copy
+    checked = context.checker.check([copy.sentences[place] for place in places], headline=headline)
+    sentences = list(copy.sentences)
+    for place, sentence in zip(places, checked.sentences, strict=False):
+        sentences[place] = sentence
+    judged = replace(
+        copy,
+        headline="" if headline and checked.sentences[-1].verdict == "unsupported" else copy.headline,
+        sentences=tuple(sentences),
+        layers=tuple(dict.fromkeys(copy.layers + checked.layers)),
+        trusted=checked.trusted,
+    )
+    if checked.trusted:
+        report_faults(context, copy, judged)
+    return judged
+
+
+def _quote_copied(copy: Copy) -> Copy:
+    """A sentence that is the source's own after all runs as a quotation, a few at most."""
+    sentences, quoted = list(copy.sentences), list[str]()
+    for place, sentence in enumerate(sentences):
+        if sentence.reason != COPIED or len(quoted) == MOST_QUOTED:
+            continue
+        passage = max(sentence.citations, key=lambda passage: overlap(sentence.text, [passage]))
+        if not any(other.excerpt and other.text == passage.text for other in sentences):
+            sentences[place] = Sentence(
+                passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True
+            )
+            quoted.append(passage.text)
+    return replace(copy, sentences=tuple(sentences), mended=(*copy.mended, *quoted))
+
+
+def verify(context: RunContext, model: Model, copy: Copy) -> Copy:
+    """Judge proofread copy, mend it if it needs that and has not been back yet, and settle the cuts."""
+    if copy.kept and not (copy.failure and copy.sent_back and copy.sentences[0].reason != COPIED):
+        copy = _judge(context, copy, headline=copy.headline)
+    if needs_mending(copy):
+        copy = mend(context, model, copy)
+        if copy.mended:
+            copy = _judge(context, copy, headline="")
+    copy = _quote_copied(copy)
+    orphans = _orphans(copy.sentences)
+    sentences = [
+        _reject(sentence, "It leans on a sentence that was cut.") if place in orphans else sentence
+        for place, sentence in enumerate(copy.sentences)
+    ]
+    for place, sentence in enumerate(sentences[:-1]):
+        if sentence.verdict == "unsupported" and sentence.opens_paragraph:
+            sentences[place + 1] = replace(sentences[place + 1], opens_paragraph=True)
+    return replace(copy, sentences=tuple(sentences))

@@ -1,0 +1,130 @@
+"""Translates an edition that has been checked in its sources' language, then checks the figures again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from langgraph.runtime import Runtime
+
+from newsroom.agents.context import RunContext
+from newsroom.agents.state import EditionState, ready
+from newsroom.budget import in_background
+from newsroom.checking.drafts import draft_links
+from newsroom.checking.translations import figures_differ
+from newsroom.errors import LimitError
+from newsroom.language.codes import language_name
+from newsroom.language.sentences import quotations
+from newsroom.language.words import word_count
+from newsroom.models.client import Model
+from newsroom.records import Edition, Story
+from newsroom.text import counted, one_line
+from newsroom.writing.assembly import main_language
+from newsroom.writing.proofreading import tokens_for
+
+LINES_PER_CALL = 20
+# A translation this many times longer or shorter than its original says something else.
+MOST_STRETCH = 3
+_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
+
+
+def _foreign(edition: Edition, state: EditionState) -> list[bool]:
+    return [main_language(dossier.articles[:1]) != edition.language for dossier, _ in ready(state)]
+
+
+def needs_translating(edition: Edition, state: EditionState, context: RunContext) -> bool:
+    wanted = any(_foreign(edition, state)) or state["assignment"].lang not in ("", "en")
+    return wanted and context.models.model("translator") is not None
+
+
+def translator(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
+    edition = state["edition"]
+    assert edition is not None
+    return {"edition": translate(runtime.context, edition, _foreign(edition, state)), "translated": True}
+
+
+def translate(context: RunContext, edition: Edition, foreign: Sequence[bool]) -> Edition:
+    """Translate the stories marked foreign, and what code wrote in English. What fails stays as it was."""
+    model = context.models.require("translator", purpose="Translating")
+    language = language_name(edition.language)
+    context.say("work", "translator", f"Translating into {language}")
+    labels = context.missing_labels(edition.language)
+    batches = [_texts(story) for story, wanted in zip(edition.stories, foreign, strict=True) if wanted]
+    if any(foreign) and edition.kind == "feature":
+        batches.append([edition.headline])
+    needed = {text for batch in batches for text in batch}
+    if edition.language != "en":
+        batches.append(
+            [*edition.gaps, *(ad.text for ad in edition.ads if not ad.sponsored), *labels.values()]
+        )
+    calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
+    done: dict[str, str] = {}
+    for future in [
+        in_background(partial(_translate_lines, context, model, language, lines)) for lines in calls
+    ]:
+        done |= future.result()
+
+    def into(text: str) -> str:
+        return done.get(text, text)
+
+    def story_into(story: Story) -> Story:
+        if chart := story.chart:
+            points = tuple(replace(point, label=into(point.label)) for point in chart.points)
+            chart = replace(chart, title=into(chart.title), unit=into(chart.unit), points=points)
+        sentences = tuple(s if s.excerpt else replace(s, text=into(s.text)) for s in story.sentences)
+        return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
+
+    failed = len(needed - done.keys())
+    gap = f"{counted(failed, 'line stays', 'lines stay')} untranslated, having failed the check."
+    return replace(
+        edition,
+        headline=into(edition.headline),
+        stories=tuple(map(story_into, edition.stories)),
+        ads=tuple(replace(ad, text=into(ad.text)) for ad in edition.ads),
+        gaps=(*map(into, edition.gaps), *[gap] * bool(failed)),
+        labels=tuple((name, done[text]) for name, text in labels.items() if text in done),
+        status="partial" if failed else edition.status,
+    )
+
+
+def _texts(story: Story) -> list[str]:
+    texts = [story.headline, *(sentence.text for sentence in story.sentences if not sentence.excerpt)]
+    if chart := story.chart:
+        texts += [chart.title, chart.unit, *(point.label for point in chart.points)]
+    return [text for text in texts if any(map(str.isalpha, text))]
+
+
+def _translate_lines(context: RunContext, model: Model, language: str, lines: list[str]) -> dict[str, str]:
+    """The faithful translations. Lines that fail get one more try."""
+    done: dict[str, str] = {}
+    for _ in range(2):
+        if not (left := [line for line in lines if line not in done]):
+            break
+        try:
+            reply = model.ask(
+                "translator",
+                max_tokens=2 * tokens_for(sum(map(word_count, left))),
+                language=language,
+                lines="\n".join(f"{number}. {line}" for number, line in enumerate(left, 1)),
+            )
+        except LimitError:
+            break
+        answers = {int(line[1]): one_line(line[2]) for line in map(_LINE.match, reply.splitlines()) if line}
+        for number, line in enumerate(left, 1):
+            if fault := _fault(line, answers.get(number, "")):
+                context.say("verdict", "fact check", f"Rejected a translation: {fault}")
+            else:
+                done[line] = answers[number]
+    return done
+
+
+def _fault(original: str, translated: str) -> str:
+    length, expected = word_count(translated), word_count(original)
+    if not translated or not expected / MOST_STRETCH - 1 <= length <= expected * MOST_STRETCH + 2:
+        return "it is missing, or far from the original's length"
+    quoted = [original[start + 1 : end - 1].strip(" ,.") for start, end in quotations(original)]
+    if any(quote not in translated for quote in quoted) or len(quotations(translated)) > len(quoted):
+        return "it does not keep the quotations as they were"
+    if draft_links(translated) != draft_links(original):
+        return "it changes a link"
+    return figures_differ(original, translated)

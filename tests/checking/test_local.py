@@ -1,0 +1,196 @@
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from newsroom.checking import entailment
+from newsroom.checking.checker import Checker
+from newsroom.errors import ModelError, UsageError
+from newsroom.settings import Settings
+from tests.samples.cited import citing
+
+# Read now: the tests' own home has no models, and their settings are cleared.
+REAL_MODEL = os.environ.get("TEST_LOCAL_MODEL")
+STRIKE = "About 300 dockers walked out over pay, and the port was closed."
+TRUE = citing("Dockers went on strike over pay, and the port shut.", STRIKE)
+FALSE = citing("Dockers walked out, but the port stayed open.", STRIKE)
+WIDTH, BUCKETS = 128, 8
+WORDS = ["[UNK]", "port", "shut", "open", "dockers"]
+
+
+@pytest.fixture(autouse=True)
+def nothing_loaded(monkeypatch):
+    monkeypatch.setattr(entailment, "_loaded", {})
+
+
+@pytest.fixture
+def np():
+    for package in entailment._PACKAGES:
+        pytest.importorskip(package, reason="needs the local extra")
+    return pytest.importorskip("numpy")
+
+
+@pytest.fixture
+def tiny_model(np, tmp_path):
+    """A real DeBERTa of one layer and random weights."""
+    from safetensors.numpy import save_file
+
+    dice, layer = np.random.default_rng(0), "deberta.encoder.layer.0"
+    shapes = {"classifier": (2, WIDTH), "pooler.dense": (WIDTH, WIDTH)}
+    parts = [f"attention.self.{part}_proj" for part in ("query", "key", "value")]
+    parts += ["attention.output.dense", "intermediate.dense", "output.dense"]
+    shapes |= {f"{layer}.{part}": (WIDTH, WIDTH) for part in parts}
+    shapes["deberta.embeddings.word_embeddings"] = (len(WORDS), WIDTH)
+    shapes["deberta.encoder.rel_embeddings"] = (2 * BUCKETS, WIDTH)
+    weights = {f"{name}.weight": dice.normal(0, 0.1, shape) for name, shape in shapes.items()}
+    weights |= {f"{name}.bias": dice.normal(0, 0.1, shape[0]) for name, shape in shapes.items()}
+    for name in ("deberta.embeddings", "deberta.encoder", f"{layer}.attention.output", f"{layer}.output"):
+        weights |= {f"{name}.LayerNorm.weight": np.ones(WIDTH), f"{name}.LayerNorm.bias": np.zeros(WIDTH)}
+    save_file(
+        {name: array.astype(np.float32) for name, array in weights.items()}, tmp_path / "model.safetensors"
+    )
+    config = {"model_type": "deberta-v2", "position_biased_input": False, "share_att_key": True}
+    config |= {"norm_rel_ebd": "layer_norm", "type_vocab_size": 0, "layer_norm_eps": 1e-7}
+    config |= {"hidden_size": WIDTH, "num_attention_heads": 2, "num_hidden_layers": 1}
+    config |= {"position_buckets": BUCKETS, "id2label": {"0": "other", "1": "ENTAILMENT"}}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    vocabulary = {
+        "type": "WordLevel",
+        "vocab": {word: n for n, word in enumerate(WORDS)},
+        "unk_token": "[UNK]",
+    }
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": vocabulary,
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return tmp_path, weights
+
+
+def local(name, **options):
+    return Checker("local", settings=Settings({"NEWSROOM_LOCAL_MODEL": str(name)}), **options)
+
+
+def plain_deberta(np, weights, ids):
+    """The paper's formulas, pair by pair, for tokens near enough to need no buckets."""
+    from math import erf
+
+    def linear(x, name):
+        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(x):
+        return (x - x.mean(-1, keepdims=True)) / x.std(-1, keepdims=True)
+
+    gelu = np.vectorize(lambda x: x * (1 + erf(x / 2**0.5)) / 2)
+    layer = "deberta.encoder.layer.0"
+    state = norm(weights["deberta.embeddings.word_embeddings.weight"][ids])
+    table = norm(weights["deberta.encoder.rel_embeddings.weight"])
+    q, k, v, qr, kr = (
+        linear(x, f"{layer}.attention.self.{part}_proj").reshape(len(x), 2, -1)
+        for x, part in [(state, "query"), (state, "key"), (state, "value"), (table, "query"), (table, "key")]
+    )
+    scores = [
+        (q[0] * k[j] + q[0] * kr[BUCKETS - j] + k[j] * qr[BUCKETS - j]).sum(-1) for j in range(len(ids))
+    ]
+    shares = np.exp(np.array(scores) / (3 * WIDTH / 2) ** 0.5)
+    mixed = (v * (shares / shares.sum(0))[..., None]).sum(0).ravel()
+    first = norm(state[0] + linear(mixed, f"{layer}.attention.output.dense"))
+    first = norm(first + linear(gelu(linear(first, f"{layer}.intermediate.dense")), f"{layer}.output.dense"))
+    logits = linear(gelu(linear(first, "pooler.dense")), "classifier")
+    return logits[1] - logits[0]
+
+
+@pytest.mark.parametrize("ids", [[1, 2, 4, 3], [4, 3, 1, 2, 1], [2, 1, 1]])
+def test_the_graph_computes_deberta(np, tiny_model, ids):
+    from newsroom.checking.deberta import Deberta
+
+    folder, weights = tiny_model
+    premise, claim = (" ".join(WORDS[n] for n in part) for part in (ids[:2], ids[2:]))
+    assert Deberta(folder).log_odds(premise, claim) == pytest.approx(
+        plain_deberta(np, weights, ids), abs=0.08
+    )
+
+
+def test_a_folder_is_checked_with_in_silence(tiny_model, capfd):
+    checked = local(tiny_model[0]).check([TRUE, citing("The port shut.", "port " * 2000)])
+    assert checked.layers == ("rules", "local")
+    assert all("local model" in sentence.reason for sentence in checked.sentences)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_model_is_loaded_once_and_its_score_decides(monkeypatch):
+    opened = []
+
+    class Scorer:
+        def __init__(self, name, emit):
+            opened.append(name)
+
+        def log_odds(self, premise, claim):
+            return -9 if "open" in claim else 9
+
+    monkeypatch.setattr(entailment, "_is_installed", lambda: True)
+    monkeypatch.setattr(entailment, "_open", Scorer)
+    local("some/model").warm()
+    assert opened == ["some/model"]
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: local("some/model").check([TRUE, FALSE]), range(8)))
+    assert {tuple(s.verdict for s in r.sentences) for r in results} == {("supported", "unsupported")}
+    assert opened == ["some/model"]
+
+
+def test_a_doubtful_sentence_passes_only_on_evidence_that_was_searched_for(monkeypatch):
+    monkeypatch.setattr(entailment, "_is_installed", lambda: True)
+    monkeypatch.setattr(entailment.LocalModel, "score", lambda self, sentence: -1)
+    assert not local("some/model").check([TRUE]).passed
+    assert local("some/model").check([TRUE], cited=False).passed
+
+
+def test_a_download_reports_progress(tiny_model, monkeypatch, capfd):
+    def download(name, file, *, tqdm_class):
+        with tqdm_class(total=4, mininterval=0, miniters=1) as bar:
+            for _ in range(4):
+                bar.update(1)
+        return str(tiny_model[0] / file)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    events = []
+    local("some/model", emit=events.append).warm()
+    assert [(event.kind, event.progress) for event in events] == [("download", n / 4) for n in range(5)]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_each_failure_names_its_cause(tiny_model, monkeypatch):
+    def offline(*args, **options):
+        raise OSError("no route")
+
+    folder = tiny_model[0]
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(ModelError, match=r"Cannot download.*no route"):
+        local("some/model").warm()
+    (folder / "config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(ModelError, match="not a DeBERTa-v3"):
+        local(folder).warm()
+    with pytest.raises(UsageError, match=r"has no config\.json"):
+        local(folder / "missing")
+
+
+def test_a_missing_extra_is_refused_at_once(monkeypatch):
+    monkeypatch.setattr(entailment, "find_spec", lambda name: None)
+    with pytest.raises(UsageError, match="local extra"):
+        Checker("local", settings=Settings())
+
+
+def test_a_long_premise_keeps_what_bears_on_the_sentence():
+    filler = [f"Gulls circled mast {n}. " * 20 for n in range(3)]
+    premise = entailment.premise(citing("Dockers left, the Elmsworth Herald said.", *filler, STRIKE))
+    assert f"Elmsworth Herald reported: {STRIKE}" in premise
+    assert premise.count("Gulls") < 60
+
+
+@pytest.mark.skipif(not REAL_MODEL, reason="set TEST_LOCAL_MODEL to the folder of a real model")
+def test_a_real_model():
+    checked = local(REAL_MODEL).check([TRUE, FALSE])
+    assert [sentence.verdict for sentence in checked.sentences] == ["supported", "unsupported"]

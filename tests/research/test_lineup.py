@@ -1,0 +1,71 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from newsroom.checking.quantities import figure_fault
+from newsroom.language.references import leans_back
+from newsroom.passages.excerpts import excerpt_story
+from newsroom.records import Article, Dossier, Focus, Published, Source
+from newsroom.research.lineup import line_up
+
+NOW = datetime(2026, 3, 6, tzinfo=UTC)
+
+
+def article(title, text, days_old=0):
+    return Article(
+        Source(f"https://{len(title)}.example", title, title[:9], Published(NOW - timedelta(days_old))), text
+    )
+
+
+VERDICT = article(
+    "Jury convicts ferry captain",
+    "A jury convicted the ferry captain of negligence on Thursday, the court said.",
+)
+EVE = article(
+    "Ferry jury set to retire", "The jury in the ferry trial will retire on Tuesday, the judge said.", 3
+)
+FARES = article("Island fares rise", "Fares to the island rose by a tenth on Wednesday, the operator said.")
+
+
+def headlines(*scored):
+    ranked = [Dossier((one,), score=score) for one, score in scored]
+    return [dossier.headline for dossier in line_up(ranked, lambda _: Focus(), most=5)]
+
+
+def test_a_preview_gives_way_to_newer_news_but_runs_alone():
+    assert headlines((VERDICT, 2), (EVE, 1), (FARES, 1)) == [VERDICT.source.title, FARES.source.title]
+    assert headlines((EVE, 1)) == [EVE.source.title]
+
+
+def test_a_faint_story_is_padding_unless_the_user_named_it():
+    assert len(headlines((VERDICT, 2), (FARES, 0.05))) == 1
+    assert len(headlines((VERDICT, 2), (replace(FARES, named=True), 0.05))) == 2
+
+
+def test_two_dossiers_with_one_lead_become_one_story():
+    again = article(
+        "Ferry captain guilty", "The ferry captain was convicted of negligence by a jury on Thursday."
+    )
+    (merged,) = line_up([Dossier((VERDICT,), score=2), Dossier((again,), score=1)], lambda _: Focus(), most=5)
+    assert merged.articles == (VERDICT, again)
+
+
+def test_what_happened_leads_and_what_was_expected_does_not_run():
+    story = excerpt_story(Dossier((EVE, VERDICT)), Focus(), words=100)
+    assert (story.headline, [s.text for s in story.sentences]) == (VERDICT.source.title, [VERDICT.text])
+
+
+def test_an_ordinary_first_word_is_nobody_for_a_pronoun_to_mean():
+    assert leans_back("Like the others, he endorsed the plan.")
+    assert not leans_back("Okafor said he endorsed the plan.")
+
+
+def test_a_figure_in_a_series_keeps_its_year():
+    series = ["There were 1,480 pairs in 2024 and 1,790 in 2025."]
+    assert "for 2025, not 2024" in figure_fault("There were 1,790 pairs in 2024.", series)
+    assert not figure_fault("The count was 1,790 in 2025.", series)
+
+
+def test_like_leads_about_different_places_stay_two_stories():
+    text = "A fire destroyed a furniture warehouse in {} on Thursday night, the fire brigade said."
+    fires = [article(f"Fire guts warehouse in {town}", text.format(town)) for town in ("Leeds", "Gdansk")]
+    assert len(headlines(*((fire, 1) for fire in fires))) == 2
