@@ -21,8 +21,9 @@ from newsroom.errors import (
 )
 
 if TYPE_CHECKING:
-    from newsroom.api.calls import ask, brief, check, feature, resume, wire, write
+    from newsroom.api.calls import ask, check, feature, resume, wire, write
     from newsroom.api.results import Checked, Edition
+    from newsroom.briefings.calls import brief
     from newsroom.events import Event
     from newsroom.ports import NewsSearch
     from newsroom.records import Lead, Passage, Published, Query, Sentence, Source, Story
@@ -60,8 +61,9 @@ __all__ = [
 
 # Loaded on first use, so that importing the package costs next to nothing.
 _HOMES = {
-    "api.calls": ("ask", "brief", "check", "feature", "resume", "wire", "write"),
+    "api.calls": ("ask", "check", "feature", "resume", "wire", "write"),
     "api.results": ("Checked", "Edition"),
+    "briefings.calls": ("brief",),
     "events": ("Event",),
     "ports": ("NewsSearch",),
     "records": ("Lead", "Passage", "Published", "Query", "Sentence", "Source", "Story"),

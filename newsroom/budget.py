@@ -2,10 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from contextvars import copy_context
 from typing import TypeVar
 
 from newsroom.errors import LimitError, StoppedError
@@ -14,20 +13,6 @@ from newsroom.records import Usage
 T = TypeVar("T")
 
 POLL_SECONDS = 0.1
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Run on a daemon thread: a pool would hold the process open for work that nobody awaits."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
-    return future
 
 
 class Budget:

@@ -1,13 +1,13 @@
-"""What the user asked for: the options that the command line, the API and briefings share."""
+"""The one schema of options, behind the command line, the Python API, briefings and the page."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from newsroom.errors import UsageError
-from newsroom.records import Focus, Format, Layer, Window
-from newsroom.settings import likely, search_services
+from newsroom.records import Focus, Layer, Window
+from newsroom.settings import likely
 
 DEFAULT_SINCE = "7d"
 FEATURE_SINCE = "30d"
@@ -18,14 +18,16 @@ MAX_REQUEST_CHARACTERS = 2_000
 MAX_SPONSOR_CHARACTERS = 600
 # As an order's `search`, it names no service: a Python caller brought their own.
 OWN_SEARCH = ""
+STYLES = ("wire", "bulletin", "newsletter")
 CHECKERS: tuple[Layer, ...] = ("rules", "model", "local")
-RANGES = {
-    "stories": (1, 10_000),
-    "words": (50, 20_000),
-    "recursion_limit": (1, 10_000),
-    "max_tokens": (1, 100_000_000),
-    "deadline": (0.1, 86_400),
-}
+_WRITING = "write feature briefing"
+_WORDING = f"{_WRITING} ask chat"
+_RESEARCH = f"{_WORDING} wire"
+_FILTERED = f"{_WRITING} ask wire"
+_MODELLED = f"{_WORDING} check serve"
+
+ValueKind: TypeAlias = Literal["text", "texts", "whole", "switch", "path", "paths", "since", "deadline"]
+
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hrs?|hours?|d|days?|w|weeks?)")
 
@@ -61,37 +63,148 @@ def deadline_seconds(deadline: str | float | None) -> float | None:
 
 
 @dataclass(frozen=True)
+class OptionSpec:
+    kind: ValueKind
+    takers: frozenset[str]
+    """The commands and Python calls that take it; "briefing" is a table in the config file."""
+    metavar: str
+    help: str
+    flags: tuple[str, ...] = ()
+    """Where they are not its name with hyphens. A switch whose flag begins --no- is turned off by it."""
+    bounds: tuple[float, float] | None = None
+
+
+def option(
+    default: Any,
+    kind: ValueKind,
+    takers: str,
+    metavar: str,
+    help: str,
+    *flags: str,
+    bounds: tuple[float, float] | None = None,
+) -> Any:
+    return field(
+        default=default,
+        metadata={"spec": OptionSpec(kind, frozenset(takers.split()), metavar, help, flags, bounds)},
+    )
+
+
+@dataclass(frozen=True)
 class Order:
-    """None means "not given": the request's own words, then the default, decide."""
+    """What the user asked for. None means "not given": the request's own words, then the default, decide.
+
+    The archive stores it by field name, so a new field needs a default.
+    """
 
     request: str = ""
     workflow: Literal["write", "wire", "ask", "feature", "chat", "check"] = "write"
     topics: tuple[str, ...] = ()
     """Plain subjects, a section each, in place of a request."""
-    since: str | None = None
-    stories: int | None = None
-    words: int | None = None
-    sources: tuple[str, ...] = ()
-    search: str | None = None
-    """Services to try in order, or "none". Unset, there is a search only if there are no sources."""
-    ads: bool | None = None
-    sponsor: str = ""
-    lang: str = ""
-    region: str = ""
-    style: str = "wire"
-    """wire, bulletin, newsletter, or the path of a house style file."""
-    model: str | None = None
-    checker: Layer | None = None
-    recursion_limit: int = DEFAULT_RECURSION_LIMIT
-    max_tokens: int | None = None
-    deadline: float | None = None
-    review: bool = False
-    require: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    allow_outlets: tuple[str, ...] = ()
-    block_outlets: tuple[str, ...] = ()
+    since: str | None = option(
+        None,
+        "since",
+        _RESEARCH,
+        "WHEN",
+        f"How far back: 24h, 3d or a date. Default {DEFAULT_SINCE} for an edition.",
+    )
+    stories: int | None = option(
+        None,
+        "whole",
+        "write wire briefing",
+        "N",
+        f"At most so many stories. Default {DEFAULT_STORIES}.",
+        bounds=(1, 10_000),
+    )
+    words: int | None = option(
+        None,
+        "whole",
+        _WORDING,
+        "N",
+        f"Length in all. Default {DEFAULT_WORDS} for an edition.",
+        bounds=(50, 20_000),
+    )
+    sources: tuple[str, ...] = option(
+        (),
+        "paths",
+        f"{_RESEARCH} check serve",
+        "X",
+        "A page, feed, OPML list, file or folder. Repeatable.",
+        "--source",
+    )
+    search: str | None = option(
+        None,
+        "text",
+        f"{_RESEARCH} serve",
+        "NAMES",
+        "A service such as duckduckgo or tavily, or several to try in order.",
+    )
+    """Or "none". Unset, there is a search only if there are no sources."""
+    ads: bool | None = option(None, "switch", f"{_WRITING} serve", "", "Leave the ad out.", "--no-ads")
+    sponsor: str = option(
+        "", "text", f"{_WRITING} serve", "TEXT", "What the ad promotes, with its link and offer."
+    )
+    lang: str = option("", "text", _RESEARCH, "LANGUAGE", "The language to write in, such as fr or French.")
+    region: str = option("", "text", f"{_RESEARCH} serve", "CODE", "Where to search, such as uk-en or de-de.")
+    style: str = option(
+        "wire", "path", _WRITING, "NAME", f"{', '.join(STYLES)}, or the path of a house style file."
+    )
+    model: str | None = option(
+        None, "text", f"{_MODELLED} brief resume", "NAME", "builtin, or provider:name."
+    )
+    checker: Layer | None = option(
+        None, "text", _MODELLED, "LAYER", "rules, model or local. Default: the best at hand."
+    )
+    review: bool = option(False, "switch", "write feature", "", "Wait for your approval before publishing.")
+    require: tuple[str, ...] = option(
+        (), "texts", _FILTERED, "TERM", "Only articles with this term. Repeatable."
+    )
+    exclude: tuple[str, ...] = option(
+        (), "texts", _FILTERED, "TERM", "No articles with this term. Repeatable."
+    )
+    allow_outlets: tuple[str, ...] = option(
+        (),
+        "texts",
+        _FILTERED,
+        "NAME",
+        "Only this outlet or domain. Repeatable.",
+        "--allow-outlet",
+        "--allow-outlets",
+    )
+    block_outlets: tuple[str, ...] = option(
+        (),
+        "texts",
+        _FILTERED,
+        "NAME",
+        "Never this outlet or domain. Repeatable.",
+        "--block-outlet",
+        "--block-outlets",
+    )
+    recursion_limit: int = option(
+        DEFAULT_RECURSION_LIMIT,
+        "whole",
+        _WORDING,
+        "N",
+        f"Most steps for the graph, and for each agent in it. Default {DEFAULT_RECURSION_LIMIT}.",
+        bounds=(1, 10_000),
+    )
+    max_tokens: int | None = option(
+        None,
+        "whole",
+        f"{_MODELLED} brief resume",
+        "N",
+        "Most tokens, in and out, for a run or a chat message.",
+        bounds=(1, 100_000_000),
+    )
+    deadline: float | None = option(
+        None,
+        "deadline",
+        f"{_MODELLED} wire read brief resume",
+        "TIME",
+        "Most time for a run or a chat message, such as 90s or 5m.",
+        bounds=(0.1, 86_400),
+    )
     output: str = ""
-    format: Format = "md"
+    format: str = "md"
     """With `output`, how the command line was to print it, so that `resume` does the same."""
 
     def __post_init__(self) -> None:
@@ -110,24 +223,23 @@ class Order:
             raise UsageError(
                 f"There is no checker called {self.checker}.", hint=likely(self.checker, CHECKERS)
             )
-        if self.search and self.searches:
-            search_services(self.search)
         if self.since is not None:
             window_start(self.since, datetime.now(UTC))
 
     @classmethod
     def of(cls, **options: Any) -> "Order":
         """An order from options as people give them: one item or many, a path or text, "5m" or 300."""
-        defaults = {field.name: field.default for field in fields(cls)}
+        defaults = {each.name: each.default for each in fields(cls)}
         given = {name: value for name, value in options.items() if value is not None}
         for name, value in given.items():
             if name not in defaults:
                 raise UsageError(f"There is no option called {name}.", hint=likely(name, tuple(defaults)))
+            kind = OPTIONS[name].kind if name in OPTIONS else ""
             if defaults[name] == ():
                 given[name] = tuple(map(str, value if isinstance(value, list | tuple) else [value]))
-            elif name == "deadline":
+            elif kind == "deadline":
                 given[name] = deadline_seconds(value)
-            elif name in ("since", "style"):
+            elif kind in ("since", "path"):
                 given[name] = str(value)
             elif name == "checker":
                 given[name] = value.strip().lower()
@@ -146,6 +258,14 @@ class Order:
         if self.workflow in ("ask", "chat"):
             return Window(None, now)
         return Window(window_start(FEATURE_SINCE if self.workflow == "feature" else DEFAULT_SINCE, now), now)
+
+
+OPTIONS: dict[str, OptionSpec] = {each.name: each.metadata["spec"] for each in fields(Order) if each.metadata}
+RANGES = {name: spec.bounds for name, spec in OPTIONS.items() if spec.bounds}
+
+
+def options_of(taker: str) -> dict[str, OptionSpec]:
+    return {name: spec for name, spec in OPTIONS.items() if taker in spec.takers}
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, TypeAlias
 
+from newsroom.gaps import Gap
+
 Verdict: TypeAlias = Literal["supported", "unsupported", "no_mismatch"]
 Layer: TypeAlias = Literal["rules", "model", "local"]
-Format: TypeAlias = Literal["md", "json", "html", "text"]
+# With few stories, each may grow by this much. The rest of the length goes unused: no padding.
+STORY_STRETCH = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,11 +117,18 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class SearchFailure:
+    message: str
+    hint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Gathered:
     articles: tuple[Article, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     leads: tuple[Lead, ...] = ()
     """Feed entries whose pages have not been read."""
+    failure: SearchFailure | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +166,10 @@ class Dossier:
     @property
     def headline(self) -> str:
         return self.articles[0].source.title
+
+    @property
+    def urls(self) -> frozenset[str]:
+        return frozenset(article.source.url for article in (*self.articles, *self.reprints))
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,6 +223,10 @@ class Story:
     chart: Chart | None = None
 
     @property
+    def cited(self) -> tuple[Passage, ...]:
+        return tuple(dict.fromkeys(passage for sentence in self.sentences for passage in sentence.citations))
+
+    @property
     def excerpts(self) -> bool:
         return bool(self.sentences) and all(sentence.excerpt for sentence in self.sentences)
 
@@ -248,8 +266,7 @@ class Edition:
     language: str = "en"
     style: str = "wire"
     ads: tuple[Ad, ...] = ()
-    gaps: tuple[str, ...] = ()
-    """What is missing from this edition and why, a sentence each."""
+    missing: tuple[Gap, ...] = ()
     checks: CheckReport = CheckReport()
     usage: Usage = Usage()
     pages_read: int = 0
@@ -257,13 +274,17 @@ class Edition:
     """Fixed labels as a model translated them, for a language that has none built in."""
 
     @property
+    def gaps(self) -> tuple[str, ...]:
+        """What is missing from this edition and why, a sentence each."""
+        return tuple(map(str, self.missing))
+
+    @property
     def sources(self) -> tuple[Source, ...]:
         """Story by story, cited sources first. A source's number is its place here, from 1."""
         by_url: dict[str, Source] = {}
         for story in self.stories:
-            passages = [passage for sentence in story.sentences for passage in sentence.citations]
-            passages += [point.citation for point in story.chart.points] if story.chart else []
-            for source in (*(passage.source for passage in passages), *story.sources):
+            charted = [point.citation for point in story.chart.points] if story.chart else []
+            for source in (*(passage.source for passage in (*story.cited, *charted)), *story.sources):
                 by_url.setdefault(source.url, source)
         return tuple(by_url.values())
 
@@ -298,3 +319,26 @@ class Checked:
             and self.whole
             and all(sentence.verdict != "unsupported" for sentence in self.sentences)
         )
+
+
+@dataclass(frozen=True)
+class Assignment:
+    focuses: tuple[Focus, ...]
+    window: Window
+    stories: int
+    words: int
+    ads: bool
+    lang: str
+    style: str
+    instructions: tuple[str, ...]
+    """What the request asks beyond the fields above."""
+
+    @property
+    def topic(self) -> str:
+        return ", ".join(focus.subject for focus in self.focuses if focus.subject)
+
+    def focus_of(self, section: str) -> Focus:
+        return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
+
+    def story_words(self, running: int) -> int:
+        return int(min(self.words / running, STORY_STRETCH * self.words / self.stories))

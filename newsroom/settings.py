@@ -12,7 +12,6 @@ from dotenv import dotenv_values
 
 from newsroom.errors import UsageError
 
-SEARCH_SERVICES = ("duckduckgo", "tavily", "searxng")
 ROLES = ("supervisor", "correspondent", "editor", "ads_writer", "checker", "translator")
 DEFAULT_OPENAI_MODEL = "openai:gpt-6-luna"
 KNOWN_NAMES = frozenset(
@@ -56,14 +55,6 @@ def likely(word: str, choices: "frozenset[str] | tuple[str, ...]") -> str:
     """A hint that names the choice which a mistyped word probably meant."""
     close = get_close_matches(word, sorted(choices), n=1)
     return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(sorted(choices))}."
-
-
-def search_services(text: str) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
-    for name in names:
-        if name not in SEARCH_SERVICES:
-            raise UsageError(f"There is no search service called {name}.", hint=likely(name, SEARCH_SERVICES))
-    return names or SEARCH_SERVICES[:1]
 
 
 def read_env_file(path: Path) -> dict[str, str]:
@@ -152,10 +143,6 @@ class Settings:
     @property
     def model(self) -> str:
         return self.get("NEWSROOM_MODEL", DEFAULT_OPENAI_MODEL if self.get("OPENAI_API_KEY") else "builtin")
-
-    @property
-    def search(self) -> tuple[str, ...]:
-        return search_services(self.get("NEWSROOM_SEARCH"))
 
     @property
     def allow_private(self) -> bool:

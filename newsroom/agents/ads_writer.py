@@ -1,11 +1,13 @@
 """The ads writer promotes the sponsor, or else the edition, and says nothing that their text does not."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from langgraph.runtime import Runtime
 
+from newsroom.agents.closing import SharedState
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.checking.ads import ad_fault, is_grim
@@ -14,7 +16,7 @@ from newsroom.checking.rules import overlap
 from newsroom.errors import LimitError
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import word_count
-from newsroom.records import Ad, Passage, Sentence, Source, Window
+from newsroom.records import Ad, Assignment, Dossier, Passage, Sentence, Source, Window
 from newsroom.text import one_line
 from newsroom.writing.proofreading import LEAST_OVERLAP, tokens_for
 
@@ -23,13 +25,24 @@ OPENING_CHARACTERS = 300
 _LABEL = re.compile(r"^(?:here[\w'’ ]{0,30}|ad|advert[\w'’ ]{0,20}) ?: ?", re.IGNORECASE)
 
 
-def ads_writer(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
-    context = runtime.context
-    news = [f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in state["lineup"]]
-    return {"ads": (write_ad(context, context.order.sponsor, state["assignment"].topic, news),)}
+@dataclass(frozen=True)
+class AdTask:
+    topic: str
+    news: tuple[str, ...]
+    """How the stories beside the ad open."""
 
 
-def write_ad(context: RunContext, sponsor: str, topic: str, news: list[str], *, wish: str = "") -> Ad:
+def ad_task(assignment: Assignment, dossiers: Sequence[Dossier]) -> AdTask:
+    return AdTask(
+        assignment.topic, tuple(f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in dossiers)
+    )
+
+
+def ads_writer(task: AdTask, runtime: Runtime[RunContext]) -> SharedState:
+    return {"ads": (write_ad(runtime.context, runtime.context.order.sponsor, task.topic, task.news),)}
+
+
+def write_ad(context: RunContext, sponsor: str, topic: str, news: Sequence[str], *, wish: str = "") -> Ad:
     """An ad that fails a check gives way to its evidence, word for word."""
     text = evidence = one_line(sponsor or context.models.prompts.render("house_ad"))
     if context.models.model("ads_writer"):
@@ -37,7 +50,7 @@ def write_ad(context: RunContext, sponsor: str, topic: str, news: list[str], *, 
         grave = "The news beside it is grave: be plain and sober."
         setting = grave if is_grim(news) else f"Its readers follow: {topic or 'the news'}."
         try:
-            written = _write(context, evidence, setting + f" The advertiser asks: {wish}" * bool(wish))
+            written = _write(context, evidence, f"{setting} The advertiser asks: {wish}" if wish else setting)
             fault = _fault(context, written, evidence, news)
         except LimitError as error:
             fault = error.message
@@ -52,7 +65,7 @@ def write_ad(context: RunContext, sponsor: str, topic: str, news: list[str], *, 
 def _write(context: RunContext, evidence: str, setting: str) -> str:
     context.gatherer.allow(draft_links(evidence))
     words = max(AD_WORDS, word_count(evidence))
-    prompt = context.models.prompts.render("ads_writer", words=words, setting=setting, text=evidence)
+    prompt = context.models.prompts.prompt("ads_writer", words=words, setting=setting, text=evidence)
     scope = ToolScope(context.order.focus(""), Window(None, context.now), evidence, news=False)
     reply = work_on(
         context, AgentTask("ads_writer", prompt, tokens_for(words), scope, shared_tools(context))
@@ -60,7 +73,7 @@ def _write(context: RunContext, evidence: str, setting: str) -> str:
     return _LABEL.sub("", one_line(reply.replace("**", ""))).strip('"“”')
 
 
-def _fault(context: RunContext, text: str, evidence: str, news: list[str]) -> str:
+def _fault(context: RunContext, text: str, evidence: str, news: Sequence[str]) -> str:
     passage = Passage(Source("", "", "the advertiser"), evidence)
     too_long = word_count(text) > 1.5 * max(AD_WORDS, word_count(evidence))
     if too_long or set(text) & set("{}[]<>#") - set(evidence) or overlap(text, [passage]) < LEAST_OVERLAP:

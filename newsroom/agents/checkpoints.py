@@ -1,4 +1,8 @@
-"""A run's checkpoints: one SQLite file, which goes when the run is finished."""
+"""A run's checkpoints: one SQLite file, which goes when the run is finished.
+
+Records are stored by their class's bare name and their fields' names, so moving a class changes nothing.
+After renaming either, raise `CHECKPOINT_FORMAT`: a run with another format starts again from its request.
+"""
 
 import sqlite3
 from collections.abc import Iterator
@@ -14,41 +18,67 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Send
 
+from newsroom.agents.outcome import CHECKPOINT_FORMAT
 from newsroom.errors import ArchiveError
 
-
-def _restore_tuples(value: Any) -> Any:
-    """MessagePack has only lists, and our records hold only tuples."""
-    if isinstance(value, list | tuple):
-        return [_restore_tuples(item) for item in value] if isinstance(value, list) else value
-    if isinstance(value, dict):
-        return {key: _restore_tuples(item) for key, item in value.items()}
-    if isinstance(value, Send):
-        return Send(value.node, _restore_tuples(value.arg))
-    if is_dataclass(value) and type(value).__module__.startswith("newsroom."):
-        for field in fields(value):
-            object.__setattr__(value, field.name, _frozen(getattr(value, field.name)))
-    return value
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else _restore_tuples(value)
+_KIND = "$kind"
+_COLLECTIONS: dict[str, Any] = {"tuple": tuple, "frozenset": frozenset}
 
 
 class _Serializer(JsonPlusSerializer):
     """Loads our own records and no other type that a file may name."""
 
     def __init__(self) -> None:
+        super().__init__(allowed_msgpack_modules=[])
         ours = [module for name, module in modules.copy().items() if name.startswith("newsroom.")]
-        records = [kind for module in ours for kind in vars(module).copy().values() if _is_record(kind)]
-        super().__init__(allowed_msgpack_modules=records)
+        self._records = {
+            kind.__name__: kind
+            for module in ours
+            for kind in vars(module).copy().values()
+            if _is_record(kind)
+        }
+
+    def dumps_typed(self, value: Any) -> tuple[str, bytes]:
+        return super().dumps_typed(_flattened(value))
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:
-        return _restore_tuples(super().loads_typed(data))
+        return self._restored(super().loads_typed(data))
+
+    def _restored(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(self._restored, value))
+        if not isinstance(value, dict):
+            return value
+        parts = {name: self._restored(part) for name, part in value.items() if name != _KIND}
+        if (kind := value.get(_KIND)) in _COLLECTIONS:
+            return _COLLECTIONS[kind](parts["items"])
+        return (Send if kind == "Send" else self._records[kind])(**parts) if kind else parts
+
+
+def _flattened(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_flattened, value))
+    if isinstance(value, dict):
+        return {name: _flattened(part) for name, part in value.items()}
+    if type(value) in (tuple, frozenset):
+        return {_KIND: type(value).__name__, "items": list(map(_flattened, value))}
+    if isinstance(value, Send):
+        return {_KIND: "Send", "node": value.node, "arg": _flattened(value.arg)}
+    if _is_record(type(value)):
+        return {_KIND: type(value).__name__} | {
+            f.name: _flattened(getattr(value, f.name)) for f in fields(value)
+        }
+    return value
 
 
 def _is_record(kind: object) -> bool:
-    return isinstance(kind, type) and is_dataclass(kind) and kind.__module__.startswith("newsroom.")
+    """The Python API's results are subclasses of records, under the same names."""
+    return (
+        isinstance(kind, type)
+        and is_dataclass(kind)
+        and kind.__module__.startswith("newsroom.")
+        and not kind.__module__.startswith("newsroom.api.")
+    )
 
 
 @contextmanager
@@ -61,6 +91,7 @@ def checkpointer(path: Path | None) -> Iterator[BaseCheckpointSaver[str]]:
         with closing(sqlite3.connect(path, check_same_thread=False)) as connection:
             # In WAL mode this still survives kill -9, without waiting for the disk at every step.
             connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA user_version = {CHECKPOINT_FORMAT}")
             yield SqliteSaver(connection, serde=_Serializer())
     except sqlite3.Error as error:
         raise ArchiveError(

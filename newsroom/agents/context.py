@@ -1,37 +1,45 @@
 """The context of a run: everything that agents use and that must stay out of checkpoints."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from typing import TYPE_CHECKING, TypeVar
 
-from newsroom.budget import Budget
-from newsroom.checking.checker import Checker
-from newsroom.events import Emit, Event, Kind
 from newsroom.gather.gatherer import Gatherer
-from newsroom.models.roles import Models
 from newsroom.options import Order
+from newsroom.records import Edition
 from newsroom.research.service import Research
 from newsroom.settings import Settings
+from newsroom.text import shorten
+from newsroom.writing.context import WritingContext
+
+if TYPE_CHECKING:
+    from newsroom.models.schemas import Schema
+
+S = TypeVar("S", bound="Schema")
 
 
 @dataclass(frozen=True)
-class RunContext:
-    run_id: str
-    order: Order
-    now: datetime
+class RunContext(WritingContext):
     settings: Settings
-    budget: Budget
-    emit: Emit
-    gatherer: Gatherer
     research: Research
-    models: Models
-    checker: Checker
-    house_style: str
-    missing_labels: Callable[[str], Mapping[str, str]]
-    """The fixed labels, in English, that a language has no translation of."""
+    about: Edition | None = None
+    """The edition that a question follows up."""
 
-    def say(self, kind: Kind, agent: str, text: str) -> None:
-        self.emit(Event(kind, agent, text))
+    @property
+    def order(self) -> Order:
+        return self.research.order
 
-    def voice(self, style: str) -> str:
-        return self.house_style or self.models.prompts.render(f"style_{style}")
+    @property
+    def gatherer(self) -> Gatherer:
+        return self.research.gatherer
+
+    def read_reply(self, agent: str, reply: str, schema: type[S]) -> S:
+        """A reply that does not fit its schema gives the schema's defaults, and the trace says so."""
+        from newsroom.models.schemas import read_reply
+
+        if (read := read_reply(reply, schema)) is None:
+            self.say(
+                "verdict",
+                agent,
+                f"Its reply was not the JSON asked for: {shorten(reply, 80) or 'it was empty'}",
+            )
+        return read or schema()

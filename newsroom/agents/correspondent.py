@@ -1,7 +1,6 @@
 """The correspondent gathers the news, follows up gaps, and proposes the line-up."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from langgraph.runtime import Runtime
 
@@ -10,11 +9,9 @@ from newsroom.agents.state import EditionState
 from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
-from newsroom.models.replies import json_object, whole_numbers
-from newsroom.records import Dossier
-from newsroom.research.assignment import Assignment
+from newsroom.models.schemas import Numbers, Schema, picked
+from newsroom.records import Assignment, Dossier
 from newsroom.research.lineup import line_up
-from newsroom.research.service import urls_of
 from newsroom.stories.dossiers import merge
 from newsroom.stories.likeness import pair_likeness, profile
 from newsroom.text import counted, shorten
@@ -27,12 +24,18 @@ REPLY_TOKENS = 150
 LEAST_LIKENESS = 0.38
 
 
+class LineUpReply(Schema):
+    order: Numbers = []
+    same_event: list[Numbers] = []
+    off_topic: Numbers = []
+
+
 def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     context, assignment, review = runtime.context, state["assignment"], state.get("review")
     findings = state.get("findings") or context.research.start(assignment).result()
     set_aside = state.get("set_aside", frozenset())
     shortfalls = {findings.cut_short} - {""}
-    ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
+    ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
 
     if context.models.model("correspondent") and not shortfalls:
         shown = ranked[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)]
@@ -41,17 +44,17 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
         except LimitError as error:
             shortfalls.add(error.message)
         else:
-            choices = json_object(work.text)
-            off_topic = _chosen(shown, choices.get("off_topic"))
+            choices = context.read_reply("correspondent", work.text, LineUpReply)
+            off_topic = picked(shown, choices.off_topic)
             # Every story passed the rules of relevance, so a model that rejects them all is not believed.
             if len(off_topic) < len(ranked):
-                set_aside = set_aside.union(*map(urls_of, off_topic))
+                set_aside = set_aside.union(*(each.urls for each in off_topic))
             if work.articles:
                 findings = context.research.regroup(findings, work.articles, assignment)
-            ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(urls_of(dossier))]
+            ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
             if not work.articles:
                 ranked = list(
-                    dict.fromkeys([d for d in _chosen(shown, choices.get("order")) if d in ranked] + ranked)
+                    dict.fromkeys([d for d in picked(shown, choices.order) if d in ranked] + ranked)
                 )
             ranked = _merged(ranked, shown, choices)
 
@@ -76,8 +79,9 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
 def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossier], note: str) -> AgentResult:
     context.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
     notes = [f"The reader asks: {instruction}" for instruction in assignment.instructions]
-    notes += [f"The supervisor wants more research, so search now: {note}"] * bool(note)
-    prompt = context.models.prompts.render(
+    if note:
+        notes.append(f"The supervisor wants more research, so search now: {note}")
+    prompt = context.models.prompts.prompt(
         "correspondent",
         topic=assignment.topic or "the reader's own sources",
         count=assignment.stories,
@@ -92,18 +96,13 @@ def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossie
     return work_on(context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, shared_tools(context)))
 
 
-def _chosen(shown: Sequence[Dossier], numbers: object) -> list[Dossier]:
-    return [shown[number - 1] for number in whole_numbers(numbers, most=len(shown))]
-
-
-def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: dict[str, Any]) -> list[Dossier]:
+def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: LineUpReply) -> list[Dossier]:
     def alike(*pair: Dossier) -> bool:
         return pair_likeness(*(profile(one.headline, one.articles[0].text) for one in pair)) >= LEAST_LIKENESS
 
-    groups = choices.get("same_event")
-    for group in groups if isinstance(groups, list) else []:
-        urls = frozenset().union(*map(urls_of, _chosen(shown, group)))
-        first, *others = [dossier for dossier in ranked if urls & urls_of(dossier)] or ranked[:1]
+    for group in choices.same_event:
+        urls = frozenset().union(*(each.urls for each in picked(shown, group)))
+        first, *others = [dossier for dossier in ranked if urls & dossier.urls] or ranked[:1]
         twins = [other for other in others if alike(first, other)]
         if twins:
             ranked = [merge([first, *twins]) if d is first else d for d in ranked if d not in twins]

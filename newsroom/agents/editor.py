@@ -1,38 +1,35 @@
 """The editor writes each story from its passages, and the fact check settles what may run."""
 
-from dataclasses import replace
-from itertools import chain
+from functools import partial
 
 from langgraph.runtime import Runtime
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import Draft, EditionState, WriteTask, key_of
+from newsroom.agents.state import EditionState, WriteTask, key_of
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
-from newsroom.errors import LimitError
-from newsroom.language.headlines import choose_headline
-from newsroom.language.words import word_count
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
-from newsroom.passages.excerpts import excerpt_story, story_of
+from newsroom.passages.excerpts import excerpt_story
 from newsroom.passages.selection import select_passages
-from newsroom.records import Dossier, Passage, Sentence
-from newsroom.text import counted, shorten
-from newsroom.writing import proofreading
-from newsroom.writing.citations import defused, numbered, read_copy
-from newsroom.writing.proofreading import LIMIT_REACHED, Copy, tokens_for
-
-EVIDENCE_PER_WORD = 2.0
-LEAST_EVIDENCE_WORDS = 120
-# A story is shorter than its evidence, or it is padded.
-WORDS_PER_EVIDENCE = 0.8
-PROMPT_TOKENS = 700
-TOKENS_PER_EVIDENCE_WORD = 2.2
-
-
-def story_cost(words: int) -> int:
-    """About how many tokens it takes to write and check a story."""
-    return PROMPT_TOKENS + 10 * words
+from newsroom.records import Dossier, Passage
+from newsroom.text import shorten
+from newsroom.writing.citations import defused, numbered
+from newsroom.writing.pipeline import (
+    EVIDENCE_PER_WORD,
+    LEAST_EVIDENCE_WORDS,
+    WORDS_PER_EVIDENCE,
+    Attempt,
+    Draft,
+    Written,
+    evidence_that_fits,
+    fall_back,
+    limits_met,
+    settle_draft,
+    write_draft,
+)
+from newsroom.writing.proofreading import tokens_for
+from newsroom.writing.stories import length, news_story
 
 
 def editor(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
@@ -41,82 +38,50 @@ def editor(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
         return {"drafts": pick_excerpts(context, task)}
     (dossier,), (earlier,) = task.dossiers, task.drafts
     context.say("work", "editor", f"Writing “{shorten(dossier.headline, 120)}”")
-    try:
-        copy = _write(context, context.models.require("editor", purpose="Writing"), task)
-    except LimitError as error:
-        return _fall_back(dossier, earlier, error)
-    return {"drafts": {key_of(dossier): Draft(copy, story=earlier.story)}}
+    model = context.models.require("editor", purpose="Writing")
+    return _filed(
+        dossier, write_draft(context, model, partial(_compose, context, model, task), earlier.story)
+    )
 
 
 def fact_check(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
     context, (dossier,), (draft,) = runtime.context, task.dossiers, task.drafts
-    assert draft.copy is not None
-    try:
-        copy = proofreading.verify(context, context.models.require("editor", purpose="Mending"), draft.copy)
-    except LimitError as error:
-        return _fall_back(dossier, draft, error)
-    title = shorten(copy.headline or dossier.headline, 120)
-    if copy.failure:
-        context.say("verdict", "fact check", f"“{title}” cannot run as written: {copy.failure}")
-        # A rewrite that fails leaves the version that passed.
-        outcome = Draft(story=draft.story, done=True) if draft.story else Draft(copy, copy.failure)
-        return {"drafts": {key_of(dossier): outcome}}
-    context.say(
-        "verdict", "fact check", f"“{title}”: {counted(len(copy.kept), 'sentence')} kept, {copy.cut} cut"
-    )
-    sentences = _with_both_figures(dossier, list(copy.kept))
-    story = story_of(dossier, copy.headline or choose_headline(dossier.articles, sentences), sentences)
-    failure = "the model only copied its sources" if story.excerpts else ""
-    return {"drafts": {key_of(dossier): Draft(copy, failure, None if failure else story, done=not failure)}}
+    model = context.models.require("editor", purpose="Mending")
+    return _filed(dossier, settle_draft(context, model, draft, partial(news_story, dossier)))
 
 
 def pick_excerpts(context: RunContext, task: WriteTask) -> dict[str, Draft]:
     drafts, printed = {}, list(task.avoid)
     for dossier, draft in zip(task.dossiers, task.drafts, strict=True):
-        focus = task.assignment.focus_of(dossier.section)
-        story = excerpt_story(dossier, focus, words=task.words, avoid=printed)
-        drafts[key_of(dossier)] = replace(draft, story=story, done=True)
-        if story:
-            printed += [sentence.text for sentence in story.sentences]
-            account = counted(len(story.sentences), "excerpt")
-            context.say("done", "editor", f"“{shorten(story.headline, 120)}”: {account}")
+        story = excerpt_story(
+            dossier, task.assignment.focus_of(dossier.section), words=task.words, avoid=printed
+        )
+        drafts[key_of(dossier)] = fall_back(context, draft, story)
+        printed += [sentence.text for sentence in story.sentences] if story else []
     return drafts
 
 
-def _fall_back(dossier: Dossier, draft: Draft, error: LimitError) -> EditionState:
-    outcome = Draft(story=draft.story, done=True) if draft.story else Draft(failure=LIMIT_REACHED)
-    return {"drafts": {key_of(dossier): outcome}, "shortfalls": frozenset({error.message})}
+def _filed(dossier: Dossier, draft: Draft) -> EditionState:
+    return {"drafts": {key_of(dossier): draft}, "shortfalls": limits_met([draft])}
 
 
-def _write(context: RunContext, model: Model, task: WriteTask) -> Copy:
+def _compose(context: RunContext, model: Model, task: WriteTask, attempt: Attempt) -> Written | None:
     (dossier,), assignment = task.dossiers, task.assignment
-    focus = assignment.focus_of(dossier.section)
-    fits = (model.context_tokens - PROMPT_TOKENS) / (TOKENS_PER_EVIDENCE_WORD + 2.5 / EVIDENCE_PER_WORD)
-    evidence = max(LEAST_EVIDENCE_WORDS, int(min(task.words * EVIDENCE_PER_WORD, fits)))
-    tools = shared_tools(context)
-    copy = Copy("", (), ())
-    # A second try has no tools, which confuse small models, and less evidence if the first was too long.
-    for _ in range(2):
-        if not (passages := select_passages(dossier, focus, words=evidence)):
-            break
-        held = sum(word_count(passage.text) for passage in passages)
-        words = min(task.words, max(20, int(held * WORDS_PER_EVIDENCE)))
-        prompt = context.models.prompts.render(
-            "editor",
-            words=words,
-            style=context.voice(assignment.style),
-            notes="".join(f"- {note}\n" for note in _notes(task, passages, scrapes=bool(tools))),
-            passages=numbered(passages),
-        )
-        scope = ToolScope(focus, assignment.window, dossier.headline)
-        work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
-        copy = proofreading.proofread(*read_copy(work.text, work.passages), work.passages, words=words)
-        if copy.sentences:
-            break
-        tools, evidence = (), evidence if work.fitted else evidence // 2
-    proofreading.report_faults(context, None, copy)
-    # Mending now, not after the judge, saves judging twice.
-    return proofreading.mend(context, model, copy) if proofreading.needs_mending(copy) else copy
+    focus, tools = assignment.focus_of(dossier.section), shared_tools(context) if attempt.with_tools else ()
+    evidence = min(max(LEAST_EVIDENCE_WORDS, task.words * EVIDENCE_PER_WORD), evidence_that_fits(model))
+    if not (passages := select_passages(dossier, focus, words=int(evidence * attempt.share))):
+        return None
+    words = min(task.words, max(20, int(length(passages) * WORDS_PER_EVIDENCE)))
+    prompt = context.models.prompts.prompt(
+        "editor",
+        words=words,
+        style=context.voice(assignment.style),
+        notes="".join(f"- {note}\n" for note in _notes(task, passages, scrapes=bool(tools))),
+        passages=numbered(passages),
+    )
+    scope = ToolScope(focus, assignment.window, dossier.headline)
+    work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
+    return Written(work.text, work.passages, words, work.fitted)
 
 
 def _notes(task: WriteTask, passages: list[Passage], *, scrapes: bool) -> list[str]:
@@ -133,22 +98,9 @@ def _notes(task: WriteTask, passages: list[Passage], *, scrapes: bool) -> list[s
     if task.note:
         before = " ".join(sentence.text for sentence in earlier.story.sentences) if earlier.story else ""
         notes.append(
-            f"Your draft came back with this note: {task.note}" + f"\nIt read: {before}" * bool(before)
+            f"Your draft came back with this note: {task.note}" + (f"\nIt read: {before}" if before else "")
         )
     url = dossier.articles[0].source.url
     if scrapes and url.startswith("http"):
         notes.append(f"Use a tool only if a key fact is missing. The main article is {defused(url)}")
     return notes
-
-
-def _with_both_figures(dossier: Dossier, sentences: list[Sentence]) -> list[Sentence]:
-    """A story that gives one of two disputed figures gets the other, in its source's words."""
-    for pair in conflicts(dossier):
-        cited = set(chain.from_iterable(sentence.citations for sentence in sentences))
-        if len(missing := [passage for passage in pair if passage not in cited]) == 1:
-            place = next(n for n, sentence in enumerate(sentences) if set(pair) & set(sentence.citations)) + 1
-            while place < len(sentences) and not sentences[place].opens_paragraph:
-                place += 1
-            other = Sentence(missing[0].text, (missing[0],), "supported", excerpt=True, opens_paragraph=True)
-            sentences.insert(place, other)
-    return sentences

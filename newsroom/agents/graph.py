@@ -8,18 +8,16 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from newsroom.agents.ads_writer import ads_writer
+from newsroom.agents.closing import approval_step, translator, unfinished
 from newsroom.agents.context import RunContext
 from newsroom.agents.correspondent import correspondent
 from newsroom.agents.editor import editor, fact_check, pick_excerpts
 from newsroom.agents.outcome import Outcome
-from newsroom.agents.review import approval, review
-from newsroom.agents.state import Draft, EditionState, key_of, ready, running
-from newsroom.agents.supervisor import supervisor, task_for
-from newsroom.research.service import urls_of
+from newsroom.agents.review import review, revise
+from newsroom.agents.state import EditionState, key_of, ready, running
+from newsroom.agents.supervisor import assembled, supervisor, task_for
 from newsroom.text import counted
-from newsroom.writing.assembly import assemble_edition
-from newsroom.writing.proofreading import LIMIT_REACHED
-from newsroom.writing.translation import translator
+from newsroom.writing.pipeline import LIMIT_REACHED, Draft
 
 WORKERS: tuple[Callable[..., Any], ...] = (
     correspondent,
@@ -28,7 +26,7 @@ WORKERS: tuple[Callable[..., Any], ...] = (
     fact_check,
     review,
     translator,
-    approval,
+    approval_step(revise),
 )
 
 
@@ -46,13 +44,13 @@ def build_graph() -> CompiledStateGraph[EditionState, RunContext, EditionState, 
 def outcome(state: EditionState) -> Outcome:
     assert state["edition"] is not None
     # A chosen story that a limit kept out is not passed over: the next briefing may still tell it.
-    chosen = frozenset().union(*map(urls_of, running(state)))
-    others = tuple(dossier for dossier in state["findings"].dossiers if chosen.isdisjoint(urls_of(dossier)))
+    chosen = frozenset().union(*(each.urls for each in running(state)))
+    others = tuple(dossier for dossier in state["findings"].dossiers if chosen.isdisjoint(dossier.urls))
     return Outcome(state["edition"], tuple(ready(state)), others)
 
 
-def salvage(state: EditionState, context: RunContext, reason: str) -> Outcome | None:
-    """What can be printed when the graph is stopped: checked stories, and excerpts for unchecked drafts."""
+def salvage(state: EditionState, context: RunContext) -> tuple[Outcome, list[str]] | None:
+    """Checked stories, and excerpts for unchecked drafts."""
     drafts = state["drafts"]
     begun = [dossier for dossier in running(state) if key_of(dossier) in drafts]
     if unchecked := [dossier for dossier in begun if not drafts[key_of(dossier)].story]:
@@ -61,8 +59,7 @@ def salvage(state: EditionState, context: RunContext, reason: str) -> Outcome | 
         state["drafts"] |= pick_excerpts(context, task_for(state, unchecked, excerpts=True))
     if not ready(state):
         return None
+    if not state.get("edition"):
+        state = state | assembled(state, context)
     missing = [counted(n, "story", "stories")] if (n := len(running(state)) - len(begun)) else []
-    missing += ["the ad"] * (state["assignment"].ads and "ads" not in state)
-    missing += ["the translation"] * bool(state["assignment"].lang and not state.get("translated"))
-    account = f"Missing: {', '.join(missing)}." if missing else "The supervisor had not finished its review."
-    return outcome(state | {"edition": assemble_edition(state, context, missing=[f"{reason} {account}"])})
+    return outcome(state), missing + unfinished(state, context) or ["the supervisor's review"]

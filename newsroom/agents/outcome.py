@@ -1,8 +1,10 @@
-"""What a workflow hands back."""
+"""What a workflow hands back, and the format of what it leaves behind. Neither needs LangGraph."""
 
 from dataclasses import dataclass
 
 from newsroom.records import Dossier, Edition, Story
+
+CHECKPOINT_FORMAT = 1
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """Two readers may send an edition back: the supervisor's model, and the user under `--review`."""
 
 from langgraph.runtime import Runtime
-from langgraph.types import interrupt
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import Draft, EditionState, Review, key_of, ready, running
+from newsroom.agents.state import EditionState, Review, key_of, ready, running
 from newsroom.errors import LimitError
 from newsroom.language.words import word_count
-from newsroom.models.replies import json_object, string, whole_numbers
+from newsroom.models.schemas import Numbers, Phrase, Schema, picked
 from newsroom.options import Decision
-from newsroom.research.service import urls_of
 from newsroom.text import shorten
 from newsroom.writing.citations import defused
+from newsroom.writing.pipeline import Draft
 
 REPLY_TOKENS = 150
 MOST_NOTE_CHARACTERS = 400
@@ -21,12 +20,20 @@ MOVES = {
 }
 
 
+class ReviewReply(Schema):
+    move: Phrase = "publish"
+    stories: Numbers = []
+    reason: Phrase = ""
+
+
 def legal_returns(state: EditionState, context: RunContext) -> list[str]:
     """Each worker can be sent back once, so even a supervisor who is never satisfied publishes."""
     if context.models.model("supervisor") is None or state["shortfalls"]:
         return []
-    able = ["editor"] + ["correspondent"] * bool(
-        context.order.searches and context.models.model("correspondent")
+    able = (
+        ["editor", "correspondent"]
+        if context.order.searches and context.models.model("correspondent")
+        else ["editor"]
     )
     return [move for move in able if move not in state.get("returned_to", ())]
 
@@ -49,12 +56,15 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
         )
     except LimitError:
         return {}
-    said = json_object(reply)
-    move, note = string(said.get("move")).lower(), shorten(string(said.get("reason")), MOST_NOTE_CHARACTERS)
-    named = [dossiers[number - 1] for number in whole_numbers(said.get("stories"), most=len(dossiers))]
+    said = context.read_reply("supervisor", reply, ReviewReply)
+    move, note, named = (
+        said.move.lower(),
+        shorten(said.reason, MOST_NOTE_CHARACTERS),
+        picked(dossiers, said.stories),
+    )
     if move == "drop" and named and dossiers[0] not in named:
         context.say("decision", "supervisor", f"Dropping “{shorten(named[0].headline, 80)}”: {note}")
-        return {"dropped": frozenset().union(*map(urls_of, named))}
+        return {"dropped": frozenset().union(*(each.urls for each in named))}
     if move in moves and note:
         keys = tuple(map(key_of, named or dossiers))
         return {"review": Review("editor" if move == "editor" else "correspondent", note, keys)}
@@ -75,12 +85,9 @@ def _summary(draft: Draft, headline: str) -> str:
     return defused(f"{headline} ({length} words, {copy.cut if copy else 0} sentences cut): {lead}")
 
 
-def approval(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
-    decision: Decision = interrupt("approval")
-    if decision.action == "approve":
-        return {"approved": True}
+def revise(state: EditionState, decision: Decision) -> EditionState:
     dossiers = [dossier for dossier, _ in ready(state)]
-    named = [dossiers[number - 1] for number in decision.stories] or dossiers
+    named = picked(dossiers, decision.stories) or dossiers
     if decision.action == "note":
         return {"review": Review("editor", decision.note, tuple(map(key_of, named)))}
-    return {"dropped": frozenset().union(*map(urls_of, named)), "edition": None, "translated": False}
+    return {"dropped": frozenset().union(*(dossier.urls for dossier in named))}

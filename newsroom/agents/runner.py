@@ -18,8 +18,10 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.outcome import Outcome
 from newsroom.agents.tool_loop import tool_loop
 from newsroom.errors import LimitError, UsageError
+from newsroom.gaps import Gap
 from newsroom.options import Decision
 from newsroom.settings import TRACING, likely
+from newsroom.writing.assembly import with_gaps
 
 LANGSMITH_URL = "https://api.smith.langchain.com"
 MOST_AT_ONCE = 12
@@ -31,18 +33,19 @@ MODULES = {
 }
 
 
-class Workflow(Protocol):
+class WorkflowModule(Protocol):
     """A module. Its graph's state holds `usage`, and ends with an `edition`."""
 
     def build_graph(self) -> CompiledStateGraph[Any, RunContext, Any, Any]: ...
 
     def outcome(self, state: Any) -> Outcome: ...
 
-    def salvage(self, state: Any, context: RunContext, reason: str) -> Outcome | None: ...
+    def salvage(self, state: Any, context: RunContext) -> tuple[Outcome, list[str]] | None:
+        """What can be printed when the graph is stopped, and what that lacks. None if nothing can."""
 
 
-def workflow(name: str) -> Workflow:
-    return cast(Workflow, import_module(MODULES[name]))
+def workflow(name: str) -> WorkflowModule:
+    return cast(WorkflowModule, import_module(MODULES[name]))
 
 
 @contextmanager
@@ -101,8 +104,11 @@ def run_workflow(context: RunContext, checkpoint: Path | None, decision: Decisio
             reason = f"The run reached its recursion limit of {context.order.recursion_limit}."
             if state.get("edition") and not graph.get_state(config).next:
                 return flow.outcome(state)
-            if salvaged := flow.salvage(state, context, reason):
-                return _as_draft(salvaged) if context.order.review else salvaged
+            if salvaged := flow.salvage(state, context):
+                outcome, missing = salvaged
+                gaps = [Gap("limit", reason, tuple(missing)), *outcome.edition.missing]
+                outcome = replace(outcome, edition=with_gaps(outcome.edition, gaps))
+                return _as_draft(outcome) if context.order.review else outcome
             raise LimitError(
                 f"{reason} Nothing was ready to print.", hint="Raise --recursion-limit."
             ) from None

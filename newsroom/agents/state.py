@@ -3,22 +3,12 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from operator import or_
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
-from newsroom.records import Ad, Dossier, Edition, Story, Usage
-from newsroom.research.assignment import Assignment
-from newsroom.research.service import Findings, urls_of
-from newsroom.writing.proofreading import Copy
-
-
-@dataclass(frozen=True)
-class Draft:
-    """One story's progress. With `copy` it awaits the check, with `failure` excerpts; `done` ends both."""
-
-    copy: Copy | None = None
-    failure: str = ""
-    story: Story | None = None
-    done: bool = False
+from newsroom.agents.closing import SharedState
+from newsroom.records import Assignment, Dossier, Story
+from newsroom.research.service import Findings
+from newsroom.writing.pipeline import Draft
 
 
 @dataclass(frozen=True)
@@ -44,8 +34,7 @@ class WriteTask:
     avoid: tuple[str, ...] = ()
 
 
-class EditionState(TypedDict, total=False):
-    assignment: Assignment
+class EditionState(SharedState, total=False):
     findings: Findings
     lineup: tuple[Dossier, ...]
     set_aside: frozenset[str]
@@ -53,24 +42,18 @@ class EditionState(TypedDict, total=False):
     dropped: Annotated[frozenset[str], or_]
     """Addresses of stories that the supervisor or the user dropped."""
     drafts: Annotated[dict[str, Draft], or_]
-    ads: tuple[Ad, ...]
     review: Review | None
     """Waiting to be acted on."""
     returned_to: tuple[str, ...]
-    shortfalls: Annotated[frozenset[str], or_]
-    edition: Edition | None
-    translated: bool
-    approved: bool
-    usage: Usage
 
 
 def key_of(dossier: Dossier) -> str:
     """A story that gains a source is a new story to write."""
-    return sha256("\n".join(sorted(urls_of(dossier))).encode()).hexdigest()[:16]
+    return sha256("\n".join(sorted(dossier.urls)).encode()).hexdigest()[:16]
 
 
 def running(state: EditionState) -> list[Dossier]:
-    return [dossier for dossier in state.get("lineup", ()) if state["dropped"].isdisjoint(urls_of(dossier))]
+    return [dossier for dossier in state.get("lineup", ()) if state["dropped"].isdisjoint(dossier.urls)]
 
 
 def ready(state: EditionState) -> list[tuple[Dossier, Story]]:

@@ -1,34 +1,27 @@
 """The supervisor reads the request and picks who works next. Its model is asked only if there is a choice."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
+from newsroom.agents.ads_writer import ad_task
+from newsroom.agents.closing import closing_move
 from newsroom.agents.context import RunContext
-from newsroom.agents.editor import story_cost
+from newsroom.agents.request import read_assignment
 from newsroom.agents.review import legal_returns
-from newsroom.agents.state import Draft, EditionState, Review, WriteTask, key_of, ready, running
-from newsroom.errors import LimitError
-from newsroom.language.codes import known_code
-from newsroom.language.words import terms
-from newsroom.models.replies import json_object, string, whole_numbers
-from newsroom.options import span_seconds
+from newsroom.agents.state import EditionState, Review, WriteTask, key_of, ready, running
+from newsroom.errors import NoNewsError
+from newsroom.gaps import Gap
 from newsroom.records import Dossier
-from newsroom.research.assignment import Assignment, assign
-from newsroom.research.request import ParsedRequest, read_request
 from newsroom.text import counted
-from newsroom.writing.assembly import assemble_edition
-from newsroom.writing.proofreading import LIMIT_REACHED
-from newsroom.writing.translation import needs_translating
+from newsroom.writing.assembly import assemble_edition, main_language
+from newsroom.writing.pipeline import LIMIT_REACHED, Draft, story_cost
 
 Move: TypeAlias = Literal[
     "correspondent", "editor", "ads_writer", "fact_check", "review", "translator", "approval", "__end__"
 ]
-READING_TOKENS = 200
 
 
 def supervisor(state: EditionState, runtime: Runtime[RunContext]) -> Command[Move]:
@@ -59,24 +52,45 @@ def _next_move(state: EditionState, context: RunContext) -> tuple[str, Move | li
     if unchecked := [dossier for dossier in waiting if not drafts[key_of(dossier)].failure]:
         sends = [Send("fact_check", task_for(state, [dossier])) for dossier in unchecked]
         reviews = [Send("review", state)] if legal_returns(state, context) else []
-        reason = f"Fact check: {counted(len(sends), 'draft')} in" + ", which I review meanwhile" * bool(
-            reviews
+        reason = (
+            f"Fact check: {counted(len(sends), 'draft')} in{', which I review meanwhile' if reviews else ''}"
         )
         return reason, sends + reviews, {}
     if waiting:
         reason = f"Editor: {counted(len(waiting), 'story', 'stories')} must run as excerpts"
         return reason, [Send("editor", task_for(state, waiting, excerpts=True))], {}
 
-    edition = state.get("edition") or assemble_edition(state, context)
-    if not state.get("translated") and needs_translating(edition, state, context):
-        return "Translator: the stories are checked", "translator", {"edition": edition}
-    if context.order.review and not state.get("approved"):
-        return "Holding the edition for your approval", "approval", {"edition": edition}
-    return (
-        f"Publish: {counted(len(edition.stories), 'story', 'stories')} checked",
-        "__end__",
-        {"edition": edition},
+    update: EditionState = {} if state.get("edition") else assembled(state, context)
+    reason, move = closing_move(state | update, context, counted(len(ready(state)), "story", "stories"))
+    return reason, move, update
+
+
+def assembled(state: EditionState, context: RunContext) -> EditionState:
+    assignment, told, findings = state["assignment"], ready(state), state["findings"]
+    if not told:
+        raise NoNewsError("No story was left that is fit to print.")
+    covered = {dossier.section for dossier in running(state)}
+    quiet = tuple(focus.subject for focus in assignment.focuses if focus.subject not in covered)
+    edition = assemble_edition(
+        context,
+        assignment,
+        [story for _, story in told],
+        kind="edition",
+        headline=told[0][1].headline,
+        drafts=[state["drafts"][key_of(dossier)] for dossier, _ in told],
+        written_in=main_language(dossier.articles[0] for dossier, _ in told),
+        writer=context.models.model("editor"),
+        limits=state["shortfalls"],
+        gaps=(*findings.gaps, Gap("nothing_on", names=quiet))
+        if quiet and assignment.focuses[1:]
+        else findings.gaps,
+        pages_read=findings.pages_read,
+        ads=state.get("ads", ()),
     )
+    return {
+        "edition": edition,
+        "foreign": tuple(main_language(d.articles[:1]) != edition.language for d, _ in told),
+    }
 
 
 def task_for(
@@ -107,10 +121,12 @@ def _assign_stories(
         if unpaid := dossiers[afforded:]:
             update["drafts"] = {key_of(dossier): Draft(failure=LIMIT_REACHED) for dossier in unpaid}
             update["shortfalls"] = frozenset({"The token budget was too small to write every story."})
-    advertise = state["assignment"].ads and "ads" not in state
-    who = "Editor and ads writer" if advertise else "Editor"
+    who = "Editor"
+    if state["assignment"].ads and "ads" not in state:
+        who = "Editor and ads writer"
+        sends.append(Send("ads_writer", ad_task(state["assignment"], state["lineup"])))
     reason = f"{who}: {counted(len(dossiers), 'story', 'stories')} chosen"
-    return reason, sends + [Send("ads_writer", state)] * advertise, update
+    return reason, sends, update
 
 
 def _send_back(
@@ -126,30 +142,3 @@ def _send_back(
     returned = [dossier for dossier in running(state) if key_of(dossier) in review.stories]
     sends = [Send("editor", task_for(state, [dossier], note=review.note)) for dossier in returned]
     return f"Back to the editor: {review.note}", sends, update | {"review": None}
-
-
-def read_assignment(context: RunContext) -> Assignment:
-    request = context.order.request
-    parsed = read_request(request)
-    if not parsed.plain and (model := context.models.model("supervisor")):
-        with suppress(LimitError):
-            reply = model.ask("supervisor_request", max_tokens=READING_TOKENS, request=request)
-            parsed = _improved(parsed, json_object(reply), request)
-    return assign(context.order, parsed, context.now)
-
-
-def _improved(parsed: ParsedRequest, said: dict[str, Any], request: str) -> ParsedRequest:
-    """What code understood stands. The model fills in the rest, but only with the request's own words."""
-    subject, since, language = (string(said.get(key)) for key in ("subject", "since", "language"))
-    chosen = set(terms(subject))
-    # The same words in another order would only repeat the search that is under way.
-    if chosen and chosen <= set(terms(request)) and chosen != set(terms(parsed.subject)):
-        parsed = replace(parsed, subject=subject, other=parsed.other or (request,))
-    return replace(
-        parsed,
-        since=parsed.since or (since if span_seconds(since) else None),
-        stories=parsed.stories or next(iter(whole_numbers(said.get("stories"), most=50)), None),
-        words=parsed.words or next(iter(whole_numbers(said.get("words"), most=5_000)), None),
-        ads=False if said.get("no_ads") is True else parsed.ads,
-        lang=parsed.lang or (language.lower() in request.lower() and known_code(language)) or "",
-    )

@@ -2,22 +2,25 @@
 
 import json
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache
 from operator import add
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, TypedDict, cast
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from pydantic import ValidationError
 
-from newsroom.agents import tools
 from newsroom.agents.context import RunContext
-from newsroom.agents.tools import Action, ToolResult, ToolScope
-from newsroom.budget import in_background
+from newsroom.agents.tools import TOOLS, ToolResult, ToolScope
+from newsroom.background import start_each
 from newsroom.models.client import Model, estimate_tokens
-from newsroom.records import Article, Passage
+from newsroom.models.prompts import Prompt
+from newsroom.models.schemas import Schema
+from newsroom.records import Article, Passage, SearchFailure
 from newsroom.text import shorten
 from newsroom.writing.citations import defused, numbered
 
@@ -30,26 +33,19 @@ LEAST_RESULT_WORDS = 40
 @dataclass(frozen=True)
 class AgentTask:
     role: str
-    prompt: str
+    prompt: Prompt
     max_tokens: int
     scope: ToolScope
     tools: tuple[str, ...]
     passages: tuple[Passage, ...] = ()
     """Those in the prompt. What the tools find is numbered on from them."""
     rounds: int = TOOL_ROUNDS
-    actions: tuple[Action, ...] = ()
+    actions: tuple[type[Schema], ...] = ()
+    """Tools that end the agent's work, for its caller to carry out: a transfer, say."""
     agent: str = ""
     """Its name in events, where that is not its role."""
     model: str = ""
     """Its own model, in place of its role's."""
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The action that a model called."""
-
-    name: str
-    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -59,11 +55,11 @@ class AgentResult:
     articles: tuple[Article, ...]
     fitted: bool
     """False if the prompt was too long for the model."""
-    choice: Choice | None = None
+    choice: Schema | None = None
+    """The action that it called."""
     used: tuple[str, ...] = ()
     """The names of the tools that it ran."""
-    failures: tuple[str, ...] = ()
-    """Why searches did not work."""
+    failure: SearchFailure | None = None
 
 
 class LoopState(TypedDict):
@@ -84,18 +80,28 @@ def _model(context: RunContext, task: AgentTask) -> Model:
     return model_for(context, task.role, task.agent, task.model)
 
 
-def _offered(task: AgentTask) -> list[dict[str, Any]]:
-    shared = [tools.schema(name, tools.DESCRIPTIONS[name], tools.ARGUMENTS[name]) for name in task.tools]
-    return shared + [tools.schema(each.name, each.description, *each.arguments) for each in task.actions]
+@lru_cache(maxsize=256)
+def _described(offered: str | type[Schema]) -> dict[str, Any]:
+    return convert_to_openai_tool(TOOLS[offered] if isinstance(offered, str) else offered)
+
+
+def action_name(action: type[Schema]) -> str:
+    return str(_described(action)["function"]["name"])
 
 
 def think(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
     task = state["task"]
     model = _model(runtime.context, task)
-    reply = model.reply(state["messages"], max_tokens=task.max_tokens, tools=_offered(task))
+    reply = model.reply(
+        state["messages"],
+        max_tokens=task.max_tokens,
+        tools=[*map(_described, task.tools), *map(_described, task.actions)],
+    )
     message = reply.message or AIMessage("")
-    calls, actions = _calls(message), {action.name for action in task.actions}
-    choice = next((Choice(name, arguments) for _, name, arguments in calls if name in actions), None)
+    calls, actions = _calls(message), {action_name(action): action for action in task.actions}
+    choice = next(
+        (actions[name].model_validate(arguments) for _, name, arguments in calls if name in actions), None
+    )
     if state["rounds"] < task.rounds and any(name in task.tools for _, name, _ in calls):
         # What it asked to read comes first.
         choice = None
@@ -116,9 +122,10 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
     model, calls = _model(context, task), _calls(state["messages"][-1])
     used = estimate_tokens("".join(message.text for message in state["messages"])) + 2 * task.max_tokens
     words = min(MOST_RESULT_WORDS, (model.context_tokens - used) // (3 * min(len(calls), CALLS_PER_ROUND)))
-    offered = [*task.tools, *(action.name for action in task.actions)]
+    offered = [*task.tools, *map(action_name, task.actions)]
 
-    def answer(place: int, name: str, arguments: dict[str, Any]) -> ToolResult:
+    def answer(place: int) -> ToolResult:
+        _, name, arguments = calls[place]
         context.say("tool", model.agent, shorten(f"{name} {json.dumps(arguments, ensure_ascii=False)}", 200))
         if name not in offered:
             return ToolResult(
@@ -128,10 +135,15 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
             return ToolResult("Not done. Read the other results, then call this alone if you still need it.")
         if place >= CALLS_PER_ROUND or words < LEAST_RESULT_WORDS:
             return ToolResult("Error: there is no room for more. Answer with what you have.")
-        return tools.use(context, name, arguments, task.scope, words=words)
+        try:
+            return cast(
+                ToolResult, TOOLS[name].invoke(arguments | {"scope": replace(task.scope, words=words)})
+            )
+        except ValidationError as error:
+            faults = "; ".join(f'"{fault["loc"][0]}": {fault["msg"]}' for fault in error.errors())
+            return ToolResult(f"Error: the arguments of {name} are wrong. {faults}.")
 
-    running = [in_background(partial(answer, place, *call[1:])) for place, call in enumerate(calls)]
-    findings = [context.budget.wait(future) for future in running]
+    findings = [context.budget.wait(future) for future in start_each(answer, range(len(calls)))]
     passages = tuple(dict.fromkeys(work.passages + tuple(p for found in findings for p in found.passages)))
     last = state["rounds"] + 1 >= task.rounds
     replies = []
@@ -140,14 +152,16 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
         text = found.note or context.models.prompts.render(
             "tool_result", passages=numbered(found.passages, passages), addresses=addresses
         )
-        replies.append(ToolMessage(text + "\nNo more tool calls: answer now." * last, tool_call_id=call_id))
+        replies.append(
+            ToolMessage(f"{text}\nNo more tool calls: answer now." if last else text, tool_call_id=call_id)
+        )
     work = AgentResult(
         "",
         passages,
         work.articles + tuple(article for found in findings for article in found.articles),
         fitted=True,
         used=work.used + tuple(name for _, name, _ in calls if name in task.tools),
-        failures=work.failures + tuple(found.failure for found in findings if found.failure),
+        failure=work.failure or next((found.failure for found in findings if found.failure), None),
     )
     return {"messages": replies, "rounds": state["rounds"] + 1, "work": work}
 
@@ -172,7 +186,7 @@ def work_on(context: RunContext, task: AgentTask) -> AgentResult:
     """Call this from a node. Its config carries the recursion limit and the checkpointer into the loop."""
     start = LoopState(
         task=task,
-        messages=[HumanMessage(task.prompt)],
+        messages=task.prompt.messages(),
         rounds=0,
         work=AgentResult("", task.passages, (), True),
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from newsroom.errors import UsageError
 from newsroom.events import Emit
+from newsroom.options import OPTIONS, ValueKind
 from newsroom.ports import NewsSearch
 from newsroom.records import Layer
 from newsroom.settings import likely
@@ -169,18 +170,25 @@ def _signal(value: object) -> threading.Event:
     return value
 
 
-_READERS: dict[str, Callable[[object], object]] = {
-    **dict.fromkeys(("request", "question", "topic", "draft", "name", "run_id", "note"), _text),
-    **dict.fromkeys(("region", "lang", "sponsor", "checker"), _text),
-    **dict.fromkeys(("stories", "words", "max_tokens", "recursion_limit"), _whole),
-    **dict.fromkeys(("ads", "review", "remember", "dry_run", "approve"), _switch),
-    **dict.fromkeys(("style", "config", "path"), _place),
-    **dict.fromkeys(("texts", "require", "exclude", "allow_outlets", "block_outlets"), _several(_text)),
-    "sources": _several(_place),
-    "drop": _several(_whole),
-    "now": _moment,
+_BY_KIND: dict[ValueKind, Callable[[object], object]] = {
+    "text": _text,
+    "texts": _several(_text),
+    "whole": _whole,
+    "switch": _switch,
+    "path": _place,
+    "paths": _several(_place),
     "since": _since,
     "deadline": _deadline,
+}
+# The schema's options, then what only Python takes, or takes as objects too.
+_READERS: dict[str, Callable[[object], object]] = {
+    **{name: _BY_KIND[spec.kind] for name, spec in OPTIONS.items()},
+    **dict.fromkeys(("request", "question", "topic", "draft", "name", "run_id", "note"), _text),
+    **dict.fromkeys(("remember", "dry_run", "approve"), _switch),
+    **dict.fromkeys(("config", "path"), _place),
+    "texts": _several(_text),
+    "drop": _several(_whole),
+    "now": _moment,
     "model": _model,
     "search": _search,
     "on_event": _listener,
@@ -196,7 +204,7 @@ def argument(name: str, value: object) -> Any:
         raise UsageError(f"{name} must be {wanted}. Got {type(value).__name__}.") from None
 
 
-def keywords(call: str, options: Mapping[str, object], accepted: type) -> dict[str, Any]:
+def read_keywords(call: str, options: Mapping[str, object], accepted: type) -> dict[str, Any]:
     """The options that were given. None counts as not given."""
     names = tuple(accepted.__annotations__)
     for name in options:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from newsroom.budget import POLL_SECONDS, in_background
+from newsroom.background import in_background
+from newsroom.budget import POLL_SECONDS
 from newsroom.errors import NewsroomError, SearchError, StoppedError
 from newsroom.events import Emit, Event, ignore
 from newsroom.ports import NewsSearch

@@ -8,14 +8,13 @@ from typing import Any, Unpack
 from newsroom.api import inspection
 from newsroom.api.arguments import (
     AskOptions,
-    BriefOptions,
     CheckOptions,
     FeatureOptions,
     ResumeOptions,
     WireOptions,
     WriteOptions,
     argument,
-    keywords,
+    read_keywords,
 )
 from newsroom.api.caller import Caller, OwnSearch
 from newsroom.api.results import Checked, Edition
@@ -29,22 +28,22 @@ from newsroom.settings import Settings
 
 def write(request: str, **options: Unpack[WriteOptions]) -> Edition:
     """Research the request and return a cited, checked edition. Raises `NoNewsError` if there is none."""
-    return _publish("write", argument("request", request), keywords("write", options, WriteOptions))
+    return _publish("write", argument("request", request), read_keywords("write", options, WriteOptions))
 
 
 def ask(question: str, **options: Unpack[AskOptions]) -> Edition:
     """A short, cited answer. Raises `NoNewsError` if none was found."""
-    return _publish("ask", argument("question", question), keywords("ask", options, AskOptions))
+    return _publish("ask", argument("question", question), read_keywords("ask", options, AskOptions))
 
 
 def feature(topic: str, **options: Unpack[FeatureOptions]) -> Edition:
     """A long read, whose stories are its sections. It needs a model."""
-    return _publish("feature", argument("topic", topic), keywords("feature", options, FeatureOptions))
+    return _publish("feature", argument("topic", topic), read_keywords("feature", options, FeatureOptions))
 
 
 def wire(topic: str = "", **options: Unpack[WireOptions]) -> Edition:
     """The grouped, ranked stories and their sources, with nothing written."""
-    given = keywords("wire", options, WireOptions)
+    given = read_keywords("wire", options, WireOptions)
     with _running(given | {"workflow": "wire", "request": argument("topic", topic)}) as run:
         return Edition.of(inspection.wire(run))
 
@@ -54,18 +53,10 @@ def check(
 ) -> Checked:
     """A verdict for each sentence, against `texts` and `sources` or else the draft's own links."""
     draft, texts = argument("draft", draft), () if texts is None else argument("texts", texts)
-    with _running(keywords("check", options, CheckOptions) | {"workflow": "check", "search": "none"}) as run:
+    with _running(
+        read_keywords("check", options, CheckOptions) | {"workflow": "check", "search": "none"}
+    ) as run:
         return Checked.of(inspection.check(run, draft, texts))
-
-
-def brief(name: str, **options: Unpack[BriefOptions]) -> Edition | None:
-    """Deliver what is new in a saved briefing, and return it. None means that nothing is new."""
-    from newsroom.briefings import calls
-
-    name, given = argument("name", name), keywords("brief", options, BriefOptions)
-    if not isinstance(given.get("model", ""), str):
-        raise UsageError('A briefing takes its model by name, as "provider:name".')
-    return calls.brief(name, **given)
 
 
 def resume(
@@ -81,7 +72,7 @@ def resume(
     A draft is published as it stands, unless `drop` or `note` changes it: then a new draft comes back.
     `drop` counts stories from 1, and with `approve` publishes the rest at once.
     """
-    given = keywords("resume", options, ResumeOptions)
+    given = read_keywords("resume", options, ResumeOptions)
     approve, stories = argument("approve", approve), argument("drop", drop)
     settings = Settings.load()
     record = resumable(

@@ -1,10 +1,12 @@
 """Where an unfinished run's checkpoint lies, and who holds it."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
+from newsroom.agents.outcome import CHECKPOINT_FORMAT
 from newsroom.archive.locks import exclusive
 from newsroom.errors import UsageError
 from newsroom.settings import Settings
@@ -17,7 +19,12 @@ class CheckpointFile:
 
     @property
     def exists(self) -> bool:
-        return self.path.exists()
+        """False too for one of another format, which cannot be read."""
+        try:
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as connection:
+                return bool(connection.execute("PRAGMA user_version").fetchone()[0] == CHECKPOINT_FORMAT)
+        except sqlite3.Error:
+            return False
 
     @contextmanager
     def held(self) -> Iterator[Path]:
@@ -25,6 +32,8 @@ class CheckpointFile:
         with exclusive(self.path.with_suffix(".lock")) as ours:
             if not ours:
                 raise UsageError(f"The run {self._run_id} is still going in another process.")
+            for stale in () if self.exists else self.path.parent.glob(f"{self.path.name}*"):
+                stale.unlink(missing_ok=True)
             yield self.path
 
     def remove(self) -> None:

@@ -13,13 +13,13 @@ from newsroom.checking.checker import Checker
 from newsroom.errors import ModelError, NewsroomError, OutputError, SearchError, UsageError
 from newsroom.events import ignore
 from newsroom.gather.gatherer import Gatherer
-from newsroom.gather.search import search_service
+from newsroom.gather.search import search_service, search_services
 from newsroom.gather.web import Web
 from newsroom.models.prompts import Prompts
 from newsroom.models.roles import Models, providers_by_role
 from newsroom.options import Order
 from newsroom.records import Passage, Query, Sentence, Source
-from newsroom.settings import KNOWN_NAMES, ROLES, Settings, likely, search_services
+from newsroom.settings import KNOWN_NAMES, ROLES, Settings, likely
 from newsroom.text import counted, redact
 
 SEARCH_SECONDS = 30
@@ -58,7 +58,7 @@ def examine(*, model: str | None = None, search: str | None = None) -> Iterator[
     yield test("prompts", lambda: counted(len(Prompts(settings.prompts_dir).overrides), "override"))
     yield test("storage", partial(_storage, settings))
     try:
-        for service in search_services(search) if search else settings.search:
+        for service in search_services(search or settings.get("NEWSROOM_SEARCH")):
             yield test(f"search {service}", partial(_search, service, settings))
     except UsageError as error:
         yield Diagnosis("search", False, error.message, error.hint)

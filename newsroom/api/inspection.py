@@ -6,6 +6,7 @@ from dataclasses import replace
 from newsroom.api.run import Run
 from newsroom.checking.drafts import check_draft, draft_links, missing_files
 from newsroom.errors import SourceError, UsageError
+from newsroom.gaps import Gap
 from newsroom.language.headlines import clean_headline
 from newsroom.passages.excerpts import story_of
 from newsroom.records import Article, Checked, Edition, Lead, Skipped, Source
@@ -40,7 +41,7 @@ def wire(run: Run) -> Edition:
         kind="wire",
         status="partial" if findings.cut_short else "complete",
         language=assignment.lang or "en",
-        gaps=tuple(filter(None, (findings.cut_short, *findings.gaps))),
+        missing=(Gap("limit", findings.cut_short), *findings.gaps) if findings.cut_short else findings.gaps,
         usage=run.budget.usage,
         pages_read=findings.pages_read,
     )

@@ -9,7 +9,6 @@ from newsroom import records
 from newsroom.api.arguments import Place, argument
 from newsroom.publish.files import format_of, save, write_atomically
 from newsroom.publish.formats import html_fragment, render, render_check
-from newsroom.records import Format
 from newsroom.text import counted
 
 
@@ -19,7 +18,7 @@ class _Result(ABC):
         return cls(**{field.name: getattr(record, field.name) for field in fields(record)})
 
     @abstractmethod
-    def _render(self, format: Format) -> str: ...
+    def _render(self, format: str) -> str: ...
 
     def markdown(self) -> str:
         return self._render("md")
@@ -54,7 +53,7 @@ class Edition(records.Edition, _Result):
         """Write it atomically, in the format that the file's suffix names, or else as Markdown."""
         save(self, Path(argument("path", path)))
 
-    def _render(self, format: Format) -> str:
+    def _render(self, format: str) -> str:
         return render(self, format)
 
     def __repr__(self) -> str:
@@ -78,7 +77,7 @@ class Checked(records.Checked, _Result):
         file = Path(argument("path", path))
         write_atomically(file, self._render(format_of(file) or "md"))
 
-    def _render(self, format: Format) -> str:
+    def _render(self, format: str) -> str:
         return render_check(self, format)
 
     def __repr__(self) -> str:

@@ -11,20 +11,19 @@ from newsroom.settings import Settings
 
 
 def resumable(archive: Archive, settings: Settings, run_id: str | None) -> RunRecord:
-    """The named run, or else the newest that left a checkpoint."""
+    """The named run, or else the newest that left a draft or a checkpoint."""
     if run_id is None:
-        waiting = (record for record in archive.unfinished() if CheckpointFile(settings, record.id).exists)
+        waiting = (
+            record
+            for record in archive.unfinished()
+            if record.status == "paused" or CheckpointFile(settings, record.id).path.exists()
+        )
         if (record := next(waiting, None)) is None:
             raise UsageError("There is no unfinished run to resume.")
         return record
     record = archive.run(run_id)
     if record.status == "finished":
         raise UsageError(f"The run {record.id} has finished.", hint=f"`newsroom show {record.id}` prints it.")
-    if record.status == "paused" and not CheckpointFile(settings, record.id).exists:
-        raise UsageError(
-            f"The draft {record.id} waited too long to be revised.",
-            hint=f"`newsroom show {record.id}` prints it.",
-        )
     return record
 
 

@@ -16,27 +16,28 @@ from newsroom.api.checkpoint_file import CheckpointFile
 from newsroom.api.event_log import EventLog
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
-from newsroom.budget import Budget, in_background
+from newsroom.background import in_background
+from newsroom.budget import Budget
 from newsroom.checking.checker import Checker
 from newsroom.checking.drafts import draft_links
 from newsroom.errors import ArchiveError, ModelError, NewsroomError, NoNewsError, StoppedError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.gather.gatherer import Gatherer
-from newsroom.gather.search import search_service
+from newsroom.gather.search import search_service, services_of
 from newsroom.gather.web import Web
 from newsroom.language.codes import language_code
 from newsroom.models.prompts import read_text
 from newsroom.models.roles import Models, providers_by_role
-from newsroom.options import OWN_SEARCH, Decision, Order
+from newsroom.options import OWN_SEARCH, STYLES, Decision, Order
 from newsroom.ports import NewsSearch
-from newsroom.publish.labels import ENGLISH, has_labels
 from newsroom.records import Edition
-from newsroom.research.assignment import STYLES, assign
+from newsroom.research.assignment import assign
 from newsroom.research.questions import first_look
 from newsroom.research.request import read_request
 from newsroom.research.service import NoveltyFilter, Research
-from newsroom.settings import KNOWN_NAMES, Settings, likely, search_services
+from newsroom.settings import KNOWN_NAMES, Settings, likely
 from newsroom.text import redact
+from newsroom.writing.assembly import without_stories
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -69,6 +70,7 @@ class Run:
         run_id: str | None = None,
         chat_model: "BaseChatModel | None" = None,
         search: NewsSearch | None = None,
+        about: Edition | None = None,
     ) -> None:
         """Give `run_id` to go on from that run's checkpoint."""
         self.settings = settings = settings or Settings.load()
@@ -76,7 +78,7 @@ class Run:
         self.now = now or datetime.now(UTC).replace(microsecond=0)
         self.id = run_id or f"{self.now:%Y%m%d}-{secrets.token_hex(4)}"
         self._archive, self._briefing, self._remember = archive, briefing, remember
-        self._checkpoint = CheckpointFile(settings, self.id)
+        self._checkpoint, self._resumed = CheckpointFile(settings, self.id), run_id is not None
 
         providers = {} if order.workflow == "wire" else providers_by_role(chat_model or order.model, settings)
         factor = FEATURE_FACTOR if order.workflow == "feature" else 1
@@ -94,9 +96,7 @@ class Run:
         if search is None and order.search == OWN_SEARCH:
             search = OwnSearch(None)
         elif search is None and order.searches:
-            search = search_service(
-                search_services(order.search) if order.search else settings.search, settings, emit
-            )
+            search = search_service(services_of(order, settings), settings, emit)
         web = web or Web(settings, PageCache(settings.cache_dir))
         gatherer = Gatherer(web, search, budget, emit, now=self.now)
         gatherer.allow(draft_links(order.request))
@@ -114,17 +114,15 @@ class Run:
             layer = layer or "rules"
         self.context = RunContext(
             run_id=self.id,
-            order=order,
             now=self.now,
-            settings=settings,
             budget=budget,
             emit=emit,
-            gatherer=gatherer,
-            research=Research(order, gatherer, budget, emit, only_new),
             models=models,
             checker=Checker(layer, judge=judge, settings=settings, emit=emit, budget=budget),
             house_style=_house_style(order.style),
-            missing_labels=lambda language: {} if has_labels(language) else ENGLISH,
+            settings=settings,
+            research=Research(order, self.now, gatherer, budget, emit, only_new),
+            about=about,
         )
 
     def stop(self) -> None:
@@ -142,22 +140,39 @@ class Run:
             raise UsageError("Name the stories to drop, and leave at least one.")
         if decision.action == "note":
             self.context.models.require("editor", purpose="A note to the editor")
+            if not self._checkpoint.exists:
+                raise UsageError(
+                    f"The draft {self.id} is too old to go back to the editor.",
+                    hint=f"Approve it or drop stories, or revise it with `newsroom chat {self.id}`.",
+                )
             if not decision.note.strip():
                 raise UsageError("The note is empty.")
 
     def execute(self, decision: Decision | None = None) -> Outcome:
         """A briefing saves its own edition, with its memory, and then calls `finish`."""
         with self.supervised():
-            if decision:
-                self._keep(lambda archive: self.vet(decision, archive.edition(self.id)))
-            self._head_start()
+            draft = (
+                self._archive_now().edition(self.id)
+                if self._resumed and (decision or self._is_paused())
+                else None
+            )
+            if draft and decision:
+                self.vet(decision, draft)
+            # Without a checkpoint of this version, the archive's draft is all that there is.
+            archived = draft if not self._checkpoint.exists else None
+            if not archived:
+                self._head_start()
             self._keep(
                 lambda archive: self._checkpoint.remove_others(
                     before=archive.start_run(self.id, self.order, at=self.now, briefing=self._briefing)
                 )
             )
             try:
-                outcome = self.interruptibly(lambda: self._run_graph(decision))
+                outcome = (
+                    self._decided(archived, decision)
+                    if archived
+                    else self.interruptibly(lambda: self._run_graph(decision))
+                )
             except (NoNewsError, UsageError) as error:
                 self._end("finished" if isinstance(error, NoNewsError) else "failed", error)
                 if isinstance(error, NoNewsError):
@@ -170,7 +185,7 @@ class Run:
                 elif isinstance(error, NewsroomError) and not isinstance(error, ArchiveError):
                     self._checkpoint.remove()
                 raise
-            edition = replace(outcome.edition, usage=self.budget.usage)
+            edition = outcome.edition if archived else replace(outcome.edition, usage=self.budget.usage)
             self.emit.sign_off()
             if not self._briefing:
                 self._keep(lambda archive: archive.save(edition))
@@ -179,6 +194,20 @@ class Run:
                 else:
                     self.finish()
         return replace(outcome, edition=edition)
+
+    def _is_paused(self) -> bool:
+        return any(
+            record.id == self.id and record.status == "paused" for record in self._archive_now().unfinished()
+        )
+
+    def _decided(self, draft: Edition, decision: Decision | None) -> Outcome:
+        edition = without_stories(draft, decision.stories if decision else ())
+        waits = decision is None or (decision.action == "drop" and self.order.review)
+        return Outcome(replace(edition, status="draft") if waits else edition)
+
+    def _archive_now(self) -> Archive:
+        self._archive = self._archive or Archive(self.settings.data_dir, secrets=self.settings.secrets)
+        return self._archive
 
     def finish(self) -> None:
         self._end("finished")
@@ -219,7 +248,7 @@ class Run:
             if not any(map(str.isalnum, order.request)):
                 raise UsageError("The question has no words.")
             if fresh:
-                first_look(context)
+                first_look(context.research, context.about)
             return
         assignment = assign(order, read_request(order.request), self.now)
         if order.workflow == "feature":
@@ -252,10 +281,7 @@ class Run:
     def _keep(self, record: Callable[[Archive], None]) -> None:
         if self._remember:
             try:
-                self._archive = self._archive or Archive(
-                    self.settings.data_dir, secrets=self.settings.secrets
-                )
-                record(self._archive)
+                record(self._archive_now())
             except ArchiveError as error:
                 self._forget(error)
 

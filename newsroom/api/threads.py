@@ -1,7 +1,4 @@
-"""Named conversations, a JSON file each. They are the user's data: nothing but the user removes one.
-
-They are not LangGraph checkpoints, which name our classes and break when one is moved.
-"""
+"""Named conversations, a JSON file each. They are the user's data: nothing but the user removes one."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -14,7 +11,7 @@ from urllib.parse import quote, unquote
 import msgspec
 
 from newsroom.archive.locks import exclusive
-from newsroom.archive.packing import scrubbed_data
+from newsroom.archive.packing import scrubbed_data, with_gap_records
 from newsroom.errors import ArchiveError, UsageError
 from newsroom.publish.files import write_atomically
 from newsroom.settings import Settings, likely
@@ -23,8 +20,9 @@ from newsroom.text import one_line, shorten
 if TYPE_CHECKING:
     from newsroom.agents.chat.state import StoredChat
 
-FORMAT = 1
+FORMAT = 2
 MOST_NAME_BYTES = 64
+_EDITIONS = ("edition", "answer", "previous")
 _NAME = re.compile(r"\w[\w .-]*")
 
 
@@ -70,7 +68,12 @@ def read(path: Path) -> "StoredChat":
                 f"(format {file.format}; this one reads up to {FORMAT}).",
                 hint="Upgrade newsroom. The thread has not been changed.",
             )
-        return fresh() | msgspec.json.decode(file.talk, type=StoredChat)
+        talk = msgspec.json.decode(file.talk, type=dict)
+        if file.format == 1:
+            talk |= {
+                name: with_gap_records(talk[name]) for name in _EDITIONS if isinstance(talk.get(name), dict)
+            }
+        return fresh() | msgspec.convert(talk, StoredChat)
     except FileNotFoundError:
         return fresh()
     except OSError as error:

@@ -10,7 +10,7 @@ from newsroom.publish.as_json import edition_data, to_json
 from newsroom.publish.as_markdown import to_markdown
 from newsroom.publish.as_text import to_text
 from newsroom.publish.document import Block, Document, Group, Paragraph, References
-from newsroom.publish.files import SUFFIXES
+from newsroom.publish.formats import SUFFIXES
 from newsroom.publish.labels import Labels
 from newsroom.publish.layout import lay_out
 from newsroom.records import Edition, Usage
@@ -96,7 +96,7 @@ class Turn:
                 _brief(self.revision) if self.revision.kind == "answer" else lay_out(self.revision).blocks
             )
         blocks += _brief(self.answer) if self.answer else []
-        blocks += [Paragraph((self.note,))] * bool(self.note)
+        blocks += [Paragraph((self.note,))] if self.note else []
         shown = self.revision or self.answer
         return Document("", tuple(blocks), Labels(shown.language, shown.labels) if shown else Labels())
 

@@ -86,5 +86,8 @@ class Database:
             # Read again under the lock: another process may have got here first.
             for step in MIGRATIONS[self._version(connection) :]:
                 for statement in step:
-                    connection.execute(statement)
+                    if isinstance(statement, str):
+                        connection.execute(statement)
+                    else:
+                        statement(connection)
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

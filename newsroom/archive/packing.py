@@ -57,3 +57,9 @@ def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
 
 def scrubbed_data(record: object, secrets: Iterable[str]) -> Any:
     return _cleaned(msgspec.to_builtins(record), partial(scrub, secrets=tuple(secrets)))
+
+
+def with_gap_records(edition: dict[str, Any]) -> dict[str, Any]:
+    """An edition as archive format 1 and thread format 1 stored it, whose gaps were sentences."""
+    missing = [{"kind": "worded", "detail": text} for text in edition.pop("gaps", ())]
+    return edition | {"missing": missing}

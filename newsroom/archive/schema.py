@@ -1,7 +1,26 @@
 """The archive's tables, as numbered steps. A released step never changes: add another."""
 
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+
+from newsroom.archive.packing import pack, unpack, with_gap_records
+from newsroom.errors import ArchiveError
+
+
+def _type_the_gaps(db: sqlite3.Connection) -> None:
+    for (number,) in db.execute("SELECT number FROM editions").fetchall():
+        (body,) = db.execute("SELECT body FROM editions WHERE number = ?", (number,)).fetchone()
+        # A damaged edition must not keep the others from opening.
+        with suppress(ArchiveError):
+            db.execute(
+                "UPDATE editions SET body = ? WHERE number = ?",
+                (pack(with_gap_records(unpack(body, dict))), number),
+            )
+
+
 # One tuple of statements for each format version. Times are seconds since 1970.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
+MIGRATIONS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] = (
     (
         """CREATE TABLE runs (
             id TEXT PRIMARY KEY,
@@ -81,5 +100,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "UPDATE deliveries SET since = at",
         # 'missed' once the user has heard that the destination is gone; 'passed' once another took it on.
         "ALTER TABLE deliveries ADD COLUMN absence TEXT NOT NULL DEFAULT ''",
+        _type_the_gaps,
     ),
 )

@@ -1,7 +1,6 @@
 """Runs briefings side by side, over one view of the web."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from dataclasses import replace
@@ -11,9 +10,9 @@ from pathlib import Path
 from newsroom.api.run import STOP_SECONDS
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
+from newsroom.background import start_each
 from newsroom.briefings.definition import Briefing, read_briefing
 from newsroom.briefings.run import BatchOptions, BriefingResult, BriefingRun, SharedResources
-from newsroom.budget import in_background
 from newsroom.config import Config, Table
 from newsroom.errors import StoppedError, UsageError
 from newsroom.events import Emit, Event
@@ -58,29 +57,20 @@ class Batch:
             settings, Web(settings, PageCache(settings.cache_dir)), archive, options
         )
         self._on_event, self._reader, self._read_all = on_event, reader, read_all
-        self._waiting = deque(self._tables)
         self._working: set[BriefingRun] = set()
-        self._reports: dict[str, BriefingResult] = {}
-        self._bugs: list[Exception] = []
         self._lock = threading.RLock()
         self._stopped = threading.Event()
 
     def run(self, on_report: Callable[[BriefingResult], None] = lambda report: None) -> list[BriefingResult]:
         """The reports, in the order asked for. `on_report` gets each as soon as it is ready."""
-        workers = [in_background(partial(self._work, on_report)) for _ in self._tables[:AT_ONCE]]
+        runs = start_each(partial(self._work, on_report), self._tables, at_once=AT_ONCE)
         try:
-            wait(workers)
+            wait(runs)
         except KeyboardInterrupt:
             self.stop()
-            wait(workers, timeout=STOP_SECONDS)
+            wait(runs, timeout=STOP_SECONDS)
             raise
-        for worker in workers:
-            worker.result()
-        for bug in self._bugs:
-            raise bug
-        if self._waiting:
-            raise StoppedError("Interrupted.")
-        return [self._reports[table.name] for table in self._tables]
+        return [run.result() for run in runs]
 
     def stop(self) -> None:
         """From any thread. A message that is on its way is seen through; the rest stays owed."""
@@ -88,24 +78,16 @@ class Batch:
         for run in list(self._working):
             run.stop()
 
-    def _work(self, on_report: Callable[[BriefingResult], None]) -> None:
-        while not self._stopped.is_set() and (table := self._next()):
-            try:
-                report = self._run_one(table)
-            except UsageError as mistake:
-                report = BriefingResult(table.name, errors=[mistake], misconfigured=True)
-            except Exception as bug:
-                self._bugs.append(bug)
-                continue
-            with self._lock:
-                self._reports[table.name] = report
-                on_report(report)
-
-    def _next(self) -> Table | None:
+    def _work(self, on_report: Callable[[BriefingResult], None], table: Table) -> BriefingResult:
+        if self._stopped.is_set():
+            raise StoppedError("Interrupted.")
         try:
-            return self._waiting.popleft()
-        except IndexError:
-            return None
+            result = self._run_one(table)
+        except UsageError as mistake:
+            result = BriefingResult(table.name, errors=[mistake], misconfigured=True)
+        with self._lock:
+            on_report(result)
+        return result
 
     def _run_one(self, table: Table) -> BriefingResult:
         briefing = read_briefing(table, self._shared.settings)

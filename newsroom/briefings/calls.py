@@ -1,11 +1,9 @@
 """Briefings for Python callers and for `resume`."""
 
-import threading
-from datetime import datetime
-from os import PathLike
-from pathlib import Path
+from typing import Unpack
 
 from newsroom import records
+from newsroom.api.arguments import BriefOptions, argument, read_keywords
 from newsroom.api.caller import Caller
 from newsroom.api.results import Edition
 from newsroom.archive.ledger import config_of_run
@@ -14,32 +12,22 @@ from newsroom.briefings.batch import Batch
 from newsroom.briefings.run import BatchOptions
 from newsroom.config import Config
 from newsroom.errors import UsageError
-from newsroom.events import Emit
-from newsroom.options import deadline_seconds
 
 
-def brief(
-    name: str,
-    *,
-    config: str | PathLike[str] | None = None,
-    dry_run: bool = False,
-    model: str | None = None,
-    max_tokens: int | None = None,
-    deadline: str | float | None = None,
-    on_event: Emit | None = None,
-    cancel: threading.Event | None = None,
-    now: datetime | None = None,
-) -> Edition | None:
+def brief(name: str, **options: Unpack[BriefOptions]) -> Edition | None:
     """Deliver what is new in a saved briefing, and return it. None means that nothing is new.
 
     If an earlier edition could be delivered only now, that one is returned, and the next call looks for news.
     """
-    options = BatchOptions(dry_run, model, max_tokens, deadline_seconds(deadline), now, one_edition=True)
-    loaded = Config.load(Path(config) if config else None)
-    caller = Caller(on_event, cancel)
+    name, given = argument("name", name), read_keywords("brief", options, BriefOptions)
+    if not isinstance(given.get("model", ""), str):
+        raise UsageError('A briefing takes its model by name, as "provider:name".')
+    loaded = Config.load(given.pop("config", None))
+    caller = Caller(given.pop("on_event", None), given.pop("cancel", None))
+    wanted = BatchOptions.of(given, one_edition=True)
     ours: list[records.Edition] = []
     batch = Batch(
-        loaded, [name], options, caller.hear, lambda _, edition: ours.append(edition), read_all=False
+        loaded, [name], wanted, caller.hear, lambda _, edition: ours.append(edition), read_all=False
     )
     with caller.attending(batch.stop):
         (report,) = batch.run()

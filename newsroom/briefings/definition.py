@@ -1,31 +1,31 @@
 """A `[briefing.NAME]` table, checked, and freed from the working folder."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from newsroom.config import Table
 from newsroom.errors import UsageError
 from newsroom.gather.files import named_files
-from newsroom.options import Order
+from newsroom.gather.search import search_services, services_of
+from newsroom.options import STYLES, Order, options_of
 from newsroom.publish.files import is_dated, output_path, refuse_to_replace
-from newsroom.records import Format
-from newsroom.research.assignment import STYLES
+from newsroom.publish.formats import find_format
 from newsroom.settings import Settings, likely
 
 MAX_TOPICS = 20
 MAX_DESTINATIONS = 50
 STDOUT = "-"
-FORMATS: tuple[Format, ...] = get_args(Format)
-_TEXTS = ("since", "sponsor", "lang", "region", "model", "checker", "deadline")
-_LISTS = ("require", "exclude", "allow_outlets", "block_outlets")
-_NUMBERS = ("stories", "words", "recursion_limit", "max_tokens")
-KEYS = (
-    *("topic", "topics", "sources", "search", "ads", "style", *_TEXTS, *_LISTS, *_NUMBERS),
-    *("format", "output", "atom", "deliver", "all_clear"),
-)
+KEYS = ("topic", "topics", *options_of("briefing"), "format", "output", "atom", "deliver", "all_clear")
+_READERS: dict[str, Callable[[Table, str], object]] = {
+    "whole": Table.number,
+    "switch": Table.switch,
+    "texts": Table.texts,
+    "paths": Table.texts,
+}
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _FLAG = re.compile(r"--([a-z-]+)")
 
@@ -35,7 +35,7 @@ class Briefing:
     name: str
     config: Path
     order: Order = field(repr=False)
-    format: Format = "md"
+    format: str = "md"
     """For standard output."""
     prints: bool = True
     outputs: tuple[str, ...] = ()
@@ -51,8 +51,10 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
     deliver = _expanded(table, "deliver", settings)
     if len(outputs) + len(deliver) > MAX_DESTINATIONS:
         raise table.mistake(f"a briefing can have at most {MAX_DESTINATIONS} destinations.")
-    if (format := (table.text("format") or "md").lower()) not in FORMATS:
-        raise table.mistake(f"there is no format called {format}.", likely(format, FORMATS))
+    try:
+        format = find_format(table.text("format") or "md").name
+    except UsageError as error:
+        raise table.mistake(error.message[0].lower() + error.message[1:], error.hint) from None
     order = _order(table, settings)
     replaced = [
         table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
@@ -90,15 +92,20 @@ def _order(table: Table, settings: Settings) -> Order:
     if ads and not sponsor:
         raise table.mistake("a briefing carries ads only with a sponsor.", "Add sponsor, or leave out ads.")
 
-    options: dict[str, Any] = {key: table.text(key) for key in _TEXTS}
-    options |= {key: table.texts(key) for key in _LISTS} | {key: table.number(key) for key in _NUMBERS}
+    options: dict[str, Any] = {
+        key: _READERS.get(spec.kind, Table.text)(table, key)
+        for key, spec in options_of("briefing").items()
+        if key != "search"
+    }
     options["sources"] = [source if "://" in source else _beside(table, source) for source in sources]
     options["search"] = _search(table, settings, has_topics=bool(topics), has_sources=bool(sources))
     options["sponsor"] = None if ads is False else sponsor
     if style := table.text("style"):
         options["style"] = style.lower() if style.lower() in STYLES else _style_file(table, style)
     try:
-        return Order.of(topics=topics, ads=bool(options["sponsor"]), **options)
+        order = Order.of(**options | {"topics": topics, "ads": bool(options["sponsor"])})
+        services_of(order, settings)
+        return order
     except UsageError as error:
         as_key = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), error.message)
         raise table.mistake(as_key, error.hint) from error
@@ -113,7 +120,7 @@ def _search(table: Table, settings: Settings, *, has_topics: bool, has_sources: 
         return "none"
     if not has_topics:
         raise table.mistake("there is no topic to search for.", "Add a topic, or leave out search.")
-    return " ".join(settings.search) if services == "true" else services
+    return " ".join(search_services(settings.get("NEWSROOM_SEARCH"))) if services == "true" else services
 
 
 def _pattern(table: Table, pattern: str) -> str:

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from newsroom.agents.outcome import Outcome
 from newsroom.records import Dossier, Earlier, Told
-from newsroom.research.service import urls_of
 from newsroom.stories.novelty import remember, unseen
 
 
@@ -22,7 +21,7 @@ class BriefingMemory:
         self._urls: set[str] = set()
 
     def only_new(self, dossiers: Sequence[Dossier]) -> list[Dossier]:
-        self._urls.update(*map(urls_of, dossiers))
+        self._urls.update(*(each.urls for each in dossiers))
         return unseen(dossiers, list(self._told.values()))
 
     @property

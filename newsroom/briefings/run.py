@@ -3,10 +3,11 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from newsroom.api.checkpoint_file import CheckpointFile
 from newsroom.api.run import Run
@@ -24,7 +25,7 @@ from newsroom.briefings.period import reaching_back
 from newsroom.errors import LimitError, NewsroomError, NoNewsError, StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
-from newsroom.options import RANGES, Order
+from newsroom.options import RANGES, Order, deadline_seconds
 from newsroom.records import Edition
 from newsroom.settings import Settings
 
@@ -45,7 +46,11 @@ class BatchOptions:
     resume: str = ""
     """A run to go on with, however old."""
     one_edition: bool = False
-    """The reader can take only one, so an edition that it is owed ends the shift."""
+    """The reader can take only one, so an edition that it is owed ends the run."""
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], **more: Any) -> "BatchOptions":
+        return cls(**{**given, "deadline": deadline_seconds(given.get("deadline"))}, **more)
 
 
 @dataclass(frozen=True)

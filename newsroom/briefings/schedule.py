@@ -45,7 +45,7 @@ def cron_line(config: Config, names: Sequence[str], options: Sequence[str] = ())
         for name in _FOLDERS
         if Path(os.environ.get(name, "")).is_absolute()
     ]
-    chosen = [*["--"] * any(name.startswith("-") for name in names), *names] or ["--all"]
+    chosen = ["--", *names] if any(name.startswith("-") for name in names) else names or ["--all"]
     # -P keeps whatever is in cron's working folder from being imported.
     command = [
         sys.executable,

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 
-from newsroom.budget import Budget, in_background
+from newsroom.background import side_by_side
+from newsroom.budget import Budget
 from newsroom.checking.entailment import LocalModel
 from newsroom.checking.judge import judge_sentences
 from newsroom.checking.rules import check_headline, check_rules
@@ -110,13 +111,7 @@ class Checker:
             verdicts = judge_sentences(judge, [sentences[place] for place in batch])
             return [] if verdicts is None else list(zip(batch, verdicts, strict=True))
 
-        batches = list(_batches(sentences))
-        if len(batches) == 1:
-            yield from ask(batches.pop())
-        for start in range(0, len(batches), CALLS_AT_ONCE):
-            calls = [in_background(partial(ask, batch)) for batch in batches[start : start + CALLS_AT_ONCE]]
-            for call in calls:
-                yield from self._budget.wait(call)
+        return chain.from_iterable(side_by_side(ask, _batches(sentences), at_once=CALLS_AT_ONCE))
 
     def _local_stands_in(self) -> bool:
         """Whoever installed the extra wants it for this. A download that fails only costs the stand-in."""

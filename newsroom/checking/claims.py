@@ -222,7 +222,11 @@ class _Reader:
             block = _Block(offset + at + 1, "paragraph")
             for name, cell in zip_longest(names, cells):
                 if any(text.strip() for text, _ in cell):
-                    block.pieces += [(" | " * bool(block.pieces) + (f"{name}: " if name else ""), ""), *cell]
+                    block.pieces += [
+                        (" | " if block.pieces else "", ""),
+                        (f"{name}: " if name else "", ""),
+                        *cell,
+                    ]
             self._blocks.append(block)
 
     def claiming(self) -> list[_Block]:

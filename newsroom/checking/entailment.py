@@ -8,7 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol
 
-from newsroom.budget import Budget, in_background
+from newsroom.background import in_background
+from newsroom.budget import Budget
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.language.identify import language_of
@@ -102,7 +103,7 @@ def _attributed(passage: Passage, claim: str) -> str:
     source = passage.source
     named = [name for name in (source.credit, source.outlet) if name and name.lower() in claim.lower()]
     # A headline has no full stop to keep it apart from the next passage.
-    text = passage.text + "." * passage.text[-1:].isalnum()
+    text = f"{passage.text}." if passage.text[-1:].isalnum() else passage.text
     return f"{' and '.join(named)} reported: {text}" if named else text
 
 

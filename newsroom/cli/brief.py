@@ -2,17 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from newsroom.cli import options as opt
-from newsroom.cli.printing import SHORTFALL, Printer
+from newsroom.cli.options import given_options, with_options
+from newsroom.cli.printing import SHORTFALL, Printer, format_named
 from newsroom.cli.progress import progress
 from newsroom.cli.terminal import tell
 from newsroom.errors import OutputError, StoppedError, UsageError
-from newsroom.options import deadline_seconds
-from newsroom.records import Edition, Format
+from newsroom.options import OPTIONS
+from newsroom.records import Edition
 
 if TYPE_CHECKING:
     from newsroom.archive.store import RunRecord
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _CLOSED_PIPE = "The pipe is closed."
 
 
+@with_options(printing=False)
 def brief(
     names: Annotated[
         list[str] | None, Argument(metavar="[NAME]...", help="Briefings in the config file.")
@@ -37,15 +39,13 @@ def brief(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Print the edition; send and remember nothing.")
     ] = False,
-    model: opt.Model = None,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
     format: Annotated[
         str | None, Option(metavar="FORMAT", help="Print as md, json, html or text, as well as sending.")
     ] = None,
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show progress even with no terminal.")] = False,
     quiet: opt.Quiet = False,
     no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Send what is new in saved briefings.
 
@@ -56,7 +56,7 @@ def brief(
     """
     from newsroom.config import Config, config_path
 
-    chosen = opt.format_named(format)
+    chosen = format_named(format)
     if init:
         if names or everything or cron or dry_run:
             raise UsageError("--init goes alone, or with --config.")
@@ -69,24 +69,24 @@ def brief(
         known = ", ".join(table.name for table in loaded.section("briefing")[:20]) or "none"
         raise UsageError("Name a briefing, or give --all.", hint=f"{loaded.path} has: {known}.")
     if cron:
-        given = {"--model": model, "--max-tokens": max_tokens, "--deadline": deadline, "--format": chosen}
-        flags = [f"{flag}={value}" for flag, value in given.items() if value is not None]
+        given = given_options(options) | ({"format": chosen} if chosen else {})
+        flags = [
+            f"--{name.replace('_', '-')}={given[name]}" for name in (*OPTIONS, "format") if name in given
+        ]
         _cron(loaded, names or [], [*flags, "--dry-run"] if dry_run else flags, as_json=chosen == "json")
         return
 
     from newsroom.briefings.run import BatchOptions
 
-    options = BatchOptions(dry_run, model, max_tokens, deadline_seconds(deadline))
-    raise Exit(_run(loaded, names or [], options, chosen, verbose=verbose, quiet=quiet, no_color=no_color))
+    wanted = BatchOptions.of(given_options(options), dry_run=dry_run)
+    raise Exit(_run(loaded, names or [], wanted, chosen, verbose=verbose, quiet=quiet, no_color=no_color))
 
 
 def resume_briefing(
     record: "RunRecord",
+    given: dict[str, Any],
+    format: str | None,
     *,
-    model: str | None = None,
-    max_tokens: int | None = None,
-    deadline: str | None = None,
-    format: str | None = None,
     quiet: bool = False,
     no_color: bool = False,
 ) -> int:
@@ -97,14 +97,12 @@ def resume_briefing(
     from newsroom.settings import Settings
 
     config = config_of(record, Archive(Settings().data_dir))
-    options = BatchOptions(
-        model=model, max_tokens=max_tokens, deadline=deadline_seconds(deadline), resume=record.id
-    )
+    options = BatchOptions.of(given, resume=record.id)
     return _run(
         config,
         [record.briefing],
         options,
-        opt.format_named(format),
+        format_named(format),
         verbose=not quiet,
         quiet=quiet,
         no_color=no_color,
@@ -115,7 +113,7 @@ def _run(
     config: "Config",
     names: list[str],
     options: "BatchOptions",
-    format: Format | None,
+    format: str | None,
     *,
     verbose: bool,
     quiet: bool,
@@ -139,13 +137,17 @@ def _run(
         return 1
     if any(report.misconfigured for report in reports):
         return UsageError.exit_code
-    return SHORTFALL * any(edition.status == "partial" for report in reports for edition in report.editions)
+    return (
+        SHORTFALL
+        if any(edition.status == "partial" for report in reports for edition in report.editions)
+        else 0
+    )
 
 
 class _BriefingPrinter:
     """Prints editions and failures as they come."""
 
-    def __init__(self, format: Format | None, *, quiet: bool, no_color: bool) -> None:
+    def __init__(self, format: str | None, *, quiet: bool, no_color: bool) -> None:
         self._format, self._quiet, self._no_color = format, quiet, no_color
         self.closed_pipe: BrokenPipeError | None = None
 

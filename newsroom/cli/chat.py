@@ -5,17 +5,17 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 from newsroom.cli import options as opt
+from newsroom.cli.options import with_options
 from newsroom.cli.printing import SHORTFALL, Printer
 from newsroom.cli.progress import progress
 from newsroom.cli.publishing import order_from
-from newsroom.cli.terminal import is_terminal, person_present, tell
+from newsroom.cli.terminal import is_terminal, person_present, tell, tell_error
 from newsroom.errors import NewsroomError, NoNewsError, StoppedError, UsageError
-from newsroom.options import DEFAULT_RECURSION_LIMIT
 from newsroom.settings import Settings, likely
 from newsroom.text import counted, one_line, shorten
 
@@ -34,8 +34,8 @@ GOODBYES = {"/quit", "/exit", "/q", "quit", "exit", "bye"}
 CODES = {"partial": SHORTFALL, "not_found": NoNewsError.exit_code}
 
 
+@with_options(printing=False)
 def chat(
-    context: Context,
     edition: Annotated[
         str | None, Argument(metavar="[EDITION]", help="An edition's id, or last. Default: start fresh.")
     ] = None,
@@ -47,22 +47,12 @@ def chat(
     config: Annotated[
         str | None, Option(metavar="FILE", help="The file with your [desk.NAME] tables.")
     ] = None,
-    since: Annotated[str | None, Option(metavar="WHEN", help="How far back. Default: no limit.")] = None,
-    words: Annotated[int | None, Option(metavar="N", help="Most words in an answer.")] = None,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    lang: opt.Lang = None,
-    region: opt.Region = None,
-    model: opt.Model = None,
-    checker: opt.Checker = None,
-    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
-    max_tokens: Annotated[int | None, Option(metavar="N", help="Most tokens for each message.")] = None,
-    deadline: Annotated[str | None, Option(metavar="TIME", help="Most time for each message.")] = None,
     format: Annotated[
         str | None, Option("--format", metavar="FORMAT", help="md, text, or json for one object a line.")
     ] = None,
     quiet: opt.Quiet = False,
     no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Talk to the newsroom: ask about an edition, revise it, save it. Needs a model.
 
@@ -77,7 +67,7 @@ def chat(
         return _manage(printer, forget)
     from newsroom.api.chat import Conversation
 
-    order = order_from(context.params, "chat")
+    order = order_from(options, "chat")
     with Conversation(edition, order, thread=thread, config=config) as conversation:
         raise Exit(_Session(conversation, printer, quiet=quiet, no_color=no_color).run())
 
@@ -207,6 +197,6 @@ class _Session:
     def _report(self, message: str, error: NewsroomError) -> None:
         from newsroom.api.turns import Turn
 
-        tell(f"newsroom: {error.message}" + f"\n{error.hint}" * bool(error.hint))
+        tell_error(error)
         if self._printer.format == "json":
             self._printer.text(Turn.failed(message, error).json())

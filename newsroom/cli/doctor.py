@@ -4,17 +4,23 @@ import json
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from newsroom.cli import options as opt
+from newsroom.cli.printing import format_named
+from newsroom.options import OPTIONS
 from newsroom.text import one_line
 
 
-def doctor(model: opt.Model = None, search: opt.Search = None, format: opt.FormatName = None) -> None:
+def doctor(
+    model: Annotated[str | None, Option(metavar="NAME", help=OPTIONS["model"].help)] = None,
+    search: Annotated[str | None, Option(metavar="NAMES", help=OPTIONS["search"].help)] = None,
+    format: opt.FormatName = None,
+) -> None:
     """Test the settings, search and model, and say how to mend each."""
     from newsroom.api.doctor import examine
 
-    as_json, findings = opt.format_named(format) == "json", []
+    as_json, findings = format_named(format) == "json", []
     for finding in examine(model=model, search=search):
         findings.append(finding)
         if not as_json:
@@ -42,5 +48,5 @@ def graph(
 
     name = workflow.strip().lower().replace("brief", "write")
     diagram = mermaid(name).strip()
-    as_json = opt.format_named(format) == "json"
+    as_json = format_named(format) == "json"
     print(json.dumps({"workflow": name, "mermaid": diagram}, indent=2) if as_json else diagram)

@@ -2,11 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
-from newsroom.cli import options as opt
+from newsroom.cli.options import with_options
 from newsroom.cli.printing import SHORTFALL
 from newsroom.cli.progress import progress
 from newsroom.cli.publishing import order_from, printer_from
@@ -17,21 +17,11 @@ from newsroom.records import Skipped
 MOST_DRAFT_BYTES = 5_000_000
 
 
+@with_options()
 def wire(
-    context: Context,
     request: Annotated[str, Argument(metavar="[TOPIC]", help="Leave it out to take all of --source.")] = "",
-    since: opt.Since = None,
-    stories: opt.Stories = None,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    lang: opt.Lang = None,
-    region: opt.Region = None,
-    model: Annotated[str | None, Option(hidden=True)] = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    ignored: Annotated[str | None, Option("--model", hidden=True)] = None,
+    **options: Any,
 ) -> None:
     """List the grouped, ranked stories and their outlets. Uses no model.
 
@@ -41,22 +31,18 @@ def wire(
     from newsroom.api import inspection
     from newsroom.api.run import Run
 
-    order, printer = order_from(context.params, "wire"), printer_from(context.params)
-    with progress(quiet=quiet, no_color=no_color) as on_event:
+    order, printer = order_from(options, "wire", request), printer_from(options)
+    with progress(quiet=options["quiet"], no_color=options["no_color"]) as on_event:
         edition = inspection.wire(Run(order, on_event=on_event))
     raise Exit(printer.edition(edition))
 
 
+@with_options()
 def read(
-    context: Context,
-    source: Annotated[
+    sources: Annotated[
         list[str], Argument(metavar="X...", help="Pages, files, folders, feeds or OPML lists.")
     ],
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Show what newsroom sees in a page, file or feed, without following its links.
 
@@ -67,7 +53,8 @@ def read(
     from newsroom.api.run import Run
     from newsroom.publish.formats import render_article
 
-    order, printer = order_from(context.params, "wire"), printer_from(context.params)
+    options["sources"] = sources
+    order, printer = order_from(options, "wire"), printer_from(options)
     found = list(inspection.read(Run(order)))
     articles = [item for item in found if not isinstance(item, Skipped)]
     for skip in (item for item in found if isinstance(item, Skipped)):
@@ -78,18 +65,10 @@ def read(
     raise Exit(1 if not articles else SHORTFALL if len(articles) < len(found) else 0)
 
 
+@with_options()
 def check(
-    context: Context,
     draft: Annotated[str, Argument(metavar="DRAFT", help="A text or Markdown file, or - for stdin.")],
-    source: opt.Sources = None,
-    checker: opt.Checker = None,
-    model: opt.Model = None,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Give a verdict and the evidence for each sentence of a draft.
 
@@ -103,10 +82,10 @@ def check(
     from newsroom.api.run import Run
     from newsroom.publish.formats import render_check
 
-    order, printer = order_from(context.params | {"search": "none"}, "check"), printer_from(context.params)
+    order, printer = order_from(options | {"search": "none"}, "check"), printer_from(options)
     printer.spare(draft)
     text = _read_draft(draft)
-    with progress(quiet=quiet, no_color=no_color) as on_event:
+    with progress(quiet=options["quiet"], no_color=options["no_color"]) as on_event:
         checked = inspection.check(
             Run(order, on_event=on_event), text, plain=draft.lower().endswith((".txt", ".text"))
         )

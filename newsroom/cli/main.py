@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from newsroom.cli import brief, chat, doctor, history, inspect, serve, write
-from newsroom.cli.terminal import tell
+from newsroom.cli.terminal import tell_error
 from newsroom.errors import NewsroomError
 
 M_ARENA_MAX = -8
@@ -70,7 +70,7 @@ def run(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="newsroom")
     except NewsroomError as error:
-        tell(f"newsroom: {error.message}" + f"\n{error.hint}" * bool(error.hint))
+        tell_error(error)
         raise SystemExit(error.exit_code) from None
 
 

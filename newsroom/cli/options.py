@@ -1,64 +1,15 @@
-"""The options that commands share."""
+"""Gives each command its options from the one schema, beside those that only the command line has."""
 
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from inspect import Parameter, signature
+from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
-from newsroom.errors import UsageError
-from newsroom.options import DEFAULT_SINCE, DEFAULT_STORIES, DEFAULT_WORDS
-from newsroom.records import Format
-from newsroom.settings import likely
+from newsroom.options import OPTIONS, options_of
 
-_FORMATS: dict[str, Format] = {"md": "md", "json": "json", "html": "html", "text": "text"}
-_FORMAT_ALIASES: dict[str, Format] = {"markdown": "md", "txt": "text"}
+C = TypeVar("C", bound=Callable[..., Any])
 
-
-def format_named(name: str | None) -> Format | None:
-    if name is None:
-        return None
-    if found := (_FORMATS | _FORMAT_ALIASES).get(name.strip().lower()):
-        return found
-    raise UsageError(f"There is no format called {name}.", hint=likely(name, tuple(_FORMATS)))
-
-
-Since = Annotated[
-    str | None,
-    Option(metavar="WHEN", help=f"How far back: 24h, 3d or a date. Default {DEFAULT_SINCE} for an edition."),
-]
-Stories = Annotated[
-    int | None, Option(metavar="N", help=f"At most so many stories. Default {DEFAULT_STORIES}.")
-]
-Words = Annotated[
-    int | None, Option(metavar="N", help=f"Length in all. Default {DEFAULT_WORDS} for an edition.")
-]
-Sources = Annotated[
-    list[str] | None,
-    Option("--source", metavar="X", help="A page, feed, OPML list, file or folder. Repeatable."),
-]
-Search = Annotated[
-    str | None, Option(metavar="NAMES", help="duckduckgo, tavily or searxng; or several, to try in order.")
-]
-NoAds = Annotated[bool, Option("--no-ads", help="Leave the ad out.")]
-Sponsor = Annotated[str | None, Option(metavar="TEXT", help="What the ad promotes, with its link and offer.")]
-Lang = Annotated[
-    str | None, Option(metavar="LANGUAGE", help="The language to write in, such as fr or French.")
-]
-Region = Annotated[str | None, Option(metavar="CODE", help="Where to search, such as uk-en or de-de.")]
-Style = Annotated[
-    str | None, Option(metavar="NAME", help="wire, bulletin, newsletter, or the path of a house style file.")
-]
-Model = Annotated[str | None, Option(metavar="NAME", help="builtin, or provider:name.")]
-Checker = Annotated[
-    str | None, Option(metavar="LAYER", help="rules, model or local. Default: the best at hand.")
-]
-RecursionLimit = Annotated[
-    int, Option(metavar="N", help="Most steps for the graph, and for each agent in it.")
-]
-MaxTokens = Annotated[int | None, Option(metavar="N", help="Most tokens, in and out, for the whole run.")]
-Deadline = Annotated[
-    str | None, Option(metavar="TIME", help="Most time for the whole run, such as 90s or 5m.")
-]
-Review = Annotated[bool, Option("--review", help="Wait for your approval before publishing.")]
 FormatName = Annotated[
     str | None,
     Option("--format", metavar="FORMAT", help="md, json, html or text. Default: by -o's suffix, or md."),
@@ -69,3 +20,56 @@ Output = Annotated[
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 NoColor = Annotated[bool, Option("--no-color", help="Use no colour.")]
+
+_PRINTING = {
+    "format": (FormatName, None),
+    "output": (Output, None),
+    "quiet": (Quiet, False),
+    "no_color": (NoColor, False),
+}
+_TYPES: dict[str, Any] = {
+    "whole": int | None,
+    "switch": bool,
+    "texts": list[str] | None,
+    "paths": list[str] | None,
+}
+
+
+def with_options(*, printing: bool = True) -> Callable[[C], C]:
+    """The command gets, in its `**options`, those that the schema lists under its name."""
+
+    def decorate(command: C) -> C:
+        added = {
+            name: (
+                Annotated[
+                    _TYPES.get(spec.kind, str | None),
+                    Option(
+                        *spec.flags or [f"--{name.replace('_', '-')}"],
+                        metavar=spec.metavar or None,
+                        help=spec.help,
+                    ),
+                ],
+                False if spec.kind == "switch" else None,
+            )
+            for name, spec in options_of(command.__name__).items()
+        }
+        *own, _ = signature(command).parameters.values()
+        parameters = own + [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for name, (annotation, default) in (added | _PRINTING if printing else added).items()
+        ]
+        vars(command)["__signature__"] = signature(command).replace(parameters=parameters)
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
+
+    return decorate
+
+
+def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The schema's options that the user gave, as an order takes them."""
+    unset = {name for name, value in options.items() if value is None or value is False or value in ([], ())}
+    given = {name: options[name] for name in OPTIONS.keys() & options.keys() - unset}
+    return {
+        name: False if any(flag.startswith("--no-") for flag in OPTIONS[name].flags) else value
+        for name, value in given.items()
+    }

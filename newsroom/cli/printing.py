@@ -4,10 +4,9 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from newsroom.cli.options import format_named
 from newsroom.cli.terminal import console, is_terminal, tell
 from newsroom.errors import OutputError
-from newsroom.records import Edition, Format
+from newsroom.records import Edition
 
 SHORTFALL = 4
 READING_WIDTH = 100
@@ -38,7 +37,7 @@ class Printer:
             )
             ensure_writable(self.path)
             chosen = chosen or format_of(self.path)
-        self.format: Format = chosen or "md"
+        self.format: str = chosen or "md"
 
     def spare(self, *inputs: str) -> None:
         """Refuse now to write over any of the files or folders that the command is to read."""
@@ -96,3 +95,11 @@ def show_markdown(text: str, *, no_color: bool = False, stderr: bool = False) ->
 
     screen = console(sys.stderr if stderr else sys.stdout, no_color=no_color)
     screen.print(Markdown(text, hyperlinks=False), width=min(screen.width, READING_WIDTH))
+
+
+def format_named(name: str | None) -> str | None:
+    if name is None:
+        return None
+    from newsroom.publish.formats import find_format
+
+    return find_format(name).name

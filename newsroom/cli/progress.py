@@ -69,7 +69,7 @@ def _live(no_color: bool) -> Iterator[Emit]:
         tokens += event.tokens
         if event.kind in ("work", "decision", "download"):
             working = f"{event.agent}: {event.text}"
-        status.update(task, description=f"{tokens:,} tokens · " * bool(tokens) + working)
+        status.update(task, description=f"{tokens:,} tokens · {working}" if tokens else working)
         if event.kind == "download":
             status.tasks[0].total = 1 if event.progress < 1 else None
             status.update(task, completed=event.progress % 1)

@@ -6,11 +6,12 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from newsroom.cli.options import given_options
 from newsroom.cli.printing import Printer, show_markdown
 from newsroom.cli.progress import progress
 from newsroom.cli.terminal import person_present, tell
@@ -30,16 +31,13 @@ _ANSWER = re.compile(
 )
 
 
-def order_from(params: Mapping[str, Any], workflow: str) -> Order:
-    """The order in a command's parameters, which have the names of its fields."""
-    options = {field.name: params.get(field.name) for field in fields(Order)}
-    sources = [_saved_stdin() if source == "-" else source for source in params.get("source") or ()]
-    options |= {"sources": sources, "ads": False if params.get("no_ads") else None}
+def order_from(options: Mapping[str, Any], workflow: str, request: str = "") -> Order:
+    given = given_options(options) | {"request": request, "workflow": workflow}
+    given["sources"] = [_saved_stdin() if source == "-" else source for source in given.get("sources", ())]
     for name in ("request", "sponsor"):
         # In an ASCII locale, Python hands over what was typed as escaped bytes.
-        options[name] = (options[name] or "").encode(errors="surrogateescape").decode(errors="replace")
-    options["search"] = options["search"] or None
-    return Order.of(**options | {"workflow": workflow})
+        given[name] = given.get(name, "").encode(errors="surrogateescape").decode(errors="replace")
+    return Order.of(**given | {"search": given.get("search") or None})
 
 
 def _saved_stdin() -> str:
@@ -53,12 +51,12 @@ def _saved_stdin() -> str:
 
 def printer_from(params: Mapping[str, Any]) -> Printer:
     printer = Printer(params["format"], params["output"], quiet=params["quiet"], no_color=params["no_color"])
-    printer.spare(*params.get("source") or (), *filter(None, [params.get("style")]))
+    printer.spare(*params.get("sources") or (), *filter(None, [params.get("style")]))
     return printer
 
 
-def commission(params: Mapping[str, Any], workflow: str) -> int:
-    order, printer = order_from(params, workflow), printer_from(params)
+def run_command(params: Mapping[str, Any], workflow: str, request: str) -> int:
+    order, printer = order_from(params, workflow, request), printer_from(params)
     order = replace(order, output=printer.pattern, format=printer.format)
     return publish(order, printer, quiet=params["quiet"], no_color=params["no_color"])
 

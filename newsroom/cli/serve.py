@@ -2,11 +2,12 @@
 
 import json
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Option
 
-from newsroom.cli import options as opt
+from newsroom.cli.options import with_options
+from newsroom.cli.printing import format_named
 from newsroom.cli.publishing import order_from
 from newsroom.cli.terminal import tell
 from newsroom.errors import UsageError
@@ -14,21 +15,13 @@ from newsroom.errors import UsageError
 DEFAULT_PORT = 7860
 
 
+@with_options(printing=False)
 def serve(
-    context: Context,
     port: Annotated[
         int, Option(metavar="N", help="The port on 127.0.0.1. 0 takes any free one.")
     ] = DEFAULT_PORT,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    region: opt.Region = None,
-    model: opt.Model = None,
-    checker: opt.Checker = None,
-    no_ads: opt.NoAds = False,
-    sponsor: opt.Sponsor = None,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
     format: Annotated[str | None, Option(metavar="FORMAT", help="json prints the address on stdout.")] = None,
+    **options: Any,
 ) -> None:
     """Serve a web page, on this machine only, that writes and shows editions.
 
@@ -44,13 +37,13 @@ def serve(
     from newsroom.web.jobs import JobManager
     from newsroom.web.server import listen, run_server
 
-    as_json = opt.format_named(format) == "json"
+    as_json = format_named(format) == "json"
 
     def announce(url: str) -> None:
         if as_json:
             print(json.dumps({"url": url}), flush=True)
         tell(f"The newsroom is open at {url} (Ctrl-C closes it)")
 
-    jobs = JobManager(order_from(context.params | {"format": None}, "write"))
+    jobs = JobManager(order_from(options, "write"))
     with listen(port) as listener:
         run_server(jobs, listener, on_ready=announce)

@@ -1,43 +1,24 @@
 """The commands that run a graph to an edition: `write`, `ask`, `feature` and `resume`."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Annotated, Any
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
-from newsroom.cli import options as opt
 from newsroom.cli.brief import resume_briefing
+from newsroom.cli.options import given_options, with_options
 from newsroom.cli.printing import Printer
-from newsroom.cli.publishing import commission, publish
+from newsroom.cli.publishing import publish, run_command
 from newsroom.cli.terminal import person_present
 from newsroom.errors import UsageError
-from newsroom.options import DEFAULT_RECURSION_LIMIT, deadline_seconds
+from newsroom.options import Order
 from newsroom.settings import Settings
 
 
+@with_options()
 def write(
-    context: Context,
     request: Annotated[str, Argument(metavar="REQUEST", help="A topic, or sentences with instructions.")],
-    since: opt.Since = None,
-    stories: opt.Stories = None,
-    words: opt.Words = None,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    no_ads: opt.NoAds = False,
-    sponsor: opt.Sponsor = None,
-    lang: opt.Lang = None,
-    region: opt.Region = None,
-    style: opt.Style = None,
-    model: opt.Model = None,
-    checker: opt.Checker = None,
-    review: opt.Review = False,
-    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Write a cited, checked edition.
 
@@ -45,67 +26,35 @@ def write(
     newsroom write "SpaceX"
     newsroom write "Research SpaceX's launches this week, keep it short, no ads"
     """
-    raise Exit(commission(context.params, "write"))
+    raise Exit(run_command(options, "write", request))
 
 
+@with_options()
 def ask(
-    context: Context,
-    request: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")],
-    since: Annotated[str | None, Option(metavar="WHEN", help="How far back. Default: no limit.")] = None,
-    words: opt.Words = None,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    lang: opt.Lang = None,
-    region: opt.Region = None,
-    model: opt.Model = None,
-    checker: opt.Checker = None,
-    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    request: Annotated[str, Argument(metavar="QUESTION", help="What you want to know.")], **options: Any
 ) -> None:
     """Give a short, cited answer to a question.
 
     \b
     newsroom ask "When is Starship's next flight?"
     """
-    raise Exit(commission(context.params, "ask"))
+    raise Exit(run_command(options, "ask", request))
 
 
+@with_options()
 def feature(
-    context: Context,
     request: Annotated[str, Argument(metavar="TOPIC", help="A topic, or sentences with instructions.")],
-    since: opt.Since = None,
-    words: opt.Words = None,
-    source: opt.Sources = None,
-    search: opt.Search = None,
-    no_ads: opt.NoAds = False,
-    sponsor: opt.Sponsor = None,
-    lang: opt.Lang = None,
-    region: opt.Region = None,
-    style: opt.Style = None,
-    model: opt.Model = None,
-    checker: opt.Checker = None,
-    review: opt.Review = False,
-    recursion_limit: opt.RecursionLimit = DEFAULT_RECURSION_LIMIT,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Write a long read, with a chart where the sources hold a series. Needs a model.
 
     \b
     newsroom feature "reusable rockets" -o rockets.html
     """
-    raise Exit(commission(context.params, "feature"))
+    raise Exit(run_command(options, "feature", request))
 
 
+@with_options()
 def resume(
     run_id: Annotated[
         str | None, Argument(metavar="[ID]", help="The run. Default: the newest unfinished.")
@@ -115,13 +64,7 @@ def resume(
         list[int] | None, Option(metavar="N", help="Drop a story from the draft. Repeatable.")
     ] = None,
     note: Annotated[str | None, Option(metavar="TEXT", help="Send the draft back to the editor.")] = None,
-    model: opt.Model = None,
-    max_tokens: opt.MaxTokens = None,
-    deadline: opt.Deadline = None,
-    format: opt.FormatName = None,
-    output: opt.Output = None,
-    quiet: opt.Quiet = False,
-    no_color: opt.NoColor = False,
+    **options: Any,
 ) -> None:
     """Go on with a run that was interrupted, or that waits for review.
 
@@ -134,18 +77,13 @@ def resume(
 
     settings = Settings.load()
     record = resumable(Archive(settings.data_dir), settings, run_id)
+    format, output, quiet, no_color = (options[name] for name in ("format", "output", "quiet", "no_color"))
     if record.briefing:
         if approve or drop or note is not None or output:
             raise UsageError(f"The run {record.id} is a briefing's, and goes where its config file says.")
-        limits: dict[str, Any] = {"model": model, "max_tokens": max_tokens, "deadline": deadline}
-        raise Exit(resume_briefing(record, format=format, quiet=quiet, no_color=no_color, **limits))
+        raise Exit(resume_briefing(record, given_options(options), format, quiet=quiet, no_color=no_color))
     order, decision = decide(record, approve=approve, drop=drop or (), note=note, can_ask=person_present())
-    order = replace(
-        order,
-        model=model or order.model,
-        max_tokens=max_tokens or order.max_tokens,
-        deadline=deadline_seconds(deadline) or order.deadline,
-    )
+    order = Order.of(**asdict(order) | given_options(options))
     printer = Printer(
         format or (None if output else order.format),
         output or order.output or None,

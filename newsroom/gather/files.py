@@ -12,23 +12,22 @@ import sys
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import msgspec
 
-from newsroom.budget import in_background
+from newsroom.background import start_each
 from newsroom.gather.addresses import web_address
 from newsroom.gather.documents import MAX_BYTES, TOO_LARGE, Document, Unreadable
+from newsroom.gather.filetypes import FILE_TYPES
 
 MAX_FILES = 20_000
 MAX_DEPTH = 100
 FILES_PER_PROCESS = 60
 MAX_PROCESSES = 8
-SUFFIXES = {".html", ".htm", ".xhtml", ".txt", ".text", ".md", ".markdown"}
-SUFFIXES |= {".rss", ".atom", ".rdf", ".xml", ".json", ".opml"}
+SUFFIXES = {suffix for kind in FILE_TYPES for suffix in kind.suffixes}
 # These are opened only to be reported: a reader would miss them, unlike a saved page's images.
 SUFFIXES |= {".pdf", ".doc", ".docx", ".odt", ".rtf"}
 _OTHER_SUFFIXES = {".csv", ".tsv", ".toml", ".yaml", ".yml", ".rst", ".log", ".png", ".jpg", ".gz", ".zip"}
@@ -124,8 +123,7 @@ def read_files(paths: Sequence[Path]) -> list[Future[Document]]:
                 except Exception as error:
                     future.set_exception(error)
 
-    for share in range(shares):
-        in_background(partial(read_share, share))
+    start_each(read_share, range(shares))
     return futures
 
 

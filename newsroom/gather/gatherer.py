@@ -11,7 +11,8 @@ from importlib import import_module
 from itertools import takewhile
 from typing import TypeVar
 
-from newsroom.budget import Budget, in_background
+from newsroom.background import in_background
+from newsroom.budget import Budget
 from newsroom.errors import LimitError, SearchError
 from newsroom.events import Emit, Event, Kind
 from newsroom.gather.addresses import host_name, site_of, web_address, without_fragment

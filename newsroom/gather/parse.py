@@ -1,19 +1,20 @@
 """Tells what some bytes are, and has the right reader read them. Slow to import."""
 
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
 from urllib.parse import urlsplit
 
 from newsroom.gather.documents import Document, Unreadable
-from newsroom.gather.feeds import read_feed, read_json_feed, read_opml
+from newsroom.gather.filetypes import FILE_TYPES, NOTE, PAGE, FileType
 from newsroom.gather.markup import decoded, not_text
-from newsroom.gather.notes import read_note
-from newsroom.gather.pages import read_page
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _FIRST_TAG = re.compile(r"<(?:\w+:)?([a-z][a-z0-9]*)[\s>/]", re.I)
-_NOTE_SUFFIXES = (".txt", ".text", ".md", ".markdown")
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_READERS: dict[FileType, Callable[[str, str], Document]] = {
+    kind: resolve_name(f"{__package__}.{kind.reader}") for kind in FILE_TYPES
+}
 
 
 def parse(body: bytes, url: str, *, media_type: str = "", charset: str = "") -> Document:
@@ -25,23 +26,21 @@ def parse(body: bytes, url: str, *, media_type: str = "", charset: str = "") -> 
 
 
 def _parse(body: bytes, url: str, media_type: str, charset: str) -> Document:
-    """The content decides: servers and file names mislabel feeds as often as not."""
     if reason := not_text(body, media_type):
         return Unreadable(reason)
     suffix = PurePosixPath(urlsplit(url).path).suffix.lower()
-    html = "html" in media_type or suffix in _HTML_SUFFIXES
-    if not (text := decoded(body, charset=charset, html=html).strip()):
+    labelled = [
+        kind for kind in FILE_TYPES if kind.media and (kind.media in media_type or suffix in kind.suffixes)
+    ]
+    if not (text := decoded(body, charset=charset, html=PAGE in labelled).strip()):
         return Unreadable("empty")
     tag = _FIRST_TAG.search(_COMMENT.sub("", text[:20_000])) if text.startswith("<") else None
-    root = tag[1].lower() if tag else ""
-    if root in ("rss", "feed", "rdf"):
-        return read_feed(text, url)
-    if root == "opml":
-        return read_opml(text, url)
-    if "json" in media_type or suffix == ".json" or (text.startswith("{") and "jsonfeed.org" in text):
-        return read_json_feed(text, url)
-    if root == "html" or html or (root and suffix not in _NOTE_SUFFIXES and not text.startswith("<?xml")):
-        return read_page(text, url)
-    if text.startswith("<?xml"):
+    marked = [
+        kind
+        for kind in FILE_TYPES
+        if (tag and tag[1].lower() in kind.roots) or (kind.opening and re.match(kind.opening, text))
+    ]
+    if not (marked or labelled) and text.startswith("<?xml"):
         return Unreadable("XML, but not a feed or an OPML list")
-    return read_note(text, url)
+    kind = next(iter(marked + labelled), PAGE if tag and suffix not in NOTE.suffixes else NOTE)
+    return _READERS[kind](text, url)

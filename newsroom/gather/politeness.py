@@ -8,8 +8,8 @@ from urllib.parse import urljoin
 
 from protego import Protego
 
+from newsroom.background import Once
 from newsroom.gather.addresses import site_of, web_address, without_password
-from newsroom.gather.once import Once
 from newsroom.gather.transport import ROBOT_NAME, FetchError, Transport
 from newsroom.ports import Cache
 

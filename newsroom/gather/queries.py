@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import wait
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 from itertools import chain
 from math import ceil
 from typing import TypeVar
 
-from newsroom.budget import in_background
+from newsroom.background import start_each
 from newsroom.errors import SearchError, UsageError
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import read_date
@@ -83,7 +82,7 @@ def period(window: Window) -> str:
 
 def ask_pages(ask: Callable[[int], list[T]], limit: int, *, page_size: int) -> list[T]:
     """Ask for every page at once. Only the first has to answer."""
-    later = [in_background(partial(ask, n)) for n in range(2, min(ceil(limit / page_size), MAX_PAGES) + 1)]
+    later = start_each(ask, range(2, min(ceil(limit / page_size), MAX_PAGES) + 1))
     if not (first := ask(1)):
         return []
     done = wait(later, LATER_PAGES_SECONDS).done

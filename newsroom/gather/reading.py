@@ -36,7 +36,7 @@ class Patience:
 
 
 @dataclass
-class _Attempt:
+class _PageAttempt:
     lead: Lead
     fetch: Fetch | None
     asked: float
@@ -65,7 +65,7 @@ class PageRound:
         self._want = want
         self._fetch = fetch
         self._judge = judge
-        self._attempts: list[_Attempt] = []
+        self._attempts: list[_PageAttempt] = []
         self._articles = 0
 
     @property
@@ -98,7 +98,7 @@ class PageRound:
             tuple(outcome for outcome in outcomes if isinstance(outcome, Skipped)),
         )
 
-    def _best(self) -> Iterator[_Attempt]:
+    def _best(self) -> Iterator[_PageAttempt]:
         """Every attempt down to the last article that has a place."""
         places = self._want
         for attempt in self._attempts:
@@ -112,7 +112,7 @@ class PageRound:
         still_out = sum(fetch.stage == "sent" and not fetch.document.done() for fetch in self.fetches)
         return Patience.given(seconds, still_out=still_out)
 
-    def _settle(self, attempt: _Attempt, document: Document) -> None:
+    def _settle(self, attempt: _PageAttempt, document: Document) -> None:
         attempt.outcome = self._judge(attempt.lead, document)
         self._articles += isinstance(attempt.outcome, Article)
 
@@ -128,13 +128,13 @@ class PageRound:
             if not (lead := next(self._reserves, None)):
                 return
             url = web_address(lead.url)
-            self._attempts.append(_Attempt(lead, self._fetch(url) if url else None, time.monotonic()))
+            self._attempts.append(_PageAttempt(lead, self._fetch(url) if url else None, time.monotonic()))
             if url:
                 coming += 1
             else:
                 self._settle(self._attempts[-1], Unreadable("not a web address"))
 
-    def _worth_waiting(self, attempt: _Attempt, patience: Patience) -> bool:
+    def _worth_waiting(self, attempt: _PageAttempt, patience: Patience) -> bool:
         if attempt.outcome or not (fetch := attempt.fetch):
             return False
         waited = time.monotonic() - fetch.since

@@ -1,22 +1,21 @@
 """The search services that the user listed, tried in order. A query goes to no other."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
+from typing import cast
 
+from newsroom.background import Once
 from newsroom.errors import SearchError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.gather.duckduckgo import DuckDuckGo
-from newsroom.gather.once import Once
 from newsroom.gather.queries import period, read_region
 from newsroom.gather.search_apis import SearXNG, Tavily
 from newsroom.gather.transport import Transport
+from newsroom.options import Order
 from newsroom.ports import NewsSearch
 from newsroom.records import Lead, Query
-from newsroom.settings import Settings, search_services
-
-Service: TypeAlias = DuckDuckGo | Tavily | SearXNG
+from newsroom.settings import Settings, likely
 
 TAVILY_URL = "https://api.tavily.com"
 
@@ -24,29 +23,53 @@ TAVILY_URL = "https://api.tavily.com"
 _under_way: Once[Sequence[Lead]] = Once()
 
 
-def search_service(names: Sequence[str], settings: Settings, emit: Emit = ignore) -> NewsSearch:
-    return _InOrder(tuple(_service(name, settings) for name in search_services(",".join(names))), emit)
-
-
-def _service(name: str, settings: Settings) -> Service:
-    transport = Transport(settings)
-    if name == "tavily":
-        url = settings.address("NEWSROOM_TAVILY_URL", TAVILY_URL)
-        key = settings.key_for(
-            "TAVILY_API_KEY", "NEWSROOM_TAVILY_URL", *transport.overhearing(url), default_address=TAVILY_URL
-        )
-        return Tavily.at(url, key, transport)
-    if name == "searxng":
-        if not (url := settings.address("NEWSROOM_SEARXNG_URL")):
-            raise UsageError("SearXNG has no address.", hint="Set NEWSROOM_SEARXNG_URL to your server's.")
-        return SearXNG.at(url, transport)
+def _duckduckgo(settings: Settings, transport: Transport) -> NewsSearch:
     proxy = settings.get("DDGS_PROXY") or transport.proxy("https://duckduckgo.com")
     return DuckDuckGo(proxy, transport.authorities)
 
 
+def _tavily(settings: Settings, transport: Transport) -> NewsSearch:
+    url = settings.address("NEWSROOM_TAVILY_URL", TAVILY_URL)
+    addresses = ("NEWSROOM_TAVILY_URL", *transport.overhearing(url))
+    return Tavily.at(
+        url, settings.key_for("TAVILY_API_KEY", *addresses, default_address=TAVILY_URL), transport
+    )
+
+
+def _searxng(settings: Settings, transport: Transport) -> NewsSearch:
+    if not (url := settings.address("NEWSROOM_SEARXNG_URL")):
+        raise UsageError("SearXNG has no address.", hint="Set NEWSROOM_SEARXNG_URL to your server's.")
+    return SearXNG.at(url, transport)
+
+
+# Each makes a hashable service, so that runs side by side can share a query.
+SERVICES = {"duckduckgo": _duckduckgo, "tavily": _tavily, "searxng": _searxng}
+DEFAULT_SERVICES = ("duckduckgo",)
+
+
+def search_services(text: str) -> tuple[str, ...]:
+    """The names in a list such as "duckduckgo,tavily", or the default."""
+    names = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
+    for name in names:
+        if name not in SERVICES:
+            raise UsageError(f"There is no search service called {name}.", hint=likely(name, tuple(SERVICES)))
+    return names or DEFAULT_SERVICES
+
+
+def services_of(order: Order, settings: Settings) -> tuple[str, ...]:
+    return search_services(order.search or settings.get("NEWSROOM_SEARCH")) if order.searches else ()
+
+
+def search_service(names: Sequence[str], settings: Settings, emit: Emit = ignore) -> NewsSearch:
+    return _InOrder(
+        tuple(SERVICES[name](settings, Transport(settings)) for name in search_services(",".join(names))),
+        emit,
+    )
+
+
 @dataclass(frozen=True)
 class _InOrder:
-    services: tuple[Service, ...]
+    services: tuple[NewsSearch, ...]
     emit: Emit
 
     def find(self, query: Query) -> Sequence[Lead]:
@@ -66,7 +89,7 @@ class _InOrder:
                     Event("warning", "correspondent", f"{failures[-1].message} Trying the next service.")
                 )
             try:
-                found = _under_way.get((service, asked), partial(service.find, query))
+                found = _under_way.get((cast(Hashable, service), asked), partial(service.find, query))
             except SearchError as error:
                 failures.append(error)
                 continue

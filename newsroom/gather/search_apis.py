@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from newsroom.budget import in_background
+from newsroom.background import in_background
 from newsroom.errors import SearchError
 from newsroom.gather.addresses import site_of
 from newsroom.gather.markup import first_text, plain_line

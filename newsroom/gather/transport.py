@@ -3,7 +3,6 @@
 import logging
 import socket
 import ssl
-import threading
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from requests_hardened.ip_filter_adapter import IPFilterAdapter
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
+from newsroom.background import after
 from newsroom.gather.documents import MAX_BYTES
 from newsroom.settings import Settings
 
@@ -95,9 +95,7 @@ class _Cutoff:
     def __init__(self, seconds: float) -> None:
         self.passed = False
         self._sockets: list[socket.socket] = []
-        self._timer = threading.Timer(seconds, self._cut)
-        self._timer.daemon = True
-        self._timer.start()
+        self._call_off = after(seconds, self._cut)
 
     def watch(self, connected: socket.socket) -> socket.socket:
         # A duplicate, because TLS detaches the original.
@@ -107,7 +105,7 @@ class _Cutoff:
         return connected
 
     def close(self) -> None:
-        self._timer.cancel()
+        self._call_off()
         for watched in self._sockets:
             watched.close()
 

@@ -11,7 +11,8 @@ from typing import Literal, TypeAlias
 import msgspec
 from requests.cookies import RequestsCookieJar
 
-from newsroom.budget import POLL_SECONDS, in_background
+from newsroom.background import in_background
+from newsroom.budget import POLL_SECONDS
 from newsroom.gather.addresses import site_of, web_address, without_fragment, without_password
 from newsroom.gather.documents import TOO_LARGE, Document, Page, Unreadable
 from newsroom.gather.politeness import Pace, Robots
@@ -55,7 +56,7 @@ class Fetch:
         self.document: Future[Document] = Future()
         self.asked = self.since = time.monotonic()
         self.stage: Stage = "sent"
-        """It has been so `since` then. A site's crawl delay can put that moment in the future."""
+        """`since` is when it entered this stage. A site's crawl delay can put that in the future."""
         self.seconds: float | None = None
         """How long the site took, queueing aside. None if it never answered, or was never asked."""
         self.waiting = 0

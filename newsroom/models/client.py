@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from newsroom.budget import POLL_SECONDS, Budget, in_background
+from newsroom.background import cancellable, in_background
+from newsroom.budget import POLL_SECONDS, Budget
 from newsroom.events import Emit, Event
 from newsroom.models import failures
 from newsroom.models.prompts import Prompts
@@ -84,9 +85,7 @@ class Model:
         return self.connection.context_tokens
 
     def ask(self, prompt: str, *, max_tokens: int, **fields: object) -> str:
-        from langchain_core.messages import HumanMessage
-
-        return self.reply([HumanMessage(self.prompts.render(prompt, **fields))], max_tokens=max_tokens).text
+        return self.reply(self.prompts.prompt(prompt, **fields).messages(), max_tokens=max_tokens).text
 
     def reply(
         self, messages: "Sequence[BaseMessage]", *, max_tokens: int, tools: Sequence[dict[str, Any]] = ()
@@ -155,14 +154,24 @@ class Model:
         self.budget.check()
         connection, started = self.connection, time.monotonic()
         limit = connection.provider.cap(cap)
-        call = in_background(
-            lambda: (chat.bind_tools(tools) if tools else chat).invoke(list(messages), **limit)
-        )
-        while not wait([call], timeout=POLL_SECONDS).done:
-            self.budget.check()
-            # A local server answers one call at a time, so waiting behind others is no stall.
-            if time.monotonic() - max(started, connection.last_reply) > connection.patience(cap):
-                return failures.StallError(connection.patience(cap))
+        try:
+            bound = chat.bind_tools(tools) if tools else chat
+        except Exception as error:
+            return error
+        # A caller's own model may have no asynchronous client, or one that is tied to the caller's loop.
+        if connection.provider.is_callers:
+            call = in_background(lambda: bound.invoke(list(messages), **limit))
+        else:
+            call = cancellable(bound.ainvoke(list(messages), **limit))
+        try:
+            while not wait([call], timeout=POLL_SECONDS).done:
+                self.budget.check()
+                # A local server answers one call at a time, so waiting behind others is no stall.
+                if time.monotonic() - max(started, connection.last_reply) > connection.patience(cap):
+                    return failures.StallError(connection.patience(cap))
+        finally:
+            # This closes the connection, so that the server can stop writing and charging.
+            call.cancel()
         try:
             message = call.result()
         except Exception as error:

@@ -1,11 +1,21 @@
-"""Prompts are files with `$name` placeholders. A user's folder may override any of them."""
+"""Prompts are files with `$name` placeholders. A user's folder may override any of them.
 
+A line `--- user ---` parts the system message above from the user message below.
+"""
+
+import re
+from dataclasses import dataclass
 from pathlib import Path
 from string import Template
+from typing import TYPE_CHECKING
 
 from newsroom.errors import UsageError
 from newsroom.settings import likely
 
+if TYPE_CHECKING:
+    from langchain_core.messages import BaseMessage
+
+_DIVIDER = re.compile(r"^-{3,} *user *-{3,} *$", re.IGNORECASE | re.MULTILINE)
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the folder inside the package; a checkout keeps it beside.
 SHIPPED = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
@@ -16,6 +26,23 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig").strip()
     except (OSError, UnicodeError) as error:
         raise UsageError(f"Cannot read {path}: {error}.", hint="It should be a UTF-8 text file.") from error
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    """The instructions. Empty for a user's override that has no divider."""
+    user: str
+    """The material to work on, which includes all text from pages."""
+
+    def messages(self) -> "list[BaseMessage]":
+        from langchain_core.messages import HumanMessage, SystemMessage
+
+        return (
+            [SystemMessage(self.system), HumanMessage(self.user)]
+            if self.system
+            else [HumanMessage(self.user)]
+        )
 
 
 class Prompts:
@@ -37,9 +64,15 @@ class Prompts:
                 raise UsageError(f"{path} is empty.", hint="Delete it to use the built-in prompt.")
             self._templates[name] = own
 
-    def render(self, name: str, /, **fields: object) -> str:
+    def prompt(self, name: str, /, **fields: object) -> Prompt:
         template = self._templates[name]
         if missing := set(template.get_identifiers()) - fields.keys():
             raise KeyError(f"The prompt {name} needs {sorted(missing)}.")
+        # Parted before it is filled, so that a page cannot bring a divider of its own.
+        *system, user = _DIVIDER.split(template.template, maxsplit=1)
         # Not `substitute`, which rejects a plain "$5" in a user's prompt.
-        return template.safe_substitute(fields)
+        return Prompt(*(Template(part).safe_substitute(fields).strip() for part in ("".join(system), user)))
+
+    def render(self, name: str, /, **fields: object) -> str:
+        """A piece that goes into another prompt or a tool's result."""
+        return self.prompt(name, **fields).user

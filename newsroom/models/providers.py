@@ -37,6 +37,8 @@ class Provider:
     address: str = ""
     key_name: str = ""
     thinks: bool = False
+    is_callers: bool = False
+    """A Python caller brought the model."""
 
     @property
     def local(self) -> bool:
@@ -198,4 +200,4 @@ def provider_of(chat: "BaseChatModel") -> Provider:
     """A caller's own model, which keeps the limits that the caller gave it."""
     name = getattr(chat, "model_name", None) or getattr(chat, "model", None) or type(chat).__name__
     context = (chat.profile or {}).get("max_input_tokens") or COMPATIBLE_CONTEXT
-    return Provider(str(name), lambda: chat, lambda tokens: {}, context)
+    return Provider(str(name), lambda: chat, lambda tokens: {}, context, is_callers=True)

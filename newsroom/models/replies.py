@@ -1,10 +1,8 @@
 """Takes the wrapping off what a model says, so that none of it can reach a reader."""
 
-import json
 import re
-from typing import Any
 
-from newsroom.text import printable
+from newsroom.text import one_line, printable
 
 _ASIDES = "think|thinking|reasoning|tool_call"
 _ASIDE = re.compile(rf"<({_ASIDES})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -18,7 +16,7 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _LAST_CITATION = re.compile(r".*\d\][.!?。]?", re.DOTALL)
-JSON_STARTS_TRIED = 5
+_NUMBERED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
 
 
 def clean(reply: str, *, cut_off: bool = False) -> str:
@@ -32,22 +30,6 @@ def clean(reply: str, *, cut_off: bool = False) -> str:
     return "" if _REFUSAL.match(text) else text
 
 
-def json_object(reply: str) -> dict[str, Any]:
-    """The first JSON object in the reply, with lower-case keys. Empty if it has none that parses."""
-    for start in [match.start() for match in re.finditer(r"\{", reply)][:JSON_STARTS_TRIED]:
-        try:
-            found, _ = json.JSONDecoder(strict=False).raw_decode(reply, start)
-        except (ValueError, RecursionError):
-            continue
-        return {key.lower(): value for key, value in found.items()}
-    return {}
-
-
-def whole_numbers(value: object, *, most: int) -> list[int]:
-    """The distinct numbers from 1 to `most` in a JSON value, however the model chose to write them."""
-    found = map(int, re.findall(r"(?<![\d.-])\d{1,6}(?!\d)", json.dumps(value)))
-    return list(dict.fromkeys(number for number in found if 1 <= number <= most))
-
-
-def string(value: object) -> str:
-    return " ".join(value.split()) if isinstance(value, str) else ""
+def numbered_lines(reply: str) -> dict[int, str]:
+    """The lines that open with a number, such as "2. …", by their numbers."""
+    return {int(line[1]): one_line(line[2]) for line in map(_NUMBERED_LINE.match, reply.splitlines()) if line}

@@ -53,11 +53,14 @@ def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) ->
             copy.add(run)
         if len(copy.lines) >= MOST_FROM_AN_ARTICLE:
             break
-    if not copy.lines:
-        return None
-    sources = tuple(dict.fromkeys(line.article.source for line in copy.lines))
+    return answer_story(question, copy.sentences()) if copy.lines else None
+
+
+def answer_story(question: str, sentences: Sequence[Sentence]) -> Story:
+    """Its sources are those that it cites."""
+    sources = tuple(dict.fromkeys(p.source for sentence in sentences for p in sentence.citations))
     outlets = len({source.credit or source.outlet for source in sources})
-    return Story(one_line(question), copy.sentences(), sources, outlets)
+    return Story(one_line(question), tuple(sentences), sources, outlets)
 
 
 class _StorySoFar:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.formats import render
 from newsroom.publish.recipients import for_recipients
-from newsroom.records import Edition, Format
+from newsroom.records import Edition
 from newsroom.text import one_line, shorten, without_folders
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ MAX_PARTS = 20
 MAX_TITLE_CHARACTERS = 150
 # Services that prefer HTML and take this much are mail, in effect: they get the page in one piece.
 MAIL_CHARACTERS = 30_000
-_APPRISE_FORMATS: dict[Format, str] = {"text": "text", "md": "markdown", "html": "html"}
+_APPRISE_FORMATS: dict[str, str] = {"text": "text", "md": "markdown", "html": "html"}
 _ASKED_FORMAT = re.compile(r"[?&]format=(\w+)", re.IGNORECASE)
 # Chat services act on these even in "plain" text: @everyone, <!channel>, <url|label> and [label](url).
 _MENTION = re.compile(r"(?<![\w/])@(?=[\w&!])")
@@ -66,14 +66,14 @@ class Service:
     def notice(self, title: str, text: str, *, failure: bool) -> None:
         self._notify(title, without_folders(text), "text", "failure" if failure else "info")
 
-    def _choose_format(self) -> Format:
+    def _choose_format(self) -> str:
         preferred = self._plugin.resolve_format()
         asked = _ASKED_FORMAT.search(self._url)
         if preferred == "html" and self._plugin.body_maxlen >= MAIL_CHARACTERS:
             return "html"
         return "md" if asked and asked[1].lower() == "markdown" else "text"
 
-    def _notify(self, title: str, body: str, format: Format, kind: str) -> None:
+    def _notify(self, title: str, body: str, format: str, kind: str) -> None:
         from apprise import Apprise, OverflowMode
 
         # A mail client would decode "=?charset?…?=" in a subject.

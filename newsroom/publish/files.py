@@ -16,22 +16,13 @@ from urllib.request import url2pathname
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.charts import Picture, draw
 from newsroom.publish.document import ChartBlock, Group
-from newsroom.publish.formats import render
+from newsroom.publish.formats import SUFFIXES, render
 from newsroom.publish.layout import lay_out
-from newsroom.records import Edition, Format
+from newsroom.records import Edition
 from newsroom.settings import likely
 from newsroom.text import one_line
 
 MAX_NAME_BYTES = 120
-SUFFIXES: dict[str, Format] = {
-    ".md": "md",
-    ".markdown": "md",
-    ".json": "json",
-    ".html": "html",
-    ".htm": "html",
-    ".txt": "text",
-    ".text": "text",
-}
 _TIME_PLACEHOLDERS = {"date": "%Y-%m-%d", "time": "%H%M%S", "year": "%Y", "month": "%m", "day": "%d"}
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _UNSAFE_IN_A_NAME = re.compile(r"[\s/\\:*?\"<>|$`'&;(){}\[\]~#%!]+")
@@ -42,7 +33,7 @@ _HINTS = {
 }
 
 
-def format_of(path: Path) -> Format | None:
+def format_of(path: Path) -> str | None:
     return SUFFIXES.get(path.suffix.lower())
 
 
@@ -196,7 +187,7 @@ def _pictures(edition: Edition) -> dict[int, Picture]:
     return {figure.story: picture for figure in figures if (picture := draw(figure))}
 
 
-def save(edition: Edition, path: Path, format: Format | None = None, *, dated: bool = False) -> Path:
+def save(edition: Edition, path: Path, format: str | None = None, *, dated: bool = False) -> Path:
     """In `format`, else the one that the suffix names, else Markdown, with its charts beside it.
 
     A `dated` path replaces nothing: if it is taken, the name gets -2, -3 and so on. Returns the path written.

@@ -1,7 +1,8 @@
 """Editions, checks and articles in each format. Every result ends in a newline."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from newsroom.errors import UsageError
 from newsroom.publish import as_json, notes
@@ -12,38 +13,64 @@ from newsroom.publish.document import Document
 from newsroom.publish.labels import Labels
 from newsroom.publish.layout import lay_out
 from newsroom.publish.reports import lay_out_article, lay_out_check
-from newsroom.records import Article, Checked, Edition, Format
+from newsroom.records import Article, Checked, Edition
+from newsroom.settings import likely
 from newsroom.text import one_line
 
 
-def _write(document: Document, format: Format, chart_files: Mapping[int, str] | None = None) -> str:
-    match format:
-        case "md":
-            return to_markdown(document, chart_files)
-        case "text":
-            return to_text(document)
-        case "html":
-            return to_html(document)
-    raise UsageError(f"There is no format called {format}.", hint="Choose md, json, html or text.")
+@dataclass(frozen=True)
+class Format:
+    name: str
+    label: str
+    media_type: str
+    suffixes: tuple[str, ...]
+    """The usual one first. Without its dot, each is also a name for the format."""
+    write: Callable[[Document], str] | None
+    """None for JSON, which is made from the records and not from their layout."""
 
 
-def render(edition: Edition, format: Format, *, chart_files: Mapping[int, str] | None = None) -> str:
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("html", "HTML", "text/html", (".html", ".htm"), to_html),
+        Format("md", "Markdown", "text/markdown", (".md", ".markdown"), to_markdown),
+        Format("text", "Text", "text/plain", (".txt", ".text"), to_text),
+        Format("json", "JSON", "application/json", (".json",), None),
+    )
+}
+SUFFIXES = {suffix: each.name for each in FORMATS.values() for suffix in each.suffixes}
+
+
+def find_format(name: str) -> Format:
+    wanted = name.strip().lower()
+    if found := FORMATS.get(SUFFIXES.get(f".{wanted}", wanted)):
+        return found
+    raise UsageError(f"There is no format called {name}.", hint=likely(name, tuple(FORMATS)))
+
+
+def render(edition: Edition, format: str, *, chart_files: Mapping[int, str] | None = None) -> str:
     """`chart_files` maps a story's place, from 0, to the image that Markdown should show for its chart."""
-    if format == "json":
+    if (write := find_format(format).write) is None:
         return as_json.to_json(as_json.edition_data(edition))
-    return _write(lay_out(edition), format, chart_files)
+    return (
+        to_markdown(lay_out(edition), chart_files)
+        if chart_files and write is to_markdown
+        else write(lay_out(edition))
+    )
 
 
-def render_check(checked: Checked, format: Format) -> str:
-    if format == "json":
-        return as_json.to_json(as_json.check_data(checked))
-    return _write(lay_out_check(checked), format)
+def render_check(checked: Checked, format: str) -> str:
+    write = find_format(format).write
+    return write(lay_out_check(checked)) if write else as_json.to_json(as_json.check_data(checked))
 
 
-def render_article(article: Article, format: Format) -> str:
-    if format == "json":
-        return as_json.to_json(as_json.article_data(article), indent=None)
-    return _write(lay_out_article(article), format)
+def render_article(article: Article, format: str) -> str:
+    write = find_format(format).write
+    return (
+        write(lay_out_article(article))
+        if write
+        else as_json.to_json(as_json.article_data(article), indent=None)
+    )
 
 
 def html_fragment(result: Edition | Checked, *, styled: bool = True) -> str:

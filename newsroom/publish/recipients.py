@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from newsroom.gaps import Gap
 from newsroom.records import Edition, Passage, Source, Story
 from newsroom.text import without_folders
 
@@ -31,6 +32,6 @@ def for_recipients(edition: Edition) -> Edition:
     return replace(
         edition,
         stories=tuple(map(story, edition.stories)),
-        gaps=tuple(map(without_folders, edition.gaps)),
+        missing=tuple(Gap("worded", without_folders(text)) for text in edition.gaps),
         writer=provider + colon + without_folders(model),
     )

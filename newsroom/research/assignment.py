@@ -1,41 +1,15 @@
 """The job as the agents take it: the user's options first, then the request's words, then defaults."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
-from newsroom.options import DEFAULT_STORIES, DEFAULT_WORDS, RANGES, Order
-from newsroom.records import Focus, Window
+from newsroom.options import DEFAULT_STORIES, DEFAULT_WORDS, RANGES, STYLES, Order
+from newsroom.records import Assignment
 from newsroom.research.request import ParsedRequest
 
-STYLES = ("wire", "bulletin", "newsletter")
 BULLETIN_WORDS = 300
 WORKFLOW_WORDS = {"ask": 120, "feature": 1_600}
 LEAST_STORY_WORDS = 50
-# With few stories, each may grow by this much. The rest of the length goes unused: no padding.
-STORY_STRETCH = 1.25
-
-
-@dataclass(frozen=True)
-class Assignment:
-    focuses: tuple[Focus, ...]
-    window: Window
-    stories: int
-    words: int
-    ads: bool
-    lang: str
-    style: str
-    instructions: tuple[str, ...]
-    """What the request asks beyond the fields above."""
-
-    @property
-    def topic(self) -> str:
-        return ", ".join(focus.subject for focus in self.focuses if focus.subject)
-
-    def focus_of(self, section: str) -> Focus:
-        return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
-
-    def story_words(self, running: int) -> int:
-        return int(min(self.words / running, STORY_STRETCH * self.words / self.stories))
 
 
 def _within(name: str, value: int) -> int:

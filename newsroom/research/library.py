@@ -1,12 +1,12 @@
-"""The pages that a conversation has read. A thread stores none of them: they are read again on demand."""
+"""The pages at hand for questions. A thread stores none of them: they are read again on demand."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from newsroom.agents.context import RunContext
+from newsroom.events import Event
 from newsroom.records import Article, Edition, Gathered, Lead, Source
-from newsroom.research.questions import open_sources
-from newsroom.research.service import distinct
+from newsroom.research.service import Research, distinct
+from newsroom.stories.relevance import sift
 
 MOST_FOUND = 80
 MOST_REREAD = 24
@@ -18,33 +18,36 @@ class Library:
         self._found: dict[tuple[str, ...], list[Article]] = {}
         self._reread: dict[str, Article | None] = {}
 
-    def shelf(self, context: RunContext, *editions: Edition | None) -> Gathered:
+    def shelf(self, research: Research, *editions: Edition | None) -> Gathered:
         """The order's sources, what desks with the same sources have found, and the editions' pages."""
-        key = context.order.sources
-        if key not in self._given:
-            given = open_sources(context)
+        key = research.order.sources
+        if (given := self._given.get(key)) is None:
+            given = research.open_sources()
+            given = replace(
+                given,
+                articles=sift(
+                    given.articles, research.order.focus(""), research.order.window(research.now)
+                ).articles,
+            )
             # Sources that a deadline cut short are opened again for the next message.
-            context.budget.check()
-            self._given[key] = given
-            for skip in given.skipped:
-                context.say("warning", "correspondent", f"Could not read {skip.url} ({skip.reason}).")
-        given = self._given[key]
+            if not research.budget.overrun:
+                self._given[key] = given
         held = [*self._found.get(key, ()), *given.articles]
         for edition in filter(None, editions):
-            held = [*self._behind(context, edition, {article.source.url for article in held}), *held]
+            held = [*self._behind(research, edition, {article.source.url for article in held}), *held]
         articles = tuple(distinct(held))
-        context.gatherer.allow(url for article in articles for url in (article.source.url, *article.links))
+        research.gatherer.allow(url for article in articles for url in (article.source.url, *article.links))
         return replace(given, articles=articles)
 
-    def keep(self, context: RunContext, articles: Iterable[Article]) -> None:
-        key = context.order.sources
+    def keep(self, research: Research, articles: Iterable[Article]) -> None:
+        key = research.order.sources
         self._found[key] = distinct([*articles, *self._found.get(key, ())])[:MOST_FOUND]
 
-    def _behind(self, context: RunContext, edition: Edition, held: set[str]) -> list[Article]:
+    def _behind(self, research: Research, edition: Edition, held: set[str]) -> list[Article]:
         """An edition's pages. For one that has gone, the passages that were cited from it stand in."""
         cited: dict[Source, dict[str, None]] = {}
         for story in edition.stories:
-            for passage in (passage for sentence in story.sentences for passage in sentence.citations):
+            for passage in story.cited:
                 cited.setdefault(passage.source, {})[passage.text] = None
         wanted = [source for source in dict.fromkeys([*cited, *edition.sources]) if source.url not in held]
         leads = [
@@ -53,10 +56,10 @@ class Library:
             if source.url.startswith("http") and source.url not in self._reread
         ]
         if leads:
-            context.say("work", "correspondent", "Reading the sources again")
-            pages = context.gatherer.read(leads, want=len(leads)).articles
-            context.budget.check()
-            self._reread |= dict.fromkeys(lead.url for lead in leads)
+            research.emit(Event("work", "correspondent", "Reading the sources again"))
+            pages = research.gatherer.read(leads, want=len(leads)).articles
+            if not research.budget.overrun:
+                self._reread |= dict.fromkeys(lead.url for lead in leads)
             self._reread |= {page.source.url: page for page in pages}
         return [
             self._reread.get(source.url) or Article(source, "\n".join(cited[source]))

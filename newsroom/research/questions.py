@@ -1,26 +1,35 @@
-"""The legwork behind an answer, with no model: what a question asks, and the pages that may tell."""
+"""What a question asks, and the pages and passages that may answer it. No model takes part."""
 
 import re
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, zip_longest
 
-from newsroom.agents.context import RunContext
-from newsroom.budget import in_background
-from newsroom.errors import LimitError, SearchError
+from newsroom.background import in_background
+from newsroom.events import Event
 from newsroom.language.words import stem_list, terms, word_count
 from newsroom.passages.selection import best_passages, select_passages
-from newsroom.records import Article, Dossier, Focus, Gathered, Lead, Passage, Query, Skipped, Window
-from newsroom.research.assignment import Assignment, assign
+from newsroom.records import (
+    Article,
+    Assignment,
+    Dossier,
+    Edition,
+    Focus,
+    Gathered,
+    Lead,
+    Passage,
+    Window,
+)
+from newsroom.research.assignment import assign
+from newsroom.research.library import Library
 from newsroom.research.request import ParsedRequest, read_request, search_words
-from newsroom.research.service import SPARE, distinct
-from newsroom.stories.relevance import choose_leads, sift
+from newsroom.research.service import Research, distinct
+from newsroom.stories.relevance import sift
 from newsroom.text import one_line
 
 PAGES = 10
 MOST_KEYWORDS = 12
+CONTEXT_KEYWORDS = 5
 NEAR_MISSES = 3
 LEAST_NEAR_MISS_WORDS = 30
 # The share of a question's keywords that a page must hold to be worth a model's look.
@@ -38,12 +47,11 @@ _ASKS_FOR_A_LANGUAGE = re.compile(
 
 
 @dataclass(frozen=True)
-class Look:
-    """What one search brought, and what kept it from bringing more."""
-
-    articles: tuple[Article, ...] = ()
-    unread: tuple[Skipped, ...] = ()
-    failure: SearchError | None = None
+class Question:
+    text: str
+    """What passages are matched to."""
+    subject: str
+    """What is searched for, with words from what came before if the question needs them."""
 
 
 def read_question(text: str) -> ParsedRequest:
@@ -70,61 +78,48 @@ def keywords(question: str) -> str:
     return " ".join(list(dict.fromkeys(kept))[:MOST_KEYWORDS]).rstrip(".")
 
 
-def open_sources(context: RunContext) -> Gathered:
-    """The user's own pages and files, and the entries of their feeds."""
-    order = context.order
-    given = context.gatherer.sources(order.sources) if order.sources else Gathered()
-    kept = sift(given.articles, order.focus(""), order.window(context.now))
-    return replace(given, articles=kept.articles)
+def with_context(asked: str, context: str) -> Question:
+    """A follow-up, which borrows its first keywords from the topic or message that it follows."""
+    borrowed = keywords(context).split()[:CONTEXT_KEYWORDS]
+    return Question(asked, " ".join(dict.fromkeys([*borrowed, *keywords(asked).split()])) or asked)
 
 
-def look(context: RunContext, query: str, window: Window, entries: Sequence[Lead] = ()) -> Look:
+def look(research: Research, query: str, window: Window, entries: Sequence[Lead] = ()) -> Gathered:
     """Read the best of the news, the general web and the feed entries. Only the news keeps to `window`."""
-    order, limit = context.order, round(PAGES * SPARE)
-    focus, period = order.focus(query), order.window(context.now)
-    text = " ".join([query, *focus.require])
-    queries = [Query(text, window, order.region, limit), Query(text, period, order.region, limit, news=False)]
-    searches = [
-        in_background(partial(context.gatherer.search, q)) for q in queries if order.searches and query
-    ]
-    results, failure = [], None
-    for search in searches:
-        try:
-            results.append(search.result())
-        except SearchError as error:
-            failure = error
-        except LimitError:
-            continue
-    found = choose_leads(_in_turn(results), focus, period, limit=limit)[0]
-    listed = choose_leads(entries, focus, period, limit=limit, ranked=False)[0]
-    leads = _in_turn([listed, found])
-    gathered = context.gatherer.read(leads, want=PAGES) if leads else Gathered()
+    order = research.order
+    focus, period = order.focus(query), order.window(research.now)
+    text = " ".join([query, *focus.require]) if query else ""
+    queries = research.queries(text, window, want=PAGES) + research.queries(
+        text, period, want=PAGES, news=False
+    )
+    found = research.search_and_read(queries, focus, period, want=PAGES, entries=entries)
     # The question picks passages, not pages: one line of a page about something else may answer it.
-    kept = sift(gathered.articles, order.focus(""), period).articles
-    return Look(kept, tuple(skip for skip in gathered.skipped if skip.kind == "unreadable"), failure)
+    kept = sift(found.articles, order.focus(""), period).articles
+    return replace(
+        found, articles=kept, skipped=tuple(skip for skip in found.skipped if skip.kind == "unreadable")
+    )
 
 
-def first_look(context: RunContext) -> Future[tuple[Assignment, Gathered, SearchError | None]]:
-    """The order's question, and what one search and the user's sources hold for it."""
-
-    def legwork() -> tuple[Assignment, Gathered, SearchError | None]:
-        order = context.order
-        assignment = assign(order, read_question(order.request), context.now)
-        query = keywords(assignment.topic) or assignment.topic
-        context.say("work", "correspondent", f"Looking into {query}")
-        searching = in_background(lambda: look(context, query, assignment.window))
-        given = open_sources(context)
-        unsearched = replace(context, order=replace(order, search="none"))
-        listed, found = look(unsearched, query, assignment.window, given.leads), searching.result()
-        articles = distinct([*found.articles, *listed.articles, *given.articles])
-        shelf = Gathered(tuple(articles), given.skipped + listed.unread + found.unread, given.leads)
-        return assignment, shelf, found.failure
-
-    return context.research.once("first look", legwork)
+def joined(shelf: Gathered, more: Gathered) -> Gathered:
+    articles = tuple(distinct([*more.articles, *shelf.articles]))
+    return Gathered(articles, shelf.skipped + more.skipped, shelf.leads, shelf.failure or more.failure)
 
 
-def _in_turn(lists: Sequence[Sequence[Lead]]) -> list[Lead]:
-    return [lead for lead in chain.from_iterable(zip_longest(*lists)) if lead]
+def first_look(research: Research, about: Edition | None) -> Future[tuple[Assignment, Question, Gathered]]:
+    """The order's question, and what the user's sources, one search and the edition in view hold for it."""
+
+    def gather() -> tuple[Assignment, Question, Gathered]:
+        order = research.order
+        assignment = assign(order, read_question(order.request), research.now)
+        question = with_context(assignment.topic, about.topic if about else "")
+        research.emit(Event("work", "correspondent", f"Looking into {question.subject}"))
+        searching = in_background(lambda: look(research, question.subject, assignment.window))
+        shelf = Library().shelf(research, about)
+        unsearched = replace(research, order=replace(order, search="none"))
+        shelf = joined(shelf, look(unsearched, question.subject, assignment.window, shelf.leads))
+        return assignment, question, joined(shelf, searching.result())
+
+    return research.once("first look", gather)
 
 
 def timely(question: str, articles: Sequence[Article], window: Window) -> Sequence[Article]:

@@ -1,19 +1,32 @@
-"""The legwork that needs no model: search, read, sift and group. `wire` is this alone."""
+"""The one search-and-read service. It needs no model, and `wire` is this alone."""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, TypeAlias, TypeVar
 
-from newsroom.budget import Budget, in_background
+from newsroom.background import in_background, side_by_side, start_each
+from newsroom.budget import Budget
 from newsroom.errors import LimitError, NoNewsError, SearchError, SourceError
 from newsroom.events import Emit, Event
+from newsroom.gaps import Gap
 from newsroom.gather.gatherer import Gatherer
 from newsroom.options import Order
-from newsroom.records import Article, Dossier, Focus, Gathered, Lead, Query, Skipped, Window
-from newsroom.research.assignment import Assignment
+from newsroom.records import (
+    Article,
+    Assignment,
+    Dossier,
+    Focus,
+    Gathered,
+    Lead,
+    Query,
+    SearchFailure,
+    Skipped,
+    Window,
+)
 from newsroom.research.request import search_words
 from newsroom.stories.dossiers import assemble
 from newsroom.stories.relevance import choose_leads, sift
@@ -27,7 +40,6 @@ MOST_PAGES = 200
 PAGES_PER_STORY = 4
 # Leads held in reserve, for the pages that fail.
 SPARE = 1.5
-FAILURES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -35,52 +47,80 @@ class Findings:
     dossiers: tuple[Dossier, ...]
     """Ranked, with the sections taking turns."""
     pages_read: int
-    gaps: tuple[str, ...]
+    gaps: tuple[Gap, ...]
     cut_short: str = ""
     """The limit that ended the reading early, if one did."""
-
-
-def articles_of(dossier: Dossier) -> tuple[Article, ...]:
-    return dossier.articles + dossier.reprints
-
-
-def urls_of(dossier: Dossier) -> frozenset[str]:
-    return frozenset(article.source.url for article in articles_of(dossier))
 
 
 def distinct(articles: Iterable[Article]) -> list[Article]:
     return list({article.source.url: article for article in articles}.values())
 
 
+@dataclass(frozen=True)
 class Research:
-    def __init__(
-        self,
-        order: Order,
-        gatherer: Gatherer,
-        budget: Budget,
-        emit: Emit,
-        only_new: NoveltyFilter | None = None,
-    ) -> None:
-        self._order, self._gatherer, self._budget, self._emit = order, gatherer, budget, emit
-        self._only_new = only_new
-        self._started: dict[object, Future[Any]] = {}
+    order: Order
+    now: datetime
+    gatherer: Gatherer
+    budget: Budget
+    emit: Emit
+    only_new: NoveltyFilter | None = None
+    _started: dict[object, Future[Any]] = field(default_factory=dict)
 
     def start(self, assignment: Assignment) -> Future[Findings]:
         return self.once((assignment.focuses, assignment.window), partial(self._collect, assignment))
 
-    def once(self, key: object, legwork: Callable[[], T]) -> Future[T]:
-        """Begin at once, or join the same legwork begun before the graph was even loaded."""
+    def once(self, key: object, work: Callable[[], T]) -> Future[T]:
+        """Begin at once, or join the same work begun before the graph was even loaded."""
         if key not in self._started:
-            self._started[key] = in_background(legwork)
+            self._started[key] = in_background(work)
         return self._started[key]
 
-    def look_up(self, query: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> Gathered:
-        """One more search, with its best pages read and sifted."""
-        gathered = self._read(self._search(query, focus, window, want=want, news=news), want)
-        return self._sift(gathered.articles, [focus], window)
+    def open_sources(self) -> Gathered:
+        """The user's own pages and files, and the entries of their feeds."""
+        return self.gatherer.sources(self.order.sources) if self.order.sources else Gathered()
+
+    def queries(self, text: str, window: Window, *, want: int, news: bool = True) -> list[Query]:
+        """The query to send, or none if this run does not search."""
+        limit = round(want * SPARE)
+        return (
+            [Query(text, window, self.order.region, limit, news)]
+            if self.order.searches and text.strip()
+            else []
+        )
+
+    def search_and_read(
+        self,
+        queries: Sequence[Query],
+        focus: Focus,
+        window: Window,
+        *,
+        want: int,
+        entries: Sequence[Lead] = (),
+    ) -> Gathered:
+        """The best pages among the queries' results and the feed entries, with any search's failure."""
+        results, failure, limit = [], None, round(want * SPARE)
+        for search in start_each(self.gatherer.search, queries):
+            try:
+                results.append(search.result())
+            except SearchError as error:
+                failure = SearchFailure(error.message, error.hint)
+            except LimitError:
+                continue
+        found, skipped = choose_leads(in_turn(results), focus, window, limit=limit)
+        self._report(skipped)
+        leads = in_turn([choose_leads(entries, focus, window, limit=limit, ranked=False)[0], found])
+        return replace(self.gatherer.read(leads, want=want) if leads else Gathered(), failure=failure)
+
+    def look_up(self, text: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> Gathered:
+        """One more search, with only the pages that are on the focus."""
+        found = self.search_and_read(
+            self.queries(text, window, want=want, news=news), focus, window, want=want
+        )
+        self.budget.check()
+        return replace(self._sift(found.articles, [focus], window), failure=found.failure)
 
     def regroup(self, findings: Findings, more: Sequence[Article], assignment: Assignment) -> Findings:
-        held = distinct(chain.from_iterable(map(articles_of, findings.dossiers)))
+        held = distinct(article for d in findings.dossiers for article in (*d.articles, *d.reprints))
         articles = distinct([*more, *held])
         return replace(
             findings,
@@ -91,32 +131,24 @@ class Research:
     def _collect(self, assignment: Assignment) -> Findings:
         focuses, window = assignment.focuses, assignment.window
         want = min(MOST_PAGES, max(LEAST_PAGES, PAGES_PER_STORY * assignment.stories // len(focuses)))
-        searches = [
-            in_background(partial(self._search_and_read, focus, window, want))
-            for focus in focuses
-            if self._order.searches and focus.subject
-        ]
-        given = self._gatherer.sources(self._order.sources) if self._order.sources else Gathered()
-        entries = [
-            choose_leads(given.leads, focus, window, limit=round(want * SPARE), ranked=False)[0]
-            for focus in focuses
-        ]
-        reads = [in_background(partial(self._read, leads, want)) for leads in entries if leads]
 
-        results, failures, cut_short = [given], [], ""
-        for future in searches + reads:
-            try:
-                results.append(future.result())
-            except SearchError as error:
-                failures.append(error)
-            except LimitError as error:
-                cut_short = error.message
-        cut_short = cut_short or self._budget.overrun
+        def search(focus: Focus) -> Gathered:
+            text = " ".join([search_words(focus.subject), *focus.require])
+            return self.search_and_read(self.queries(text, window, want=want), focus, window, want=want)
 
-        articles = distinct(article for gathered in reversed(results) for article in gathered.articles)
-        unread = list(
-            {s.url: s for gathered in results for s in gathered.skipped if s.kind == "unreadable"}.values()
+        searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
+        given = self.open_sources()
+        listed = side_by_side(
+            lambda focus: self.search_and_read((), focus, window, want=want, entries=given.leads), focuses
         )
+        results = [given, *(future.result() for future in searches), *listed]
+        failures = [result.failure for result in results if result.failure]
+        articles = distinct(article for result in reversed(results) for article in result.articles)
+        unread = list(
+            {s.url: s for result in results for s in result.skipped if s.kind == "unreadable"}.values()
+        )
+        cut_short = self.budget.overrun
+
         sifted = self._sift(articles, focuses, window)
         dossiers = self._group(sifted.articles, assignment)
         # A search that worked, or a feed that opened, makes silence mean something.
@@ -125,39 +157,28 @@ class Research:
             if cut_short:
                 raise LimitError(f"{cut_short} Nothing had been read in time.", hint="Raise --deadline.")
             if failures:
-                raise failures[0]
+                raise SearchError(failures[0].message, hint=failures[0].hint)
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
-                raise SourceError(f"Nothing could be read. {failures_named(unread)}")
-        problems = [error.message for error in failures[:1]]
-        if named := [skip for skip in unread if skip.named]:
-            problems.append(failures_named(named))
-        for problem in problems:
-            self._emit(Event("warning", "correspondent", problem))
+                raise SourceError(f"Nothing could be read. {unread_sources(unread)}")
+        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=next(iter(failures), None)))
         if not dossiers:
             raise _no_news(assignment, len(articles), sifted.skipped)
-        if found := [skip for skip in unread if not skip.named]:
-            problems.append(
-                f"{len(found)} of {counted(len(found) + len(articles), 'page')} could not be read."
-            )
-        return Findings(dossiers, len(articles), tuple(problems), cut_short)
+        return Findings(dossiers, len(articles), gaps, cut_short)
 
-    def _search(self, text: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> list[Lead]:
-        limit = round(want * SPARE)
-        found = self._gatherer.search(Query(text, window, self._order.region, limit, news))
-        leads, skipped = choose_leads(found, focus, window, limit=limit)
-        self._report(skipped)
-        return leads
-
-    def _search_and_read(self, focus: Focus, window: Window, want: int) -> Gathered:
-        text = " ".join([search_words(focus.subject), *focus.require])
-        return self._read(self._search(text, focus, window, want=want), want)
-
-    def _read(self, leads: Sequence[Lead], want: int) -> Gathered:
-        return self._gatherer.read(leads, want=want) if leads else Gathered()
+    def account_for(self, gathered: Gathered) -> tuple[Gap, ...]:
+        """What could not be had. The user is warned of a failed search, and of their own sources."""
+        gaps = [Gap("search_failed", gathered.failure.message)] if gathered.failure else []
+        if named := [skip for skip in gathered.skipped if skip.named]:
+            gaps.append(unread_sources(named))
+        for gap in gaps:
+            self.emit(Event("warning", "correspondent", str(gap)))
+        if unread := len(gathered.skipped) - len(named):
+            gaps.append(Gap("unread_pages", count=unread, total=unread + len(gathered.articles)))
+        return tuple(gaps)
 
     def _sift(self, articles: Sequence[Article], focuses: Sequence[Focus], window: Window) -> Gathered:
         results = [sift(articles, focus, window) for focus in focuses]
-        kept = distinct(article for gathered in results for article in gathered.articles)
+        kept = distinct(article for result in results for article in result.articles)
         wanted = {article.source.url for article in kept}
         skipped = [skip for skip in results[0].skipped if skip.url not in wanted]
         self._report(skipped)
@@ -165,7 +186,7 @@ class Research:
 
     def _report(self, skipped: Iterable[Skipped]) -> None:
         for skip in skipped:
-            self._emit(Event("skip", "correspondent", f"{skip.url}: {skip.reason}"))
+            self.emit(Event("skip", "correspondent", f"{skip.url}: {skip.reason}"))
 
     def _group(self, articles: Sequence[Article], assignment: Assignment) -> tuple[Dossier, ...]:
         sections = []
@@ -177,21 +198,24 @@ class Research:
                 dossiers = [
                     replace(d, section=focus.subject) for d in assemble(own, focus, assignment.window)
                 ]
-            sections.append(self._only_new(dossiers) if self._only_new else dossiers)
+            sections.append(self.only_new(dossiers) if self.only_new else dossiers)
         ranked: list[Dossier] = []
         taken: set[str] = set()
-        for dossier in filter(None, chain.from_iterable(zip_longest(*sections))):
+        for dossier in in_turn(sections):
             # An event that suits two sections runs in the one that ranks it higher.
-            if taken.isdisjoint(urls_of(dossier)):
+            if taken.isdisjoint(dossier.urls):
                 ranked.append(dossier)
-                taken |= urls_of(dossier)
+                taken |= dossier.urls
         return tuple(ranked)
 
 
-def failures_named(unread: Sequence[Skipped]) -> str:
-    named = "; ".join(f"{skip.url} ({skip.reason.rstrip('.')})" for skip in unread[:FAILURES_NAMED])
-    more = f"; and {len(unread) - FAILURES_NAMED} more" if len(unread) > FAILURES_NAMED else ""
-    return f"Could not read {named}{more}."
+def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]
+
+
+def unread_sources(unread: Sequence[Skipped]) -> Gap:
+    return Gap("unread_sources", names=tuple(f"{skip.url} ({skip.reason.rstrip('.')})" for skip in unread))
 
 
 def _no_news(assignment: Assignment, read: int, skipped: Sequence[Skipped]) -> NoNewsError:

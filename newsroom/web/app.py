@@ -36,7 +36,7 @@ def build_app(jobs: JobManager, port: int) -> ASGIApp:
         except NewsroomError as error:
             return PlainTextResponse(str(error), 404)
         saved_as = {"Content-Disposition": f'attachment; filename="newsroom-{edition.id}.{suffix}"'}
-        return Response(render(edition, kind.format), headers=saved_as, media_type=kind.media_type)
+        return Response(render(edition, kind.name), headers=saved_as, media_type=kind.media_type)
 
     gr.mount_gradio_app(
         app,

@@ -12,19 +12,17 @@ from typing import Literal, TypeAlias
 
 from newsroom.api.run import STOP_SECONDS, Run
 from newsroom.archive.store import Archive, Summary
-from newsroom.budget import in_background
+from newsroom.background import in_background
 from newsroom.checking.drafts import draft_links
 from newsroom.errors import ArchiveError, NewsroomError, UsageError
 from newsroom.events import Event
 from newsroom.gather.documents import Unreadable
 from newsroom.gather.files import locate
-from newsroom.gather.search import search_service
+from newsroom.gather.search import services_of
 from newsroom.options import OWN_SEARCH, Order
-from newsroom.ports import NewsSearch
 from newsroom.records import Edition
-from newsroom.settings import Settings, search_services
+from newsroom.settings import Settings
 from newsroom.text import redact
-from newsroom.web.follow_up import AroundEdition, web_sources
 
 Workflow: TypeAlias = Literal["write", "ask", "feature"]
 
@@ -58,11 +56,9 @@ class JobManager:
 
     @property
     def services(self) -> tuple[str, ...]:
-        if not self.standing.searches:
-            return ()
-        return search_services(self.standing.search) if self.standing.search else self.settings.search
+        return services_of(self.standing, self.settings)
 
-    def commission(
+    def write(
         self,
         visitor: str,
         request: str,
@@ -79,14 +75,10 @@ class JobManager:
 
     def follow_up(self, visitor: str, question: str, edition_id: str) -> WebJob:
         edition = self.edition(edition_id)
-        order, pages = replace(self.standing, request=question, workflow="ask"), web_sources(edition)
         # An edition that was made without a search may be private, and so may any question about it.
-        services = self.services if self._was_searched_for(edition) else ()
-        if not (pages or services):
-            return self._start(visitor, replace(order, search="none"))
-        search = search_service(services, self.settings) if services else None
+        search = self.standing.search if self._was_searched_for(edition) else "none"
         return self._start(
-            visitor, replace(order, search=",".join(services)), AroundEdition(edition.topic, pages, search)
+            visitor, replace(self.standing, request=question, workflow="ask", search=search), edition
         )
 
     def _was_searched_for(self, edition: Edition) -> bool:
@@ -94,7 +86,7 @@ class JobManager:
             order = self._archive.run(edition.id).order
         except NewsroomError:
             return edition.id in self._recent and self.standing.searches
-        # A caller's own search, or a follow-up's, may be over private pages.
+        # A caller's own search may be over private pages.
         return order.searches and order.search != OWN_SEARCH
 
     def stop(self, visitor: str) -> None:
@@ -118,7 +110,7 @@ class JobManager:
     def _archive(self) -> Archive:
         return Archive(self.settings.data_dir, secrets=self.settings.secrets)
 
-    def _start(self, visitor: str, order: Order, search: NewsSearch | None = None) -> WebJob:
+    def _start(self, visitor: str, order: Order, about: Edition | None = None) -> WebJob:
         # A run lets its agents open the addresses in its request.
         if _ADDRESS.search(order.request) or draft_links(order.request):
             raise UsageError(
@@ -130,7 +122,7 @@ class JobManager:
         with suppress(ArchiveError):
             archive = self._archive
         events: list[Event] = []
-        run = Run(order, settings=self.settings, on_event=events.append, archive=archive, search=search)
+        run = Run(order, settings=self.settings, on_event=events.append, archive=archive, about=about)
         with self._lock:
             self._jobs = {name: job for name, job in self._jobs.items() if not job.edition.done()}
             if visitor in self._jobs:

@@ -3,30 +3,17 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
 
 from newsroom.archive.store import Summary
 from newsroom.errors import NewsroomError, NoNewsError, StoppedError
 from newsroom.events import Event
 from newsroom.gather.addresses import host_name, web_address
 from newsroom.gather.files import file_name
-from newsroom.publish.formats import html_fragment
-from newsroom.records import Edition, Format
+from newsroom.publish.formats import FORMATS, html_fragment
+from newsroom.records import Edition
 from newsroom.text import counted, one_line, shorten
 
-
-class Download(NamedTuple):
-    format: Format
-    label: str
-    media_type: str
-
-
-DOWNLOADS = {
-    "html": Download("html", "HTML", "text/html"),
-    "md": Download("md", "Markdown", "text/markdown"),
-    "txt": Download("text", "Text", "text/plain"),
-    "json": Download("json", "JSON", "application/json"),
-}
+DOWNLOADS = {each.suffixes[0].lstrip("."): each for each in FORMATS.values()}
 LINES_SHOWN = 300
 SOURCES_NAMED = 2
 _VERBS = {"search": "Search: ", "page": "Read ", "skip": "Skipped ", "tool": "Calls ", "warning": "Warning: "}
@@ -79,7 +66,7 @@ def at_work(events: Sequence[Event], seconds: float) -> str:
     if doing and doing.kind == "download":
         status += f" ({doing.progress:.0%})"
     tokens = sum(event.tokens for event in events)
-    cost = f"{tokens:,} tokens · " * bool(tokens) + f"{seconds:.0f} s"
+    cost = f"{tokens:,} tokens · {seconds:.0f} s" if tokens else f"{seconds:.0f} s"
     return (
         f'<section class="work live"><p class="status"><span role="status">{_text(status)}</span>'
         f"<time>{cost}</time></p>{_log(events)}</section>"
@@ -120,7 +107,7 @@ def _listed(summary: Summary) -> str:
     at = summary.at.astimezone()
     facts = [f"{at.day} {at:%b %Y, %H:%M}"]
     facts += [counted(summary.stories, "story", "stories") if summary.kind == "edition" else summary.kind]
-    facts += [summary.status] * (summary.status != "complete")
+    facts += [] if summary.status == "complete" else [summary.status]
     kicker = "" if summary.kind == "answer" else shorten(summary.briefing or summary.topic, 60)
     return (
         f'<li><button type="button" data-edition="{_text(summary.id)}">'

@@ -134,7 +134,7 @@ class WebPage:
         self, text: str | None, piece: str, period: str, stories: str, length: str, visitor: gr.Request
     ) -> AsyncIterator[Changes]:
         def start() -> WebJob:
-            return self._jobs.commission(
+            return self._jobs.write(
                 str(visitor.session_hash),
                 text or "",
                 PIECES[piece],

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 
-from newsroom.budget import in_background
+from newsroom.background import in_background
 from newsroom.errors import NewsroomError, UsageError
 from newsroom.web.jobs import JobManager
 

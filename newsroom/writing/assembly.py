@@ -1,15 +1,19 @@
-"""Code, never a model, makes up the edition: its order, its count of checks and its note of gaps."""
+"""Code, never a model, assembles every edition, with its count of checks and its gaps."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
 
-from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState, key_of, ready, running
-from newsroom.errors import NoNewsError
+from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
-from newsroom.records import Article, CheckReport, Edition, Layer
-from newsroom.text import counted
+from newsroom.models.client import Model
+from newsroom.records import Ad, Article, Assignment, CheckReport, Edition, Layer, Story
+from newsroom.writing.citations import closest_passages
+from newsroom.writing.context import WritingContext
+from newsroom.writing.pipeline import Draft
 from newsroom.writing.proofreading import Copy
+from newsroom.writing.stories import MOST_HEADLINE_PASSAGES
 
 
 def main_language(articles: Iterable[Article]) -> str:
@@ -29,45 +33,92 @@ def tally(copies: Sequence[Copy]) -> CheckReport:
     )
 
 
-def assemble_edition(state: EditionState, context: RunContext, *, missing: Sequence[str] = ()) -> Edition:
-    assignment, told = state["assignment"], ready(state)
-    if not told:
-        raise NoNewsError("No story was left that is fit to print.")
-    drafts = [state["drafts"][key_of(dossier)] for dossier, _ in told]
-    written_in = main_language(dossier.articles[0] for dossier, _ in told)
-
-    shortfalls = [*missing, *sorted(state["shortfalls"])[:1]]
-    for reason, count in Counter(draft.failure for draft in drafts if draft.failure).items():
-        shortfalls.append(f"{counted(count, 'story runs', 'stories run')} as excerpts, because {reason}.")
-    unmet = []
-    if context.models.model("editor") is None:
-        wishes = [f"“{instruction}”" for instruction in assignment.instructions]
-        wishes += ["the house style"] * bool(context.house_style)
-        unmet += [f"The builtin desk cannot follow {', '.join(wishes)}; that needs a model."] * bool(wishes)
-    if assignment.lang not in ("", written_in) and context.models.model("translator") is None:
-        unmet.append(
-            f"The builtin desk cannot translate into {language_name(assignment.lang)}; that needs a model."
-        )
-    for text in unmet:
-        context.say("warning", "editor", text)
-    covered = {dossier.section for dossier in running(state)}
-    quiet = [focus.subject for focus in assignment.focuses if focus.subject not in covered]
-    silent = (
-        [f"Nothing on {', '.join(quiet)} made this edition."] if quiet and len(assignment.focuses) > 1 else []
-    )
-
-    return Edition(
+def assemble_edition(
+    context: WritingContext,
+    assignment: Assignment,
+    stories: Sequence[Story],
+    *,
+    kind: Literal["edition", "feature", "answer"],
+    headline: str,
+    drafts: Sequence[Draft],
+    written_in: str,
+    writer: Model | None,
+    limits: Iterable[str],
+    gaps: Iterable[Gap],
+    pages_read: int,
+    ads: Sequence[Ad] = (),
+) -> Edition:
+    unit = {"edition": "story", "feature": "section", "answer": "answer"}[kind]
+    missing = [Gap("limit", limit) for limit in sorted(limits)[:1]]
+    for (reason, ran), count in Counter((d.failure, bool(d.story)) for d in drafts if d.failure).items():
+        missing.append(Gap("excerpts" if ran else "left_out", reason, (unit,), count))
+    for gap in _needing_a_model(context, assignment, written_in, has_writer=writer is not None):
+        context.say("warning", "editor", str(gap))
+        missing.append(gap)
+    edition = Edition(
         id=context.run_id,
         topic=assignment.topic,
-        headline=told[0][1].headline,
+        headline=headline,
         window=assignment.window,
-        stories=tuple(story for _, story in told),
-        status="partial" if shortfalls else "complete",
-        writer=context.models.writer,
+        stories=tuple(stories),
+        kind=kind,
+        writer=writer.name if writer else "builtin",
         language=assignment.lang or written_in,
         style=assignment.style,
-        ads=state.get("ads", ()),
-        gaps=(*shortfalls, *unmet, *state["findings"].gaps, *silent),
+        ads=tuple(ads),
         checks=tally([draft.copy for draft in drafts if draft.copy]),
-        pages_read=state["findings"].pages_read,
+        pages_read=pages_read,
     )
+    return with_gaps(edition, [*missing, *gaps])
+
+
+def _needing_a_model(
+    context: WritingContext, assignment: Assignment, written_in: str, *, has_writer: bool
+) -> Iterator[Gap]:
+    wishes = [f"“{instruction}”" for instruction in assignment.instructions]
+    if context.house_style:
+        wishes.append("the house style")
+    if wishes and not has_writer:
+        yield Gap("cannot_follow", names=tuple(wishes))
+    if assignment.lang not in ("", written_in) and context.models.model("translator") is None:
+        yield Gap("cannot_translate", language_name(assignment.lang))
+
+
+def with_gaps(edition: Edition, gaps: Sequence[Gap]) -> Edition:
+    """The edition with these gaps in place of its own, and the status that they call for."""
+    # A gap that was stored as a sentence does not say whether it was a shortfall.
+    short = any(gap.is_shortfall or (gap.kind == "worded" and edition.status == "partial") for gap in gaps)
+    return replace(edition, missing=tuple(gaps), status="partial" if short else "complete")
+
+
+def with_stories(edition: Edition, stories: Sequence[Story]) -> Edition:
+    """The edition after a revision, with its headline and gaps brought into line."""
+    titled = edition.kind in ("feature", "answer") or edition.headline != edition.stories[0].headline
+    headline = edition.headline if titled else stories[0].headline
+    if (
+        edition.kind == "feature"
+        and len(stories) < len(edition.stories)
+        and not _headline_stands(edition, stories)
+    ):
+        headline = stories[0].headline or edition.topic
+    in_excerpts = sum(story.excerpts for story in stories)
+    gaps = [
+        replace(gap, count=min(gap.count, in_excerpts)) if gap.kind == "excerpts" else gap
+        for gap in edition.missing
+        if in_excerpts or gap.kind != "excerpts"
+    ]
+    return with_gaps(replace(edition, stories=tuple(stories), headline=headline), gaps)
+
+
+def without_stories(edition: Edition, numbers: Collection[int]) -> Edition:
+    """`numbers` count from 1."""
+    return with_stories(
+        edition, [story for number, story in enumerate(edition.stories, 1) if number not in numbers]
+    )
+
+
+def _headline_stands(feature: Edition, kept: Sequence[Story]) -> bool:
+    """Whether the sections that are left still cite what the feature's headline rests on."""
+    before = [passage for story in feature.stories for passage in story.cited]
+    evidence = closest_passages(feature.headline, before, most=MOST_HEADLINE_PASSAGES)
+    return {passage for story in kept for passage in story.cited}.issuperset(evidence)

@@ -57,8 +57,10 @@ def numbered(passages: Sequence[Passage], among: Sequence[Passage] | None = None
     return "\n".join(lines)
 
 
-def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sentence, ...]]:
-    """The headline, if the reply has one, and its sentences. Layout and chatter are dropped."""
+def read_copy(
+    reply: str, passages: Sequence[Passage], *, titled: bool = True
+) -> tuple[str, tuple[Sentence, ...]]:
+    """The headline, if one is due and the reply has it, and the sentences. Layout and chatter are dropped."""
     headline = ""
     sentences: list[Sentence] = []
     for raw in reply.splitlines():
@@ -69,12 +71,18 @@ def read_copy(reply: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sente
             continue
         bare = _MARKS.sub("", line).strip()
         finished = bool(_ENDS.search(bare))
-        titled = not finished or (bare == line and len(split_sentences(bare)) == 1)
-        if titled and not (headline or sentences) and word_count(bare) <= MOST_HEADLINE_WORDS:
+        like_a_title = not finished or (bare == line and len(split_sentences(bare)) == 1)
+        if (
+            titled
+            and like_a_title
+            and not (headline or sentences)
+            and word_count(bare) <= MOST_HEADLINE_WORDS
+        ):
             headline = bare.strip('"“”').removesuffix(".") if bare.count('"') != 1 else bare
         elif finished or bare != line:
             sentences += read_paragraph(line, passages)
-    return headline, tuple(sentences)
+    # In an answer, models echo the question and close by offering more.
+    return headline, tuple(s for s in sentences if titled or not s.text.endswith(("?", "？")))
 
 
 def read_paragraph(line: str, passages: Sequence[Passage]) -> list[Sentence]:

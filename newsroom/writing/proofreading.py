@@ -4,29 +4,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from newsroom.agents.context import RunContext
 from newsroom.checking.quantities import figure_fault
 from newsroom.checking.rules import check_headline, check_rules, copied_run, overlap, unanchored_time
 from newsroom.language.dates import without_dates
 from newsroom.language.references import leans_back
 from newsroom.language.words import terms, word_count
 from newsroom.models.client import Model
+from newsroom.models.replies import numbered_lines
 from newsroom.passages.salience import repeats
 from newsroom.records import Layer, Passage, Sentence
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import closest_passages, numbered, read_paragraph
+from newsroom.writing.context import WritingContext
 
 MOST_LOST = 0.25
 # Below this share of words in common with its passages, a sentence is about something else.
 LEAST_OVERLAP = 0.3
 MOST_QUOTED = 2
-LIMIT_REACHED = "the run reached its limit"
 COPIED = "It copies 15 or more words in a row: use your own."
 _ABOUT_THE_EVIDENCE = re.compile(
     r"\b(?:the|this|these) (?:news |given |provided )?(?P<noun>passage|article|text)s?\b(?! of\b)",
     re.IGNORECASE,
 )
-_MENDED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
 
 
 @dataclass(frozen=True)
@@ -146,13 +145,15 @@ def _orphans(sentences: Sequence[Sentence]) -> set[int]:
 
 
 def needs_mending(copy: Copy) -> bool:
-    if copy.sent_back or not copy.cut or not copy.trusted:
+    # An answer that rests on no passage at all is past mending.
+    baseless = not copy.news and not any(sentence.citations for sentence in copy.sentences)
+    if copy.sent_back or not copy.cut or not copy.trusted or baseless:
         return False
     written = sum(word_count(sentence.text) for sentence in copy.sentences)
     return bool(copy.failure or _orphans(copy.sentences) or copy.words <= written * (1 - MOST_LOST))
 
 
-def mend(context: RunContext, model: Model, copy: Copy) -> Copy:
+def mend(context: WritingContext, model: Model, copy: Copy) -> Copy:
     """Only the rejected sentences go back, with the reasons and the passages that bear on them."""
     faults = [(place, s) for place, s in enumerate(copy.sentences) if s.verdict == "unsupported"]
     context.say("work", model.agent, f"Mending {counted(len(faults), 'sentence')}")
@@ -166,7 +167,7 @@ def mend(context: RunContext, model: Model, copy: Copy) -> Copy:
         passages=numbered([passage for passage in copy.passages if passage in bearing], copy.passages),
         faults="\n".join(f"{n}. {s.text}\nFault: {s.reason}" for n, (_, s) in enumerate(faults, 1)),
     )
-    lines = {int(line[1]): line[2] for line in map(_MENDED_LINE.match, reply.splitlines()) if line}
+    lines = numbered_lines(reply)
     if not lines and len(faults) == 1 and reply:
         lines = {1: reply.splitlines()[0]}
     sentences, mended = list(copy.sentences), []
@@ -185,7 +186,7 @@ def mend(context: RunContext, model: Model, copy: Copy) -> Copy:
     return replace(copy, sentences=tuple(sentences), sent_back=True, mended=tuple(mended))
 
 
-def report_faults(context: RunContext, before: Copy | None, after: Copy) -> None:
+def report_faults(context: WritingContext, before: Copy | None, after: Copy) -> None:
     for sentence in after.sentences:
         if sentence.verdict == "unsupported" and not (before and sentence in before.sentences):
             context.say(
@@ -193,7 +194,7 @@ def report_faults(context: RunContext, before: Copy | None, after: Copy) -> None
             )
 
 
-def _judge(context: RunContext, copy: Copy, *, headline: str) -> Copy:
+def _judge(context: WritingContext, copy: Copy, *, headline: str) -> Copy:
     # A headline is judged against the passages of the sentences that go with it, so then all go.
     due = ("no_mismatch", "supported") if headline else ("no_mismatch",)
     places = [place for place, sentence in enumerate(copy.sentences) if sentence.verdict in due]
@@ -230,7 +231,7 @@ def _quote_copied(copy: Copy) -> Copy:
     return replace(copy, sentences=tuple(sentences), mended=(*copy.mended, *quoted))
 
 
-def verify(context: RunContext, model: Model, copy: Copy) -> Copy:
+def verify(context: WritingContext, model: Model, copy: Copy) -> Copy:
     """Judge proofread copy, mend it if it needs that and has not been back yet, and settle the cuts."""
     if copy.kept and not (copy.failure and copy.sent_back and copy.sentences[0].reason != COPIED):
         copy = _judge(context, copy, headline=copy.headline)

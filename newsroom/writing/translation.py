@@ -1,55 +1,46 @@
 """Translates an edition that has been checked in its sources' language, then checks the figures again."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from langgraph.runtime import Runtime
-
-from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState, ready
-from newsroom.budget import in_background
+from newsroom.background import side_by_side
 from newsroom.checking.drafts import draft_links
 from newsroom.checking.translations import figures_differ
 from newsroom.errors import LimitError
+from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
 from newsroom.language.sentences import quotations
 from newsroom.language.words import word_count
 from newsroom.models.client import Model
+from newsroom.models.replies import numbered_lines
+from newsroom.publish.labels import ENGLISH, has_labels
 from newsroom.records import Edition, Story
-from newsroom.text import counted, one_line
-from newsroom.writing.assembly import main_language
+from newsroom.writing.assembly import with_gaps
+from newsroom.writing.context import WritingContext
 from newsroom.writing.proofreading import tokens_for
 
 LINES_PER_CALL = 20
 # A translation this many times longer or shorter than its original says something else.
 MOST_STRETCH = 3
-_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
 
 
-def _foreign(edition: Edition, state: EditionState) -> list[bool]:
-    return [main_language(dossier.articles[:1]) != edition.language for dossier, _ in ready(state)]
+def needs_translating(context: WritingContext, asked: str, foreign: Sequence[bool]) -> bool:
+    """Whether a story, or what code writes in English, is not in the language asked for."""
+    return (any(foreign) or asked not in ("", "en")) and context.models.model("translator") is not None
 
 
-def needs_translating(edition: Edition, state: EditionState, context: RunContext) -> bool:
-    wanted = any(_foreign(edition, state)) or state["assignment"].lang not in ("", "en")
-    return wanted and context.models.model("translator") is not None
-
-
-def translator(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
-    edition = state["edition"]
-    assert edition is not None
-    return {"edition": translate(runtime.context, edition, _foreign(edition, state)), "translated": True}
-
-
-def translate(context: RunContext, edition: Edition, foreign: Sequence[bool]) -> Edition:
+def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]) -> Edition:
     """Translate the stories marked foreign, and what code wrote in English. What fails stays as it was."""
     model = context.models.require("translator", purpose="Translating")
     language = language_name(edition.language)
     context.say("work", "translator", f"Translating into {language}")
-    labels = context.missing_labels(edition.language)
-    batches = [_texts(story) for story, wanted in zip(edition.stories, foreign, strict=True) if wanted]
+    labels = {} if has_labels(edition.language) else ENGLISH
+    # An answer's headline is the reader's question, which stays as they put it.
+    titled = edition.kind != "answer"
+    batches = [
+        _texts(story, titled) for story, wanted in zip(edition.stories, foreign, strict=True) if wanted
+    ]
     if any(foreign) and edition.kind == "feature":
         batches.append([edition.headline])
     needed = {text for batch in batches for text in batch}
@@ -59,10 +50,8 @@ def translate(context: RunContext, edition: Edition, foreign: Sequence[bool]) ->
         )
     calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
     done: dict[str, str] = {}
-    for future in [
-        in_background(partial(_translate_lines, context, model, language, lines)) for lines in calls
-    ]:
-        done |= future.result()
+    for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
+        done |= translated
 
     def into(text: str) -> str:
         return done.get(text, text)
@@ -74,27 +63,32 @@ def translate(context: RunContext, edition: Edition, foreign: Sequence[bool]) ->
         sentences = tuple(s if s.excerpt else replace(s, text=into(s.text)) for s in story.sentences)
         return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
 
-    failed = len(needed - done.keys())
-    gap = f"{counted(failed, 'line stays', 'lines stay')} untranslated, having failed the check."
-    return replace(
+    gaps = [replace(gap, translation=done.get(str(gap), gap.translation)) for gap in edition.missing]
+    if failed := len(needed - done.keys()):
+        gaps.append(Gap("untranslated", count=failed))
+    edition = replace(
         edition,
         headline=into(edition.headline),
         stories=tuple(map(story_into, edition.stories)),
         ads=tuple(replace(ad, text=into(ad.text)) for ad in edition.ads),
-        gaps=(*map(into, edition.gaps), *[gap] * bool(failed)),
         labels=tuple((name, done[text]) for name, text in labels.items() if text in done),
-        status="partial" if failed else edition.status,
     )
+    return with_gaps(edition, gaps)
 
 
-def _texts(story: Story) -> list[str]:
-    texts = [story.headline, *(sentence.text for sentence in story.sentences if not sentence.excerpt)]
+def _texts(story: Story, titled: bool) -> list[str]:
+    texts = [
+        story.headline if titled else "",
+        *(sentence.text for sentence in story.sentences if not sentence.excerpt),
+    ]
     if chart := story.chart:
         texts += [chart.title, chart.unit, *(point.label for point in chart.points)]
     return [text for text in texts if any(map(str.isalpha, text))]
 
 
-def _translate_lines(context: RunContext, model: Model, language: str, lines: list[str]) -> dict[str, str]:
+def _translate_lines(
+    context: WritingContext, model: Model, language: str, lines: list[str]
+) -> dict[str, str]:
     """The faithful translations. Lines that fail get one more try."""
     done: dict[str, str] = {}
     for _ in range(2):
@@ -109,7 +103,7 @@ def _translate_lines(context: RunContext, model: Model, language: str, lines: li
             )
         except LimitError:
             break
-        answers = {int(line[1]): one_line(line[2]) for line in map(_LINE.match, reply.splitlines()) if line}
+        answers = numbered_lines(reply)
         for number, line in enumerate(left, 1):
             if fault := _fault(line, answers.get(number, "")):
                 context.say("verdict", "fact check", f"Rejected a translation: {fault}")

@@ -1,10 +1,13 @@
 """Checkpoints: a run goes on after an outage or a review without paying twice."""
 
 import io
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+import newsroom
 from tests import harbour
 from tests.harbour import TOPIC
 from tests.model_server import USUAL, failure
@@ -54,3 +57,36 @@ def test_a_person_sends_a_note_drops_and_approves(cli, model, monkeypatch):
     assert "Name the curator first" in model.asked("editor")[2].prompt
     assert "museum" in model.asked("editor")[2].prompt
     assert "leave at least one" in result.err
+
+
+def as_an_older_version_left_it(home):
+    for path in home.glob("data/newsroom/checkpoints/*.db"):
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript("PRAGMA user_version = 0; UPDATE checkpoints SET checkpoint = x'c1';")
+
+
+def test_a_draft_outlives_the_format_of_its_checkpoint(cli, news, model, home):
+    harbour.publish_all(news)
+    draft = newsroom.write(harbour.TOPIC, review=True)
+    as_an_older_version_left_it(home)
+    model.requests.clear()
+    assert "too old to go back" in cli("resume", "--note", "Shorter").err
+    assert newsroom.resume(drop=1).status == "draft"
+    published = newsroom.resume(draft.id)
+    assert (published.status, published.stories, model.requests) == ("complete", draft.stories[1:], [])
+    assert published.headline == draft.stories[1].headline
+
+
+def test_a_run_whose_checkpoint_has_another_format_starts_again(cli, news, model, home):
+    harbour.publish_all(news)
+    model.script("editor", failure(401, "No."))
+    assert cli("write", harbour.TOPIC).code == 1
+    as_an_older_version_left_it(home)
+    assert newsroom.resume().status == "complete"
+
+
+def test_a_checkpoint_names_no_module(news, model, home):
+    harbour.publish_all(news)
+    newsroom.write(harbour.TOPIC, review=True)
+    stored = b"".join(path.read_bytes() for path in home.glob("data/newsroom/checkpoints/*"))
+    assert b"Dossier" in stored and b"newsroom.records" not in stored

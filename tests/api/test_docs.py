@@ -23,7 +23,7 @@ PUBLIC_MODULES_ONLY = """
 [mypy]
 cache_dir = $MYPY_CONFIG_FILE_DIR/cache
 follow_imports = skip
-[mypy-newsroom,newsroom.api.*,newsroom.errors,newsroom.events,newsroom.ports,newsroom.records]
+[mypy-newsroom,newsroom.api.*,newsroom.briefings.calls,newsroom.errors,newsroom.events,newsroom.ports,newsroom.records]
 follow_imports = silent
 """
 

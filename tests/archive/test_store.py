@@ -18,6 +18,7 @@ from newsroom.archive.packing import scrub
 from newsroom.archive.store import Archive
 from newsroom.errors import ArchiveError, UsageError
 from newsroom.events import Event
+from newsroom.gaps import Gap
 from newsroom.options import Order
 from newsroom.records import Ad
 from tests.archive.samples import NOON, edition
@@ -121,7 +122,7 @@ def test_secrets_are_never_stored(tmp_path):
     archive = Archive(tmp_path, secrets=["hunter2-path"])
     url = "https://ann:hunter2@feeds.example/hunter2-path/rss?id=7&access_token=hunter2"
     archive.start_run("a1", Order(sources=(url,)), at=NOON)
-    archive.save(edition("a1", gaps=(f"Could not read {url}.",), topic=url))
+    archive.save(edition("a1", missing=(Gap("worded", f"Could not read {url}."),), topic=url))
     archive.end_run("a1", "failed", [Event("skip", "correspondent", url)], error=url)
     assert "hunter2" not in repr((archive.run("a1"), archive.edition("a1"), archive.history()))
     assert archive.edition("a1").gaps == (

@@ -8,6 +8,7 @@ from newsroom.checking.checker import Checker
 from newsroom.checking.claims import read_draft
 from newsroom.checking.drafts import MAX_DRAFT_CHARACTERS, check_draft, draft_links, missing_files
 from newsroom.errors import UsageError
+from newsroom.gaps import Gap
 from newsroom.publish.formats import render
 from newsroom.records import Ad, Article, Edition, Passage, Sentence, Source, Story, Window
 from newsroom.settings import Settings
@@ -136,7 +137,7 @@ def test_our_own_editions_pass(style):
         style=style,
         status="partial",
         ads=(Ad("Tern Coffee, $12 at https://tern.example", sponsored=True),),
-        gaps=("7 pages could not be read.",),
+        missing=(Gap("worded", "7 pages could not be read."),),
     )
     markdown = render(edition, "md")
     checked = check(markdown)

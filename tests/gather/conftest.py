@@ -39,7 +39,7 @@ def gather(news, events):
 
     def make(*, web=None, cache=None, budget=None, **values):
         settings = Settings(news.env | values)
-        search = search_service(settings.search, settings, events.append)
+        search = search_service([settings.get("NEWSROOM_SEARCH")], settings, events.append)
         web = web or Web(settings, cache)
         return Gatherer(web, search, budget or Budget(), events.append, now=datetime.now(UTC))
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from newsroom.gaps import Gap
 from newsroom.records import (
     Ad,
     Chart,
@@ -82,7 +83,7 @@ def edition(**changes):
         "stories": (STRIKE, FERRY),
         "writer": "compatible:quill",
         "ads": (SPONSOR,),
-        "gaps": ("2 of 9 pages could not be read.",),
+        "missing": (Gap("worded", "2 of 9 pages could not be read."),),
         "checks": CheckReport(("rules", "model"), mended=1, cut=2),
         "pages_read": 7,
     }

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from newsroom.gaps import Gap
 from newsroom.publish.atom import atom_feed
 from newsroom.publish.citing import prose
 from newsroom.publish.formats import render, render_article, render_check
@@ -41,7 +42,12 @@ def saying(text, style="wire", chart=False):
         chart=Chart(text, text, (Point(text, 1, passage),)) if chart else None,
     )
     return edition(
-        kind="feature", headline=f"{text} x", stories=(story,), ads=(Ad(text),), gaps=(text,), style=style
+        kind="feature",
+        headline=f"{text} x",
+        stories=(story,),
+        ads=(Ad(text),),
+        missing=(Gap("worded", text),),
+        style=style,
     )
 
 

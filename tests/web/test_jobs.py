@@ -48,14 +48,14 @@ def test_typed_addresses_are_not_opened_even_where_private_ones_are_allowed(news
     jobs = JobManager(Order())
     for request in (f"Summarise {news.url}/admin", f"[this]({news.url})", f"FILE:{tmp_path}"):
         with pytest.raises(UsageError, match="does not open addresses"):
-            jobs.commission("visitor", request, "ask")
+            jobs.write("visitor", request, "ask")
     assert news.hits == model.requests == []
 
 
 def test_a_follow_up_searches_within_the_topic_and_reads_the_editions_pages(news):
     news.publish("Island ferry halted", FERRY)
     jobs = JobManager(Order())
-    edition = jobs.commission("visitor", "ferry").edition.result()
+    edition = jobs.write("visitor", "ferry").edition.result()
     news.items.clear()
     answer = jobs.follow_up("visitor", QUESTION, edition.id).edition.result()
     assert "$900,000" in answer.stories[0].sentences[0].text
@@ -68,8 +68,9 @@ def test_a_past_edition_opens_no_file_or_private_page_of_its_own(news, tmp_path,
     for source in (tmp_path / "ferry.txt", news.publish("Island ferry halted", FERRY)):
         edition = newsroom.write("ferry", sources=source)
         news.requests.clear()
+        (tmp_path / "ferry.txt").write_text(f"Ferry halted\n\n{FERRY}\nEngineers found a bomb in the shafts.")
         job = desk_of_examples().follow_up("visitor", "What did engineers find in the shafts?", edition.id)
-        assert isinstance(job.edition.exception(), newsroom.NoNewsError)
+        assert "bomb" not in repr(job.edition.result().stories)
         assert news.hits == []
 
 
@@ -85,21 +86,21 @@ def test_a_follow_up_on_private_sources_searches_nothing(news, tmp_path, on_the_
 def test_runs_are_bounded_for_each_visitor_and_in_all(model):
     model.always("*", STALL)
     jobs = desk_of_examples()
-    jobs = [jobs.commission(f"visitor {number}", "Port Avalon") for number in range(MOST_RUNS)]
+    running = [jobs.write(f"visitor {number}", "Port Avalon") for number in range(MOST_RUNS)]
     with pytest.raises(UsageError, match="still being worked on"):
-        jobs.commission("visitor 0", "puffins")
+        jobs.write("visitor 0", "puffins")
     with pytest.raises(UsageError, match="under way"):
-        jobs.commission("latecomer", "puffins")
+        jobs.write("latecomer", "puffins")
     jobs.stop("visitor 1")
-    assert [job.run.budget.stopped for job in jobs] == [False, True, False, False]
+    assert [job.run.budget.stopped for job in running] == [False, True, False, False]
     jobs.close()
-    assert all(isinstance(job.edition.exception(), StoppedError) for job in jobs)
+    assert all(isinstance(job.edition.exception(), StoppedError) for job in running)
 
 
 def test_an_edition_can_be_downloaded_without_an_archive(home):
     (home / "data").write_text("A file, where the folder should be.")
     jobs = desk_of_examples()
-    job = jobs.commission("visitor", "puffins")
+    job = jobs.write("visitor", "puffins")
     assert jobs.edition(job.edition.result().id) == job.edition.result()
     assert "will not be kept" in markup.work_done(job.events)
 

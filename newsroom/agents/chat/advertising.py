@@ -6,26 +6,16 @@ from langgraph.types import Command
 
 from newsroom.agents.ads_writer import write_ad
 from newsroom.agents.chat import intents, remarks
+from newsroom.agents.chat.actions import RemoveAd, WriteAd
 from newsroom.agents.chat.editing import revised
 from newsroom.agents.chat.state import ChatReply, working_copy
 from newsroom.agents.chat.turn import AgentTurn
-from newsroom.agents.tools import Action
-from newsroom.models.replies import string
 from newsroom.options import MAX_SPONSOR_CHARACTERS
 from newsroom.records import Ad, Edition
 
-ACTIONS = (
-    Action(
-        "write_ad",
-        'Write the ad. sponsor: what it promotes, copied from the reader word for word, or "" for no change.',
-        ("sponsor",),
-    ),
-    Action("remove_ad", "Take the ad out."),
-)
-
 
 def advertise(turn: AgentTurn) -> Command[str]:
-    work = turn.consult(turn.prompt("chat_ads"), actions=ACTIONS)
+    work = turn.consult("chat_ads", actions=(WriteAd, RemoveAd))
     if instead := turn.unless_mine(work):
         return instead
     if (edition := working_copy(turn.talk)) is None:
@@ -34,10 +24,10 @@ def advertise(turn: AgentTurn) -> Command[str]:
         work.choice or intents.ad_wanted(turn.message),
         revised(turn, edition, edition.stories),
     )
-    if choice.name == "remove_ad":
+    if not isinstance(choice, WriteAd):
         gone = ChatReply("The ad is out.", revision=replace(fresh, ads=()))
         return turn.reply(gone if edition.ads else ChatReply("There is no ad to take out."))
-    sponsor = _sponsor(turn, string(choice.arguments.get("sponsor")), edition)
+    sponsor = _sponsor(turn, choice.sponsor, edition)
     if len(sponsor) > MAX_SPONSOR_CHARACTERS:
         return turn.reply(ChatReply(f"Please give the offer in at most {MAX_SPONSOR_CHARACTERS} characters."))
     ads = _write(turn, edition, sponsor)
@@ -49,7 +39,8 @@ def _sponsor(turn: AgentTurn, proposed: str, edition: Edition) -> str:
     if proposed and any(proposed.casefold() in typed.casefold() for typed in turn.readers_words):
         return proposed
     standing = [ad.text for ad in edition.ads if ad.sponsored]
-    return string(intents.ad_wanted(turn.message).arguments.get("sponsor")) or "".join(standing[:1])
+    wanted = intents.ad_wanted(turn.message)
+    return (isinstance(wanted, WriteAd) and wanted.sponsor) or "".join(standing[:1])
 
 
 def _write(turn: AgentTurn, edition: Edition, sponsor: str) -> tuple[Ad, ...]:

@@ -1,61 +1,41 @@
 """The editor's desk: rewrites, drops and translates stories. Whatever is rewritten is checked again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from langgraph.types import Command
 
+from newsroom.agents.ask.answering import evidence_words, written_in
 from newsroom.agents.chat import intents, remarks
+from newsroom.agents.chat.actions import Drop, Revise, Translate, Undo
 from newsroom.agents.chat.state import ChatReply, working_copy
 from newsroom.agents.chat.turn import AgentTurn
-from newsroom.agents.feature.printing import MOST_HEADLINE_PASSAGES, cited
-from newsroom.agents.tool_loop import Choice
-from newsroom.agents.tools import Action
-from newsroom.budget import in_background
-from newsroom.errors import LimitError
+from newsroom.background import side_by_side
 from newsroom.language.codes import known_code, language_name
-from newsroom.language.words import word_count
-from newsroom.models.replies import string, whole_numbers
+from newsroom.models.schemas import Schema, picked
 from newsroom.options import RANGES
+from newsroom.passages.excerpts import answer_story
 from newsroom.passages.selection import best_passages, select_passages
 from newsroom.records import Article, CheckReport, Dossier, Edition, Focus, Passage, Story
-from newsroom.research.assignment import STYLES
 from newsroom.text import counted
-from newsroom.writing import answers, proofreading
-from newsroom.writing.assembly import tally
-from newsroom.writing.citations import closest_passages, defused, numbered, read_copy
+from newsroom.writing.assembly import tally, with_stories, without_stories
+from newsroom.writing.citations import defused, numbered
+from newsroom.writing.pipeline import Attempt, Draft, Written, settle_draft, write_draft
 from newsroom.writing.proofreading import Copy, tokens_for
+from newsroom.writing.stories import length
 from newsroom.writing.translation import translate
 
 SHORTER, LONGER = 0.6, 1.6
 LEAST_WORDS = 20
 AT_ONCE = 6
 WHICH_STORY = "Which story do you mean?"
-ACTIONS = (
-    Action(
-        "revise",
-        'Rewrite as the reader asks. stories: their numbers, or "all". words: the new length in all, or "".',
-        ("stories", "words"),
-    ),
-    Action("drop", "Remove the stories with these numbers.", ("stories",)),
-    Action("translate", "Translate everything into this language.", ("language",)),
-    Action("undo", "Take back the last change."),
-)
-
-
-@dataclass(frozen=True)
-class Rewrite:
-    story: Story
-    copy: Copy | None = None
-    failure: str = ""
-    """Why the story is the old one, at most trimmed."""
 
 
 def edit(turn: AgentTurn) -> Command[str]:
     message, edition = turn.wish, working_copy(turn.talk)
     turn.context.say("work", "editor", "Reading your note")
-    work = turn.consult(turn.prompt("chat_editor"), actions=ACTIONS)
+    work = turn.consult("chat_editor", actions=(Revise, Drop, Translate, Undo))
     if instead := turn.unless_mine(work):
         return instead
     if edition is None:
@@ -63,55 +43,31 @@ def edit(turn: AgentTurn) -> Command[str]:
     return turn.reply(_carry_out(turn, edition, work.choice or intents.edit_wanted(message)))
 
 
-def _carry_out(turn: AgentTurn, edition: Edition, choice: Choice) -> ChatReply:
-    if choice.name == "undo":
+def _carry_out(turn: AgentTurn, edition: Edition, choice: Schema) -> ChatReply:
+    if isinstance(choice, Translate):
+        return _translate(turn, edition, choice.language)
+    if not isinstance(choice, Revise | Drop):
         if (previous := turn.talk["previous"]) is None:
             return ChatReply("There is nothing to undo.")
         return ChatReply("Here it is as it was.", revision=revised(turn, previous, previous.stories))
-    if choice.name == "translate":
-        return _translate(turn, edition, string(choice.arguments.get("language")))
     count = len(edition.stories)
-    numbers = whole_numbers(choice.arguments.get("stories"), most=RANGES["stories"][1])
-    numbers = numbers or intents.story_numbers(turn.wish, count)
-    if not numbers and string(choice.arguments.get("stories")).lower() != "all":
-        numbers = intents.stories_by_subject(turn.wish, [story.headline for story in edition.stories])
+    numbers = choice.stories or intents.story_numbers(turn.wish, count)
+    numbers = numbers or intents.stories_by_subject(turn.wish, [story.headline for story in edition.stories])
     if any(not 1 <= number <= count for number in numbers):
         return ChatReply(f"There {'is' if count == 1 else 'are'} only {counted(count, 'story', 'stories')}.")
-    if choice.name == "drop":
-        return _drop(turn, edition, numbers)
-    return _revise(turn, edition, numbers or range(1, count + 1), choice)
+    if isinstance(choice, Revise):
+        return _revise(turn, edition, numbers or range(1, count + 1), choice)
+    if len(numbers) in (0, count):
+        return ChatReply("That would leave no story." if numbers else WHICH_STORY)
+    return ChatReply(
+        f"I dropped {_named(numbers)}.",
+        revision=replace(without_stories(edition, numbers), id=turn.context.run_id),
+    )
 
 
 def revised(turn: AgentTurn, edition: Edition, stories: Sequence[Story]) -> Edition:
     """A new edition, so that the old one stays in the archive."""
-    titled = edition.kind in ("feature", "answer") or edition.headline != edition.stories[0].headline
-    excerpts = any(story.excerpts for story in stories)
-    gaps = tuple(gap for gap in edition.gaps if excerpts or " as excerpts, because " not in gap)
-    return replace(
-        edition,
-        id=turn.context.run_id,
-        stories=tuple(stories),
-        headline=edition.headline if titled else stories[0].headline,
-        gaps=gaps,
-        status="partial" if edition.status == "partial" and gaps else "complete",
-    )
-
-
-def _drop(turn: AgentTurn, edition: Edition, numbers: Sequence[int]) -> ChatReply:
-    kept = [story for number, story in enumerate(edition.stories, 1) if number not in numbers]
-    if not numbers or not kept:
-        return ChatReply("That would leave no story." if numbers else WHICH_STORY)
-    revision = revised(turn, edition, kept)
-    if edition.kind == "feature" and not _headline_stands(edition, kept):
-        revision = replace(revision, headline=kept[0].headline or edition.topic)
-    return ChatReply(f"I dropped {_named(numbers)}.", revision=revision)
-
-
-def _headline_stands(feature: Edition, kept: Sequence[Story]) -> bool:
-    """Whether the sections that are left still cite what the feature's headline rests on."""
-    before = [passage for story in feature.stories for passage in cited(story)]
-    evidence = closest_passages(feature.headline, before, most=MOST_HEADLINE_PASSAGES)
-    return {passage for story in kept for passage in cited(story)}.issuperset(evidence)
+    return replace(with_stories(edition, stories), id=turn.context.run_id)
 
 
 def _translate(turn: AgentTurn, edition: Edition, language: str) -> ChatReply:
@@ -119,63 +75,59 @@ def _translate(turn: AgentTurn, edition: Edition, language: str) -> ChatReply:
         return ChatReply("Which language would you like?")
     if code == edition.language:
         return ChatReply(f"It is in {language_name(code)} already.")
-    fresh = replace(revised(turn, edition, edition.stories), status="complete", language=code)
+    fresh = replace(revised(turn, edition, edition.stories), language=code)
     done = translate(turn.context, fresh, [True] * len(fresh.stories))
-    note = f"Here it is in {language_name(code)}."
-    note += " Quotations stay in their own words." * any(s.excerpt for t in done.stories for s in t.sentences)
-    if done.status == "partial":
-        return ChatReply(f"{note} {done.gaps[-1]}", revision=done, status="partial")
-    return ChatReply(note, revision=replace(done, status="partial") if edition.status == "partial" else done)
+    notes = [f"Here it is in {language_name(code)}."]
+    if any(sentence.excerpt for story in done.stories for sentence in story.sentences):
+        notes.append("Quotations stay in their own words.")
+    failed = done.gaps[len(fresh.gaps) :]
+    return ChatReply(" ".join([*notes, *failed]), revision=done, status="partial" if failed else "complete")
 
 
 def _length(stories: Sequence[Story]) -> int:
-    return sum(word_count(sentence.text) for story in stories for sentence in story.sentences)
+    return sum(length(story.sentences) for story in stories)
 
 
-def _scale(message: str, choice: Choice, length: int) -> float:
+def _scale(message: str, choice: Revise, words: int) -> float:
     """The reader's own figure counts first, then the model's, then "shorter" or "longer"."""
-    most = RANGES["words"][1]
-    said = [figure.replace(",", "") for figure in intents.WORDS.findall(message)]
     usual = SHORTER if intents.SHORTER.search(message) else LONGER if intents.LONGER.search(message) else 1
-    if figures := whole_numbers(said, most=most):
-        return figures[0] / max(1, length)
-    scale = next((n / max(1, length) for n in whole_numbers(choice.arguments.get("words"), most=most)), usual)
+    asked = [int(figure.replace(",", "")) for figure in intents.WORDS.findall(message)]
+    wanted = next((n for n in (*asked, choice.words) if n and n <= RANGES["words"][1]), None)
+    scale = wanted / max(1, words) if wanted else usual
     # A model's figure may refine the reader's word, but not contradict it.
-    return scale if usual == 1 or (scale - 1) * (usual - 1) > 0 else usual
+    return scale if wanted in asked or usual == 1 or (scale - 1) * (usual - 1) > 0 else usual
 
 
-def _revise(turn: AgentTurn, edition: Edition, numbers: Sequence[int], choice: Choice) -> ChatReply:
-    context, chosen = turn.context, [edition.stories[number - 1] for number in numbers]
+def _revise(turn: AgentTurn, edition: Edition, numbers: Sequence[int], choice: Revise) -> ChatReply:
+    context, chosen = turn.context, picked(edition.stories, numbers)
     scale = _scale(turn.wish, choice, _length(chosen))
-    articles = turn.chat_context.library.shelf(context, edition, turn.talk["answer"]).articles
-    rewrites: list[Rewrite] = []
-    for start in range(0, len(chosen), AT_ONCE):
-        jobs = [partial(_rewrite, turn, edition, s, articles, scale) for s in chosen[start : start + AT_ONCE]]
-        rewrites += [future.result() for future in list(map(in_background, jobs))]
-    by_number = dict(zip(numbers, rewrites, strict=True))
-    stories = [by_number[n].story if n in by_number else story for n, story in enumerate(edition.stories, 1)]
+    articles = turn.chat_context.library.shelf(context.research, edition, turn.talk["answer"]).articles
+    rewritten = side_by_side(partial(_rewrite, turn, edition, articles, scale), chosen, at_once=AT_ONCE)
+    drafts = dict(zip(numbers, rewritten, strict=True))
+    stories = [
+        (drafts[n].story if n in drafts else None) or story for n, story in enumerate(edition.stories, 1)
+    ]
 
     notes = []
-    for reason in dict.fromkeys(rewrite.failure for rewrite in rewrites if rewrite.failure):
-        failed = [number for number, rewrite in by_number.items() if rewrite.failure == reason]
-        trimmed = any(stories[number - 1] != edition.stories[number - 1] for number in failed)
-        notes.append(
-            f"I could not rewrite {_named(failed)}: {reason}." + " I cut from the end instead." * trimmed
-        )
+    for reason in dict.fromkeys(draft.failure for draft in rewritten if draft.failure):
+        failed = [number for number, draft in drafts.items() if draft.failure == reason]
+        notes.append(f"I could not rewrite {_named(failed)}: {reason}.")
+        if picked(stories, failed) != picked(edition.stories, failed):
+            notes.append("I cut from the end instead.")
     if tuple(stories) == edition.stories:
         return ChatReply(" ".join([*notes, "Nothing has changed."]), status="partial")
 
-    revision = revised(turn, edition, stories)
-    if copies := [rewrite.copy for rewrite in rewrites if rewrite.copy and not rewrite.failure]:
-        old, new = edition.checks, tally(copies)
+    revision, passed = (
+        revised(turn, edition, stories),
+        {n: draft for n, draft in drafts.items() if not draft.failure},
+    )
+    if passed:
+        old, new = edition.checks, tally([draft.copy for draft in passed.values() if draft.copy])
         layers = tuple(dict.fromkeys(old.layers + new.layers))
         checks = CheckReport(layers, old.mended + new.mended, old.cut + new.cut)
         revision = replace(revision, writer=turn.model.name, checks=checks)
     foreign = [
-        n in by_number
-        and not by_number[n].failure
-        and answers.written_in(story, articles) != edition.language
-        for n, story in enumerate(stories, 1)
+        n in passed and written_in(story, articles) != edition.language for n, story in enumerate(stories, 1)
     ]
     if any(foreign):
         revision = translate(context, revision, foreign)
@@ -186,44 +138,44 @@ def _revise(turn: AgentTurn, edition: Edition, numbers: Sequence[int], choice: C
 
 
 def _rewrite(
-    turn: AgentTurn, edition: Edition, story: Story, articles: Sequence[Article], scale: float
-) -> Rewrite:
+    turn: AgentTurn, edition: Edition, articles: Sequence[Article], scale: float, story: Story
+) -> Draft:
+    """If it fails, its story is the old one, at most trimmed."""
     context, model = turn.context, turn.model
-    words = max(LEAST_WORDS, round(scale * _length([story])))
+    words = max(LEAST_WORDS, round(scale * length(story.sentences)))
     passages = _evidence(turn, story, articles, words if scale >= 1 else 0)
     context.say("work", "editor", f"Rewriting “{story.headline}” in about {words} words")
-    copy = None
-    try:
-        if passages:
-            reply = model.ask(
-                "chat_revise",
-                max_tokens=tokens_for(words),
-                passages=numbered(passages),
-                story="\n".join([defused(story.headline), *(defused(s.text) for s in story.sentences)]),
-                wish=turn.wish,
-                words=words,
-                style=context.voice(edition.style if edition.style in STYLES else "wire"),
-            )
-            headline, sentences = read_copy(reply, passages)
-            headline = "" if edition.kind == "answer" else headline
-            copy = answers.proofread_sentences(context, headline, sentences, passages, words=words)
-            copy = proofreading.verify(context, model, copy)
-        failure = copy.failure if copy else "it has no text to work from"
-    except LimitError as error:
-        failure = error.message[:1].lower() + error.message[1:].rstrip(".")
-    if failure or copy is None:
-        return Rewrite(_trimmed(story, words) if scale < 1 else story, copy, failure)
-    written = replace(story, headline=copy.headline or story.headline, sentences=copy.kept)
-    if edition.kind == "answer":
-        written = answers.story_from(story.headline, copy.kept)
-    return Rewrite(_trimmed(written, words) if scale < 1 else written, copy)
+
+    def compose(attempt: Attempt) -> Written | None:
+        if not passages or attempt.share < 1:
+            return None
+        reply = model.ask(
+            "chat_revise",
+            max_tokens=tokens_for(words),
+            passages=numbered(passages),
+            story="\n".join([defused(story.headline), *(defused(s.text) for s in story.sentences)]),
+            wish=turn.wish,
+            words=words,
+            style=context.voice(edition.style),
+        )
+        return Written(reply, passages, words)
+
+    def tell(copy: Copy) -> Story:
+        if edition.kind == "answer":
+            return answer_story(story.headline, copy.kept)
+        return replace(story, headline=copy.headline or story.headline, sentences=copy.kept)
+
+    draft = settle_draft(context, model, write_draft(context, model, compose, news=False), tell)
+    failure = draft.limit[:1].lower() + draft.limit[1:].rstrip(".") or draft.failure
+    told = draft.story or story
+    return replace(draft, story=_trimmed(told, words) if scale < 1 else told, failure=failure)
 
 
 def _evidence(turn: AgentTurn, story: Story, articles: Sequence[Article], more_for: int) -> list[Passage]:
     """What the story cites and, unless it is to shrink, what the reader asks about and what adds most."""
-    passages = cited(story)
+    passages = list(story.cited)
     if more_for:
-        room = answers.evidence_words(turn.model, more_for) // 2
+        room = evidence_words(turn.model, more_for) // 2
         last = [exchange.subject for exchange in turn.talk["history"][-1:]]
         for question in filter(None, [intents.subject_of(turn.wish), *last]):
             passages += best_passages(question, articles, words=room // 2)
@@ -237,7 +189,7 @@ def _evidence(turn: AgentTurn, story: Story, articles: Sequence[Article], more_f
 def _trimmed(story: Story, words: int) -> Story:
     """News is written to be cut from the end, and what remains has been checked."""
     kept = list(story.sentences)
-    while len(kept) > 1 and _length([replace(story, sentences=tuple(kept))]) > words * 1.1:
+    while len(kept) > 1 and length(kept) > words * 1.1:
         kept.pop()
     return replace(story, sentences=tuple(kept))
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from newsroom.agents.chat.actions import Drop, RemoveAd, Revise, Translate, Undo, WriteAd
 from newsroom.agents.chat.roster import ADS_WRITER, BUILT_IN, EDITOR, ChatAgent
-from newsroom.agents.tool_loop import Choice
 from newsroom.language.codes import known_code
+from newsroom.language.figures import any_of
+from newsroom.language.numerals import CARDINALS, ORDINALS
 from newsroom.language.words import stem_list, terms
+from newsroom.models.schemas import Schema
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = rf"(?:\d{{1,4}}|{'|'.join(_CARDINALS)})\b"
+_PLACES = {word: int(value) for word, value in (ORDINALS | CARDINALS).items()}
+_NUMBER = rf"(?:\d{{1,4}}|{any_of(CARDINALS)})\b"
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -21,9 +23,7 @@ _COURTESY = _pattern(
     r"^(?:(?:ok(?:ay)?|now|and|then|but|also|please|thanks|(?:can|could|would|will) you)\b[ ,.]*)+"
 )
 _NUMBERED = _pattern(rf"\b(?:stor(?:y|ies)|sections?|items?) #?({_NUMBER}(?:(?:, ?| and |, and ){_NUMBER})*)")
-_PLACED = _pattern(
-    rf"\b({'|'.join(_ORDINALS)}|last|top|lead)(?= (?:and (?:the )?\w+ )?(?:stor|section|one\b))"
-)
+_PLACED = _pattern(rf"\b({any_of(ORDINALS)}|last|top|lead)(?= (?:and (?:the )?\w+ )?(?:stor|section|one\b))")
 _THE_TEXT = (
     r"(?:it|this|that|them|everything"
     r"|(?:the )?(?:\w+ )?(?:stor(?:y|ies)|sections?|edition|answer|headline|lead))"
@@ -78,8 +78,7 @@ def named_desks(message: str, desks: Sequence[ChatAgent]) -> list[ChatAgent]:
 
 def story_numbers(message: str, count: int) -> list[int]:
     """The stories that it names, from 1, whether or not they exist."""
-    places = {word: n for words in (_ORDINALS, _CARDINALS) for n, word in enumerate(words, 1)}
-    places |= {"top": 1, "lead": 1, "last": count}
+    places = _PLACES | {"top": 1, "lead": 1, "last": count}
     said = [word for listed in _NUMBERED.findall(message) for word in re.findall(_NUMBER, listed.lower())]
     said += [word.lower() for word in _PLACED.findall(message)]
     return list(dict.fromkeys(int(word) if word.isdecimal() else places.get(word, 0) for word in said))
@@ -96,20 +95,20 @@ def _language(bare: str) -> str:
     return match[1] if (match := _LANGUAGE.match(bare)) and len(match[1]) > 3 and known_code(match[1]) else ""
 
 
-def edit_wanted(message: str) -> Choice:
+def edit_wanted(message: str) -> Schema:
     """The call that the editor's model would have made."""
     if _UNDOES.match(bare := _bare(message)):
-        return Choice("undo", {})
+        return Undo()
     if language := _language(bare):
-        return Choice("translate", {"language": language})
-    return Choice("drop" if _DROPS.match(bare) else "revise", {})
+        return Translate(language=language)
+    return Drop() if _DROPS.match(bare) else Revise()
 
 
-def ad_wanted(message: str) -> Choice:
+def ad_wanted(message: str) -> WriteAd | RemoveAd:
     """The call that the ads writer's model would have made."""
     if _NO_AD.match(_bare(message)):
-        return Choice("remove_ad", {})
-    return Choice("write_ad", {"sponsor": match[1] if (match := _SPONSOR.search(message)) else ""})
+        return RemoveAd()
+    return WriteAd(sponsor=match[1] if (match := _SPONSOR.search(message)) else "")
 
 
 def subject_of(message: str) -> str:

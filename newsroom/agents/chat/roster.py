@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from newsroom.agents.tools import DESCRIPTIONS
+from newsroom.agents.tools import TOOLS
 from newsroom.config import Config, Table
 from newsroom.settings import likely
 
@@ -26,13 +26,9 @@ class ChatAgent:
     role: str = "correspondent"
     """Whose model it uses if it has none of its own."""
 
-    @property
-    def transfer(self) -> str:
-        return f"transfer_to_{self.key}"
-
 
 CORRESPONDENT = ChatAgent(
-    "correspondent", "correspondent", "Answers questions and finds facts.", tools=tuple(DESCRIPTIONS)
+    "correspondent", "correspondent", "Answers questions and finds facts.", tools=tuple(TOOLS)
 )
 EDITOR = ChatAgent(
     "editor",
@@ -68,8 +64,8 @@ def _desk(table: Table, count: int) -> ChatAgent:
         )
     tools = tuple(dict.fromkeys(tool.lower() for tool in table.texts("tools")))
     for tool in tools:
-        if tool not in DESCRIPTIONS:
-            raise table.mistake("tools names one that does not exist.", likely(tool, tuple(DESCRIPTIONS)))
+        if tool not in TOOLS:
+            raise table.mistake("tools names one that does not exist.", likely(tool, tuple(TOOLS)))
     model = table.text("model") or ""
     if model.lower() == "builtin":
         raise table.mistake("a desk needs a model, and builtin only picks excerpts.", "Leave model out.")
@@ -80,7 +76,7 @@ def _desk(table: Table, count: int) -> ChatAgent:
         " ".join((texts["name"] or table.name).split()),
         " ".join(texts["description"].split()),
         texts["prompt"],
-        tools if "tools" in table.values else tuple(DESCRIPTIONS),
+        tools if "tools" in table.values else tuple(TOOLS),
         model,
         tuple(_beside(table.path, source) for source in table.texts("sources")),
     )

@@ -7,16 +7,17 @@ from itertools import pairwise
 from langgraph.graph import END
 from langgraph.types import Command
 
+from newsroom.agents.chat.actions import transfer_to
 from newsroom.agents.chat.intents import named_desks, obvious_desk
 from newsroom.agents.chat.remarks import SAY_MORE, is_question_back, vetted_question
 from newsroom.agents.chat.roster import CORRESPONDENT, ChatAgent
 from newsroom.agents.chat.state import ChatContext, ChatReply, ChatState, Exchange, working_copy
 from newsroom.agents.context import RunContext
 from newsroom.agents.tool_loop import AgentResult, AgentTask, model_for, work_on
-from newsroom.agents.tools import Action, ToolScope
+from newsroom.agents.tools import ToolScope
 from newsroom.language.words import word_count
 from newsroom.models.client import Model, estimate_tokens
-from newsroom.records import Passage
+from newsroom.models.schemas import Schema
 from newsroom.text import shorten
 from newsroom.writing.citations import defused
 
@@ -53,45 +54,40 @@ class AgentTurn:
         for last in self.talk["history"][-1:]:
             brief = word_count(self.message) <= MOST_REJOINDER_WORDS and not self.message.endswith("?")
             if last.asked and last.desk == self.desk.name and brief and not obvious_desk(self.message):
-                return f"{last.message}: {'story ' * self.message.isdecimal()}{self.message}"
+                return f"{last.message}: {'story ' if self.message.isdecimal() else ''}{self.message}"
         return self.message
 
     @property
     def readers_words(self) -> list[str]:
         return [*(exchange.message for exchange in self.talk["history"]), self.message]
 
-    def prompt(self, name: str, **fields: object) -> str:
-        return self.context.models.prompts.render(
-            name, stories=self._stories(), history=self._history(), message=self.message, **fields
-        )
-
     def consult(
         self,
         prompt: str,
+        task: AgentTask | None = None,
         *,
-        actions: Sequence[Action] = (),
-        scope: ToolScope | None = None,
-        passages: Sequence[Passage] = (),
-        max_tokens: int = ACTION_TOKENS,
-        with_tools: bool = True,
+        actions: Sequence[type[Schema]] = (),
+        **fields: object,
     ) -> AgentResult:
-        desk, order = self.desk, self.context.order
-        transfers = [Action(other.transfer, other.description) for other in self.open_desks]
-        task = AgentTask(
-            desk.role,
-            prompt,
-            max_tokens,
-            scope or ToolScope(order.focus(""), order.window(self.context.now), self.message),
-            desk.tools if with_tools else (),
-            tuple(passages),
-            actions=(*actions, *transfers) if with_tools else (),
-            agent=desk.name,
-            model=desk.model,
+        """Ask the desk's model. With no `task`, all that it can do is act, transfer or ask."""
+        context, desk = self.context, self.desk
+        filled = context.models.prompts.prompt(
+            prompt, stories=self._stories(), history=self._history(), message=self.message, **fields
         )
-        return work_on(self.context, task)
+        scope = ToolScope(context.order.focus(""), context.order.window(context.now), self.message)
+        if task is None or task.tools:
+            actions = (*actions, *map(transfer_to, self.open_desks))
+        task = task or AgentTask(desk.role, filled, ACTION_TOKENS, scope, ())
+        tools = tuple(name for name in task.tools if name in desk.tools)
+        return work_on(
+            context,
+            replace(
+                task, prompt=filled, tools=tools, actions=tuple(actions), agent=desk.name, model=desk.model
+            ),
+        )
 
     def transferred(self, work: AgentResult) -> ChatAgent | None:
-        return next((d for d in self.open_desks if work.choice and work.choice.name == d.transfer), None)
+        return next((d for d in self.open_desks if isinstance(work.choice, transfer_to(d))), None)
 
     def first_untried(self, desks: Sequence[ChatAgent | None]) -> ChatAgent | None:
         return next((d for d in desks if d and d in self.open_desks and d.key not in self.route), None)
@@ -167,6 +163,7 @@ class AgentTurn:
 
 
 def _context_of(desk: ChatAgent, context: RunContext) -> RunContext:
-    """A desk with sources of its own, or without the search tool, searches as little as a command would."""
+    """A desk with its own sources reads those, and one without the search tool does not search."""
     order = replace(context.order, sources=desk.sources or context.order.sources)
-    return replace(context, order=order if "search" in desk.tools else replace(order, search="none"))
+    order = order if "search" in desk.tools else replace(order, search="none")
+    return replace(context, research=replace(context.research, order=order))

@@ -14,12 +14,12 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
 from newsroom.agents.feature.planning import consult
 from newsroom.agents.feature.points import background, read_chart
+from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.searching import dig, held_articles, without_subject
 from newsroom.agents.feature.series import Series, series_in
 from newsroom.agents.feature.state import ChartOutput, FeatureState, ResearchOutput
 from newsroom.errors import LimitError
 from newsroom.language.dates import amounts
-from newsroom.models.replies import string
 from newsroom.passages.selection import best_passages
 from newsroom.records import Passage, Sentence
 from newsroom.text import counted, shorten
@@ -84,14 +84,15 @@ def chart_maker(
         context,
         "chart maker",
         "feature_chart",
+        ChartReply,
         max_tokens=REPLY_TOKENS,
         topic=team["assignment"].topic or "the reader's own sources",
         pad=_written_out(pad),
         turn="This is your last turn: do not ask for more." if last else "",
     )
     update: ChartState = {"turns": turns, "shortfalls": shortfalls}
-    if not said.get("points"):
-        if (need := shorten(string(said.get("ask")), MOST_ASK_CHARACTERS)) and not last:
+    if not said.points:
+        if (need := shorten(said.ask, MOST_ASK_CHARACTERS)) and not last:
             context.say("handoff", "chart maker", f"To the researcher: {need}")
             return Command(goto="researcher", update=update | {"pad": [ScratchpadEntry("chart maker", need)]})
         context.say("done", "chart maker", "No more to chart" if "chart" in team else "No chart")

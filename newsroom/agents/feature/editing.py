@@ -2,26 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import consult, objects, wishes
-from newsroom.agents.feature.printing import (
-    MOST_HEADLINE_PASSAGES,
-    PrintedSection,
-    cited,
-    labelled_text,
-    printed_sections,
-    without,
-)
+from newsroom.agents.feature.planning import consult, wishes
+from newsroom.agents.feature.printing import PrintedSection, labelled_text, printed_sections, without
+from newsroom.agents.feature.replies import EditReply
 from newsroom.agents.feature.state import FeatureState, Section, WritingOutput
 from newsroom.errors import LimitError
-from newsroom.models.replies import string, whole_numbers
+from newsroom.models.schemas import picked
 from newsroom.records import Sentence, Story
 from newsroom.text import counted, shorten
 from newsroom.writing import proofreading
 from newsroom.writing.citations import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
+from newsroom.writing.stories import MOST_HEADLINE_PASSAGES, length
 
 REPLY_TOKENS = 500
 MOST_REWRITES = 4
@@ -46,6 +40,7 @@ def read_whole(piece: FeatureState, context: RunContext) -> tuple[WritingOutput,
         context,
         "editor",
         "feature_edit",
+        EditReply,
         max_tokens=REPLY_TOKENS,
         topic=assignment.topic or "the reader's own sources",
         piece=labelled_text(made, words=lengths.words_that_fit(context)),
@@ -58,13 +53,8 @@ def read_whole(piece: FeatureState, context: RunContext) -> tuple[WritingOutput,
         for number, printed in enumerate(made, 1)
         for place, sentence in enumerate(printed.story.sentences, 1)
     }
-    listed = said.get("cut")
-    cuts = (
-        [labelled[str(label)][1] for label in listed if str(label) in labelled]
-        if isinstance(listed, list)
-        else []
-    )
-    order = [made[number - 1].section.key for number in whole_numbers(said.get("order"), most=len(made))]
+    cuts = [labelled[label][1] for label in said.cut if label in labelled]
+    order = [printed.section.key for printed in picked(made, said.order)]
     update: WritingOutput = {
         "sections": {printed.section.key: _trimmed(printed.section, cuts) for printed in made},
         # A list that leaves sections out is a slip, not an order.
@@ -81,14 +71,13 @@ def _trimmed(section: Section, cuts: Sequence[Sentence]) -> Section:
     return _retold(section, without(story, lambda sentence: sentence in allowed))
 
 
-def _titles(said: dict[str, Any], made: Sequence[PrintedSection]) -> list[Change]:
-    everything = [passage for printed in made for passage in cited(printed.story)]
-    wanted = {"": (string(said.get("headline")), everything)}
-    for item in objects(said.get("headings")):
-        for number in whole_numbers(item.get("section"), most=len(made))[:1]:
-            printed = made[number - 1]
-            if string(item.get("text")) != printed.story.headline:
-                wanted[printed.section.key] = (string(item.get("text")), cited(printed.story))
+def _titles(said: EditReply, made: Sequence[PrintedSection]) -> list[Change]:
+    everything = [passage for printed in made for passage in printed.story.cited]
+    wanted = {"": (said.headline, everything)}
+    for item in said.headings:
+        for printed in picked(made, item.section)[:1]:
+            if item.text != printed.story.headline:
+                wanted[printed.section.key] = (item.text, list(printed.story.cited))
     changes = []
     for key, (text, passages) in wanted.items():
         title, _ = read_copy(text, passages)
@@ -99,16 +88,16 @@ def _titles(said: dict[str, Any], made: Sequence[PrintedSection]) -> list[Change
     return changes
 
 
-def _rewrites(said: dict[str, Any], labelled: Mapping[str, tuple[PrintedSection, Sentence]]) -> list[Change]:
+def _rewrites(said: EditReply, labelled: Mapping[str, tuple[PrintedSection, Sentence]]) -> list[Change]:
     changes = {}
-    for item in objects(said.get("rewrite"))[:MOST_REWRITES]:
-        if (label := str(item.get("sentence"))) not in labelled:
+    for item in said.rewrite[:MOST_REWRITES]:
+        if (label := item.sentence) not in labelled:
             continue
         printed, old = labelled[label]
-        written = read_paragraph(string(item.get("text")).replace("**", ""), old.citations)
+        written = read_paragraph(item.text.replace("**", ""), old.citations)
         if len(written) == 1 and written[0].text != old.text and not old.excerpt:
             new = Sentence(written[0].text, old.citations)
-            (ruled,) = proofreading.proofread("", [new], old.citations, words=lengths.length([new])).sentences
+            (ruled,) = proofreading.proofread("", [new], old.citations, words=length([new])).sentences
             changes[label] = Change(ruled, printed.section.key, old.text)
     return list(changes.values())
 

@@ -5,25 +5,21 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.editor import (
-    EVIDENCE_PER_WORD,
-    LEAST_EVIDENCE_WORDS,
-    PROMPT_TOKENS,
-    TOKENS_PER_EVIDENCE_WORD,
-    story_cost,
-)
 from newsroom.agents.feature.state import Angle
 from newsroom.language.words import terms, word_count
 from newsroom.passages.salience import repeats
-from newsroom.records import Passage, Sentence
-from newsroom.research.assignment import STORY_STRETCH, Assignment
+from newsroom.records import STORY_STRETCH, Assignment, Passage
+from newsroom.writing.pipeline import (
+    EVIDENCE_PER_WORD,
+    LEAST_EVIDENCE_WORDS,
+    evidence_that_fits,
+    story_cost,
+)
 
 SECTION_WORDS = 320
 LEAST_SECTION_WORDS = 75
 MOST_SECTIONS = 12
 PLANNING_TOKENS = 1_500
-# A word of evidence takes room in the prompt, and again in the reply.
-TOKENS_PER_WORD_SHOWN = TOKENS_PER_EVIDENCE_WORD + 1.25
 
 
 def sections_wanted(assignment: Assignment) -> int:
@@ -34,7 +30,7 @@ def sections_wanted(assignment: Assignment) -> int:
 def words_that_fit(context: RunContext, role: str = "editor") -> int:
     """How much text one prompt can show that desk's model."""
     model = context.models.model(role) or context.models.require("editor", purpose="A feature")
-    return max(LEAST_EVIDENCE_WORDS, int((model.context_tokens - PROMPT_TOKENS) / TOKENS_PER_WORD_SHOWN))
+    return evidence_that_fits(model)
 
 
 def evidence_wanted(context: RunContext, assignment: Assignment) -> int:
@@ -46,10 +42,6 @@ def evidence_wanted(context: RunContext, assignment: Assignment) -> int:
 def worth_planning(assignment: Assignment) -> int:
     """The least budget that pays for a plan and still for one checked section."""
     return PLANNING_TOKENS + story_cost(assignment.words // sections_wanted(assignment))
-
-
-def length(texts: Iterable[Passage | Sentence]) -> int:
-    return sum(word_count(one.text) for one in texts)
 
 
 def within(passages: Iterable[Passage], words: int) -> tuple[Passage, ...]:

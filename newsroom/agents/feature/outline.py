@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.editor import WORDS_PER_EVIDENCE
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import consult, objects, wishes
+from newsroom.agents.feature.planning import consult, wishes
+from newsroom.agents.feature.replies import OutlineReply
 from newsroom.agents.feature.searching import held_articles
 from newsroom.agents.feature.state import Angle, FeatureState, Section, WritingOutput
-from newsroom.models.replies import string, whole_numbers
 from newsroom.records import Article, Dossier, Passage
+from newsroom.research.service import in_turn
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import defused
+from newsroom.writing.pipeline import WORDS_PER_EVIDENCE
+from newsroom.writing.stories import length
 
 PREVIEW_CHARACTERS = 300
 TOKENS_PER_SECTION = 50
@@ -31,6 +32,7 @@ def draw_up(piece: FeatureState, context: RunContext) -> WritingOutput:
         context,
         "outliner",
         "feature_outline",
+        OutlineReply,
         max_tokens=TOKENS_PER_SECTION * (len(angles) + 1),
         leaving=lengths.worth_planning(assignment),
         topic=assignment.topic or "the reader's own sources",
@@ -39,12 +41,11 @@ def draw_up(piece: FeatureState, context: RunContext) -> WritingOutput:
     )
     left = dict(enumerate(angles, 1))
     outlined = []
-    for item in objects(said.get("sections")):
-        numbers = [n for n in whole_numbers(item.get("angles"), most=len(angles)) if n in left]
+    for item in said.sections:
+        numbers = [n for n in item.angles if n in left]
         if joined := [left.pop(number) for number in numbers[:MOST_ANGLES_JOINED]]:
-            brief = shorten(string(item.get("brief")), MOST_BRIEF_CHARACTERS) or joined[0].name
-            by_rank = chain.from_iterable(zip_longest(*(angle.passages for angle in joined)))
-            outlined.append(Angle(brief, passages=tuple(filter(None, by_rank))))
+            brief = shorten(item.brief, MOST_BRIEF_CHARACTERS) or joined[0].name
+            outlined.append(Angle(brief, passages=tuple(in_turn([angle.passages for angle in joined]))))
     # An angle that the model forgot was still researched, and runs last.
     return _sections([*outlined, *left.values()], piece, context) | {"shortfalls": shortfalls}
 
@@ -56,17 +57,17 @@ def as_researched(piece: FeatureState, context: RunContext) -> WritingOutput:
 
 def _preview(angle: Angle) -> str:
     opening = shorten(" ".join(passage.text for passage in angle.passages), PREVIEW_CHARACTERS)
-    return defused(f"{angle.name} ({lengths.length(angle.passages)} words of evidence): {opening}")
+    return defused(f"{angle.name} ({length(angle.passages)} words of evidence): {opening}")
 
 
 def _sections(angles: Sequence[Angle], piece: FeatureState, context: RunContext) -> WritingOutput:
     shares = [lengths.within(angle.passages, lengths.words_that_fit(context)) for angle in angles]
-    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(lengths.length, shares)))
+    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(length, shares)))
     read = {article.source.url: article for article in held_articles(piece["findings"])}
     sections = {}
     for number, (angle, share) in enumerate(zip(angles, shares, strict=True), 1):
         passages, cuttings = _by_source(share, read)
-        words = max(LEAST_WORDS, int(pace * lengths.length(passages)))
+        words = max(LEAST_WORDS, int(pace * length(passages)))
         sections[str(number)] = Section(str(number), angle.name, passages, cuttings, words)
     return {"sections": sections, "order": tuple(sections)}
 

@@ -1,11 +1,11 @@
 """Model calls that the piece can do without: whatever goes wrong, code has a default."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 from newsroom.agents.context import RunContext
 from newsroom.errors import LimitError
-from newsroom.models.replies import json_object
+from newsroom.models.schemas import Schema
 
 # Each agent of a feature uses the model of one of the newsroom's desks.
 DESKS = {
@@ -15,30 +15,32 @@ DESKS = {
     "chart maker": "editor",
     "reviewer": "supervisor",
 }
+S = TypeVar("S", bound=Schema)
 
 
 def consult(
-    context: RunContext, agent: str, prompt: str, *, max_tokens: int, leaving: int = 0, **fields: object
-) -> tuple[dict[str, Any], frozenset[str]]:
-    """The reply's JSON object, empty if there is none, and any limit that stood in its way.
+    context: RunContext,
+    agent: str,
+    prompt: str,
+    schema: type[S],
+    *,
+    max_tokens: int,
+    leaving: int = 0,
+    **fields: object,
+) -> tuple[S, frozenset[str]]:
+    """The reply, or the schema's defaults if there is none; and any limit that stood in its way.
 
     `leaving` is how many tokens must be kept for work that matters more.
     """
     if (model := context.models.model(DESKS[agent])) is None:
-        return {}, frozenset()
+        return schema(), frozenset()
     if context.budget.tokens_left < leaving:
-        return {}, frozenset({"The token budget was too small to plan the piece."})
+        return schema(), frozenset({"The token budget was too small to plan the piece."})
     try:
         reply = replace(model, agent=agent).ask(prompt, max_tokens=max_tokens, **fields)
     except LimitError as error:
-        return {}, frozenset({error.message})
-    return json_object(reply), frozenset()
-
-
-def objects(value: object) -> list[dict[str, Any]]:
-    """The objects in a JSON list, with lower-case keys."""
-    items = value if isinstance(value, list) else []
-    return [{key.lower(): part for key, part in item.items()} for item in items if isinstance(item, dict)]
+        return schema(), frozenset({error.message})
+    return context.read_reply(agent, reply, schema), frozenset()
 
 
 def wishes(instructions: tuple[str, ...]) -> str:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
-from newsroom.agents.feature.planning import objects
+from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.series import LEAST_POINTS, periods, things_counted
 from newsroom.checking.points import check_point
 from newsroom.checking.rules import check_headline, overlap
@@ -15,9 +14,9 @@ from newsroom.language.dates import amounts
 from newsroom.language.figures import figures
 from newsroom.language.numerals import SCALES, UNITS
 from newsroom.language.words import terms
-from newsroom.models.replies import string, whole_numbers
+from newsroom.models.schemas import picked
 from newsroom.records import Chart, Passage, Point
-from newsroom.text import one_line, shorten
+from newsroom.text import shorten
 
 MOST_POINTS = 20
 MOST_LABEL_CHARACTERS = 40
@@ -27,17 +26,17 @@ LEAST_LABEL_OVERLAP = 0.5
 _UNIT_WORD = re.compile(r"[^\W\d]+|[^\w\s]")
 
 
-def read_chart(said: dict[str, Any], passages: Sequence[Passage]) -> tuple[Chart | None, list[str]]:
+def read_chart(said: ChartReply, passages: Sequence[Passage]) -> tuple[Chart | None, list[str]]:
     """The chart of the points that pass the rules, if there are enough, and every fault found."""
-    title, unit = _text(said.get("title")), _text(said.get("unit"))
+    title, unit = said.title, said.unit
     points: dict[str, Point] = {}
     faults = []
-    for item in objects(said.get("points"))[:MOST_POINTS]:
-        label, value = _text(item.get("label")), _number(item.get("value"))
+    for item in said.points[:MOST_POINTS]:
+        label, value = item.label, _number(item.value)
         if not 0 < len(label) <= MOST_LABEL_CHARACTERS or value is None:
             faults.append("A point needs a short label and a number.")
             continue
-        named = [passages[number - 1] for number in whole_numbers(item.get("passage"), most=len(passages))]
+        named = picked(passages, item.passage)
         # Small models forget the passage's number. The figure must still be found in one.
         offers = [Point(label, value, passage) for passage in named or passages]
         if (point := next((offer for offer in offers if not _point_fault(offer, unit)), None)) is None:
@@ -50,7 +49,7 @@ def read_chart(said: dict[str, Any], passages: Sequence[Passage]) -> tuple[Chart
     if fault := _unit_fault(kept, unit) or _title_fault(title, background(kept, passages)):
         return None, [*faults, fault]
     title = title[0].upper() + title[1:] if title.split()[0].islower() else title
-    return _arranged(Chart(title, unit, kept, "line" if said.get("kind") == "line" else "bar")), faults
+    return _arranged(Chart(title, unit, kept, said.kind)), faults
 
 
 def background(points: Sequence[Point], passages: Sequence[Passage]) -> tuple[Passage, ...]:
@@ -59,18 +58,9 @@ def background(points: Sequence[Point], passages: Sequence[Passage]) -> tuple[Pa
     return tuple(passage for passage in passages if passage.source in sources)
 
 
-def _text(value: object) -> str:
-    """A year often comes as a number."""
-    return str(value) if type(value) is int else one_line(string(value))
-
-
-def _number(value: object) -> float | None:
-    if isinstance(value, str):
-        found = figures(value)
-        return found[0].value / found[0].scale if len(found) == 1 else None
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    return float(value) if abs(value) < 1e18 else None
+def _number(written: str) -> float | None:
+    found = figures(written)
+    return found[0].value / found[0].scale if len(found) == 1 else None
 
 
 def _point_fault(point: Point, unit: str) -> str:

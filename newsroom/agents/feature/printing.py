@@ -3,26 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from newsroom.agents.feature.lengths import length
 from newsroom.agents.feature.state import Section, WritingOutput, running
 from newsroom.language.figures import figures
 from newsroom.language.references import leans_back
 from newsroom.language.words import terms
 from newsroom.passages.salience import repeats
-from newsroom.records import Passage, Sentence, Story
+from newsroom.records import Sentence, Story
 from newsroom.writing.citations import defused
-
-MOST_HEADLINE_PASSAGES = 3
+from newsroom.writing.stories import length
 
 
 @dataclass(frozen=True)
 class PrintedSection:
     section: Section
     story: Story
-
-
-def cited(story: Story) -> list[Passage]:
-    return list(dict.fromkeys(passage for sentence in story.sentences for passage in sentence.citations))
 
 
 def without(story: Story, unwanted: Callable[[Sentence], bool]) -> Story:
@@ -52,7 +46,7 @@ def printed_sections(piece: WritingOutput) -> list[PrintedSection]:
         said += map(_gist, story.sentences)
         if any(story.headline == earlier.story.headline for earlier in made):
             story = replace(story, headline="")
-        sources = tuple(dict.fromkeys(passage.source for passage in cited(story)))
+        sources = tuple(dict.fromkeys(passage.source for passage in story.cited))
         made.append(PrintedSection(section, replace(story, sources=sources)))
     return made
 

@@ -12,20 +12,22 @@ from langgraph.types import Send
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import consult, objects, wishes
+from newsroom.agents.feature.planning import consult, wishes
+from newsroom.agents.feature.replies import AnglesReply
 from newsroom.agents.feature.searching import dig, held_articles, without_subject
 from newsroom.agents.feature.state import Angle, ResearchOutput
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
-from newsroom.errors import LimitError, NoNewsError, SearchError
+from newsroom.errors import LimitError, NoNewsError
+from newsroom.gaps import Gap
 from newsroom.language.words import terms
-from newsroom.models.replies import string, whole_numbers
+from newsroom.models.schemas import picked
 from newsroom.passages.selection import best_passages, select_passages
-from newsroom.records import Article, Dossier, Focus, Passage
-from newsroom.research.assignment import Assignment
+from newsroom.records import Article, Assignment, Dossier, Focus, Passage
 from newsroom.research.request import search_words
-from newsroom.research.service import Findings, distinct, urls_of
+from newsroom.research.service import Findings, distinct
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import defused
+from newsroom.writing.stories import length
 
 STORIES_SHOWN_PER_ANGLE = 3
 MOST_STORIES_PER_ANGLE = 3
@@ -75,6 +77,7 @@ def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
         context,
         "research lead",
         "feature_angles",
+        AnglesReply,
         max_tokens=TOKENS_PER_ANGLE * (wanted + 1),
         leaving=lengths.worth_planning(assignment),
         topic=assignment.topic or "the reader's own sources",
@@ -95,15 +98,14 @@ def _preview(dossier: Dossier, focus: Focus, words: int) -> str:
     return defused(f"{shorten(dossier.headline, 160)}: {shorten(opening, 7 * words)}")
 
 
-def _read_plan(said: dict[str, Any], shown: Sequence[Dossier]) -> list[Angle]:
-    listed = said.get("angles")
-    bare = [{"angle": item} for item in listed if isinstance(item, str)] if isinstance(listed, list) else []
+def _read_plan(said: AnglesReply, shown: Sequence[Dossier]) -> list[Angle]:
     angles: dict[str, Angle] = {}
-    for item in objects(listed) or bare:
-        if name := shorten(string(item.get("angle")), MOST_NAME_CHARACTERS):
-            numbers = whole_numbers(item.get("stories"), most=len(shown))[:MOST_STORIES_PER_ANGLE]
-            query = (string(item.get("query")) or name)[:MOST_QUERY_CHARACTERS]
-            angles.setdefault(name.casefold(), Angle(name, query, tuple(shown[n - 1] for n in numbers)))
+    for item in said.angles:
+        if name := shorten(item.angle, MOST_NAME_CHARACTERS):
+            stories = tuple(picked(shown, item.stories)[:MOST_STORIES_PER_ANGLE])
+            angles.setdefault(
+                name.casefold(), Angle(name, (item.query or name)[:MOST_QUERY_CHARACTERS], stories)
+            )
     return list(angles.values())
 
 
@@ -129,9 +131,12 @@ def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchStat
     if question and context.order.searches:
         query = f"{search_words(focus.subject)} {question}".strip()
         try:
-            read = context.research.look_up(query, focus, assignment.window, want=PAGES_PER_SEARCH).articles
-        except SearchError as error:
-            update["gaps"] = frozenset({f"A follow-up search failed. {error.message}"})
+            found = context.research.look_up(query, focus, assignment.window, want=PAGES_PER_SEARCH)
+            read = found.articles
+            if found.failure:
+                update["gaps"] = frozenset(
+                    {Gap("search_failed", f"A follow-up search failed. {found.failure.message}")}
+                )
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
     findings = context.research.regroup(task.findings, read, assignment) if read else task.findings
@@ -153,7 +158,7 @@ def _evidence(
     """Best first: what answers the angle's question, and the stories that make sense of it."""
     begun = {story.articles[0].source.url for story in angle.stories}
     # As regrouped, since the angle's own search may have added to them.
-    stories = [dossier for dossier in findings.dossiers if not begun.isdisjoint(urls_of(dossier))]
+    stories = [dossier for dossier in findings.dossiers if not begun.isdisjoint(dossier.urls)]
     articles = held_articles(findings)
     if stories:
         # A stray sentence with the right words would only muddle an angle that has a story to tell.
@@ -206,21 +211,19 @@ def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
     left = [angle for angle in angles if angle.passages]
     while True:
         shared = lengths.share_out(left)
-        sizes = [lengths.length(angle.passages) for angle in shared]
+        sizes = [length(angle.passages) for angle in shared]
         if len(left) <= 1 or min(sizes) >= LEAST_ANGLE_WORDS:
             return shared
         del left[min(reversed(range(len(left))), key=sizes.__getitem__)]
 
 
-def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[str]:
+def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[Gap]:
     """No passage bears out a model's name for these, so it is printed only if it is the reader's words."""
     if not dropped:
         return frozenset()
     asked = set(terms(request))
     safe = [f"“{angle.name}”" for angle in dropped if set() < set(terms(angle.name)) <= asked]
-    names = f", including {', '.join(safe)}" if len(safe) < len(dropped) else f": {', '.join(safe)}"
-    count = counted(len(dropped), "angle was", "angles were")
-    return frozenset({f"{count} dropped for lack of evidence{names if safe else ''}."})
+    return frozenset({Gap("dropped_angles", names=tuple(safe), count=len(dropped))})
 
 
 def research_team() -> CompiledStateGraph[ResearchState, RunContext, ResearchState, ResearchOutput]:

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from langgraph.runtime import Runtime
-from langgraph.types import interrupt
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature.lengths import words_that_fit
-from newsroom.agents.feature.planning import consult, objects
+from newsroom.agents.feature.planning import consult
 from newsroom.agents.feature.printing import labelled_text, printed_sections
+from newsroom.agents.feature.replies import WeakSectionsReply
 from newsroom.agents.feature.state import FeatureState
 from newsroom.agents.review import MOST_NOTE_CHARACTERS
-from newsroom.models.replies import string, whole_numbers
+from newsroom.models.schemas import picked
 from newsroom.options import Decision
 from newsroom.text import shorten
 
@@ -35,14 +35,15 @@ def reviewer(piece: FeatureState, runtime: Runtime[RunContext]) -> FeatureState:
         context,
         "reviewer",
         "feature_review",
+        WeakSectionsReply,
         max_tokens=REPLY_TOKENS,
         request=context.order.request or "a feature from their own sources",
         piece=labelled_text(made, words=words_that_fit(context, "supervisor")),
     )
     returned = {}
-    for item in objects(said.get("weak")):
-        note = shorten(string(item.get("note")), MOST_NOTE_CHARACTERS)
-        for number in whole_numbers(item.get("section"), most=len(made)):
+    for item in said.weak:
+        note = shorten(item.note, MOST_NOTE_CHARACTERS)
+        for number in picked(range(1, len(made) + 1), item.section):
             # Excerpts stand where the writer has already failed, with its mending spent.
             if note and not (printed := made[number - 1]).story.excerpts:
                 context.say("decision", "reviewer", f"Section {number} goes back: {note}")
@@ -53,13 +54,10 @@ def reviewer(piece: FeatureState, runtime: Runtime[RunContext]) -> FeatureState:
     return {"reviewed": True, "shortfalls": shortfalls}
 
 
-def approval(piece: FeatureState, runtime: Runtime[RunContext]) -> FeatureState:
-    decision: Decision = interrupt("approval")
-    if decision.action == "approve":
-        return {"approved": True}
+def revise(piece: FeatureState, decision: Decision) -> FeatureState:
     sections = [printed.section for printed in printed_sections(piece)]
     named = {sections[number - 1].key for number in decision.stories}
-    update: FeatureState = {"edition": None, "translated": False, "reviewed": True}
+    update: FeatureState = {"reviewed": True}
     if decision.action == "drop":
         return update | {"order": tuple(key for key in piece["order"] if key not in named)}
     returned = {s.key: replace(s, note=decision.note) for s in sections if s.key in named or not named}

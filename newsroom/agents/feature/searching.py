@@ -4,9 +4,8 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.language.words import terms
-from newsroom.models.replies import whole_numbers
-from newsroom.records import Article, Focus, Passage
-from newsroom.research.assignment import Assignment
+from newsroom.models.schemas import numbers_in, picked
+from newsroom.records import Article, Assignment, Focus, Passage
 from newsroom.research.service import Findings
 from newsroom.writing.citations import defused
 
@@ -31,12 +30,11 @@ def dig(
     """The passages that the model picks from searches of its own, and the pages that those read."""
     if not context.order.searches or context.models.model("correspondent") is None:
         return (), ()
-    prompt = context.models.prompts.render(
+    prompt = context.models.prompts.prompt(
         "feature_researcher", topic=assignment.topic, need=defused(need), tried=defused(tried) or "nothing"
     )
     scope = ToolScope(assignment.focuses[0], assignment.window, need)
     work = work_on(
         context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, shared_tools(context), rounds=1)
     )
-    picked = whole_numbers(work.text, most=len(work.passages))
-    return tuple(work.passages[number - 1] for number in picked), work.articles
+    return tuple(picked(work.passages, numbers_in(work.text))), work.articles

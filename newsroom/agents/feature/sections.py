@@ -1,22 +1,29 @@
 """One section's way to print: written, checked as any story is, or else given as excerpts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from langgraph.runtime import Runtime
-
-from newsroom.agents import editor
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
 from newsroom.agents.feature.planning import wishes
 from newsroom.agents.feature.state import FeatureState, Section, WritingOutput, running
-from newsroom.agents.state import Draft, WriteTask
-from newsroom.errors import LimitError
 from newsroom.models.client import Model
-from newsroom.research.assignment import Assignment
+from newsroom.passages.excerpts import excerpt_story
+from newsroom.records import Assignment
 from newsroom.text import shorten
-from newsroom.writing import proofreading
-from newsroom.writing.citations import defused, numbered, read_copy
-from newsroom.writing.proofreading import LIMIT_REACHED, Copy
+from newsroom.writing.citations import defused, numbered
+from newsroom.writing.pipeline import (
+    LIMIT_REACHED,
+    Attempt,
+    Draft,
+    Written,
+    fall_back,
+    limits_met,
+    settle_draft,
+    write_draft,
+)
+from newsroom.writing.proofreading import tokens_for
+from newsroom.writing.stories import length, news_story
 
 
 @dataclass(frozen=True)
@@ -27,20 +34,20 @@ class SectionTask:
     others: tuple[str, ...]
     """The briefs of the other sections."""
     opens: bool
-    copy: Copy | None = None
+    draft: Draft = field(default_factory=Draft)
     """Written, and waiting for the check."""
 
 
-def write(task: SectionTask, context: RunContext) -> Copy:
-    """Proofread, and mended if the rules call for it, but not yet judged."""
+def write(task: SectionTask, context: RunContext) -> Draft:
     section, model = task.section, _writer(context)
     context.say("work", "writer", f"{'Rewriting' if section.note else 'Writing'} “{section.brief}”")
-    passages, words = section.passages, section.words
-    # A second try has half the evidence, in case the prompt was too long or confused a small model.
-    for _ in range(2):
+
+    def compose(attempt: Attempt) -> Written:
+        passages = lengths.within(section.passages, int(length(section.passages) * attempt.share))
+        words = section.words if attempt.share == 1 else min(section.words, length(passages))
         reply = model.ask(
             "feature_section",
-            max_tokens=proofreading.tokens_for(words),
+            max_tokens=tokens_for(words),
             topic=task.assignment.topic or "the reader's own sources",
             brief=defused(section.brief),
             words=words,
@@ -48,13 +55,9 @@ def write(task: SectionTask, context: RunContext) -> Copy:
             style=context.voice(task.assignment.style),
             notes=_notes(task),
         )
-        copy = proofreading.proofread(*read_copy(reply, passages), passages, words=words)
-        if copy.sentences:
-            break
-        passages = lengths.within(passages, lengths.length(passages) // 2)
-        words = min(words, lengths.length(passages))
-    proofreading.report_faults(context, None, copy)
-    return proofreading.mend(context, model, copy) if proofreading.needs_mending(copy) else copy
+        return Written(reply, passages, words)
+
+    return write_draft(context, model, compose, section.draft.story)
 
 
 def _writer(context: RunContext) -> Model:
@@ -62,7 +65,7 @@ def _writer(context: RunContext) -> Model:
 
 
 def _notes(task: SectionTask) -> str:
-    notes = ["This section opens the piece: start with its most important fact."] * task.opens
+    notes = ["This section opens the piece: start with its most important fact."] if task.opens else []
     if task.others:
         notes.append(f"Leave to other sections: {defused('; '.join(shorten(b, 80) for b in task.others))}")
     if task.section.note:
@@ -72,22 +75,18 @@ def _notes(task: SectionTask) -> str:
     return "".join(f"{note}\n" for note in notes) + wishes(task.assignment.instructions)
 
 
-def check(task: SectionTask, runtime: Runtime[RunContext]) -> WritingOutput:
-    section = task.section
-    writing = WriteTask(task.assignment, (section.cuttings,), section.words, (Draft(task.copy),))
-    checked = editor.fact_check(writing, runtime)
-    (draft,) = checked["drafts"].values()
-    return filed(section, draft) | {"shortfalls": checked.get("shortfalls", frozenset())}
-
-
-def cut_short(section: Section, error: LimitError) -> WritingOutput:
-    return filed(section, Draft(failure=LIMIT_REACHED)) | {"shortfalls": frozenset({error.message})}
+def check(task: SectionTask, context: RunContext) -> WritingOutput:
+    draft = settle_draft(context, _writer(context), task.draft, partial(news_story, task.section.cuttings))
+    return filed(task.section, draft)
 
 
 def filed(section: Section, draft: Draft) -> WritingOutput:
-    """A rewrite that fails leaves the version that passed."""
-    best = section.draft if section.draft.story and not draft.story else draft
-    return {"sections": {section.key: replace(section, draft=best, note="")}}
+    # A rewrite that fails leaves the version that passed, with its count of checks.
+    best = section.draft if section.draft.story and draft.story == section.draft.story else draft
+    return {
+        "sections": {section.key: replace(section, draft=best, note="")},
+        "shortfalls": limits_met([draft]),
+    }
 
 
 def with_excerpts(piece: FeatureState, context: RunContext) -> dict[str, Section]:
@@ -97,15 +96,10 @@ def with_excerpts(piece: FeatureState, context: RunContext) -> dict[str, Section
         if section.draft.done:
             continue
         stories = [other.draft.story for other in sections.values() if other.draft.story]
-        task = WriteTask(
-            piece["assignment"],
-            (section.cuttings,),
-            # Room for one whole sentence, however short the section.
-            max(section.words, lengths.length(section.passages[:1])),
-            (replace(section.draft, failure=section.draft.failure or LIMIT_REACHED),),
-            excerpts=True,
-            avoid=tuple(sentence.text for story in stories for sentence in story.sentences),
-        )
-        (draft,) = editor.pick_excerpts(context, task).values()
-        sections[section.key] = replace(section, draft=draft)
+        # Room for one whole sentence, however short the section.
+        words = max(section.words, length(section.passages[:1]))
+        printed = [sentence.text for story in stories for sentence in story.sentences]
+        excerpts = excerpt_story(section.cuttings, piece["assignment"].focuses[0], words=words, avoid=printed)
+        failed = replace(section.draft, failure=section.draft.failure or LIMIT_REACHED)
+        sections[section.key] = replace(section, draft=fall_back(context, failed, excerpts))
     return sections

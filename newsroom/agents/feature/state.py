@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from operator import or_
-from typing import Annotated, TypedDict
+from typing import Annotated
 
-from newsroom.agents.state import Draft
-from newsroom.records import Ad, Chart, Dossier, Edition, Passage, Sentence, Usage
-from newsroom.research.assignment import Assignment
+from newsroom.agents.closing import SharedState, Shortfalls
+from newsroom.gaps import Gap
+from newsroom.records import Chart, Dossier, Passage, Sentence
 from newsroom.research.service import Findings
+from newsroom.writing.pipeline import Draft
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,12 @@ class Section:
     """It has been sent back with this, and is waiting for its writer."""
 
 
-class Shortfalls(TypedDict, total=False):
-    shortfalls: Annotated[frozenset[str], or_]
-    """The limits that were reached. Any makes the piece partial."""
-
-
 class ResearchOutput(Shortfalls, total=False):
     """What the research team hands in."""
 
     findings: Findings
     angles: tuple[Angle, ...]
-    gaps: Annotated[frozenset[str], or_]
+    gaps: Annotated[frozenset[Gap], or_]
 
 
 class WritingOutput(Shortfalls, total=False):
@@ -62,17 +58,11 @@ class ChartOutput(Shortfalls, total=False):
     chart: Chart
 
 
-class FeatureState(ResearchOutput, WritingOutput, ChartOutput, total=False):
-    assignment: Assignment
-    ads: tuple[Ad, ...]
+class FeatureState(SharedState, ResearchOutput, WritingOutput, ChartOutput, total=False):
     returns: int
     """How often the reviewer has sent sections back."""
     reviewed: bool
     reader_note: str
-    edition: Edition | None
-    translated: bool
-    approved: bool
-    usage: Usage
 
 
 def running(piece: WritingOutput) -> list[Section]:

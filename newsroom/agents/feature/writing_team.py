@@ -10,13 +10,12 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.editor import story_cost
 from newsroom.agents.feature import editing, sections
 from newsroom.agents.feature.editing import Change
 from newsroom.agents.feature.outline import draw_up
 from newsroom.agents.feature.sections import SectionTask
 from newsroom.agents.feature.state import FeatureState, WritingOutput, running
-from newsroom.errors import LimitError
+from newsroom.writing.pipeline import stopped_by, story_cost
 
 
 class WritingState(FeatureState, total=False):
@@ -37,8 +36,8 @@ def outline(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal
         budget -= story_cost(section.words)
         # A small budget buys a few checked sections, rather than many that it cannot pay to check.
         if sends and budget < 0:
-            unpaid = sections.cut_short(
-                section, LimitError("The token budget was too small for every section.")
+            unpaid = sections.filed(
+                section, stopped_by("The token budget was too small for every section.", section.draft.story)
             )
             update["sections"] = update.get("sections", {}) | unpaid["sections"]
             update["shortfalls"] = update.get("shortfalls", frozenset()) | unpaid["shortfalls"]
@@ -51,15 +50,11 @@ def outline(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal
 
 
 def writer(task: SectionTask, runtime: Runtime[RunContext]) -> Command[Literal["fact_check"]]:
-    try:
-        task = replace(task, copy=sections.write(task, runtime.context))
-    except LimitError as error:
-        return Command(goto=Send("fact_check", task), update=sections.cut_short(task.section, error))
-    return Command(goto=Send("fact_check", task))
+    return Command(goto=Send("fact_check", replace(task, draft=sections.write(task, runtime.context))))
 
 
 def fact_check(task: SectionTask, runtime: Runtime[RunContext]) -> WritingOutput:
-    return sections.check(task, runtime) if task.copy else {}
+    return sections.check(task, runtime.context)
 
 
 def editor(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal["recheck", "__end__"]]:

@@ -92,4 +92,4 @@ def test_a_path_is_always_the_readers_own_text(words):
     rest, file = split_save(message)
     assert message.startswith(rest)
     assert (file or "") in message
-    assert intents.ad_wanted(message).arguments.get("sponsor", "") in message
+    assert getattr(intents.ad_wanted(message), "sponsor", "") in " ".join(message.split())

@@ -31,7 +31,7 @@ def test_a_thread_of_format_1_opens_and_goes_on(port, model, folder):
 
 
 def test_a_newer_thread_is_refused_and_left_as_it_is(port, model, folder):
-    (folder / "new.json").write_text(newer := json.dumps({"format": 2, "turns": []}))
+    (folder / "new.json").write_text(newer := json.dumps({"format": 99, "turns": []}))
     with pytest.raises(ArchiveError, match="newer newsroom"):
         Conversation(thread="new")
     assert (folder / "new.json").read_text() == newer

@@ -31,4 +31,4 @@ def charts(edition):
 
 def about(word, reply):
     """Gives this reply to the writer whose passages hold the word, and the usual one to the others."""
-    return lambda request: reply if word in request.prompt.partition("Rules:")[0] else USUAL
+    return lambda request: reply if word in request.prompt.partition("Leave to other sections")[0] else USUAL

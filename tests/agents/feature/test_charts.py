@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from newsroom.agents.feature.chart_team import MOST_TURNS
 from newsroom.agents.feature.points import read_chart
+from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.series import series_in
 from newsroom.records import Article, Passage, Source
 from tests.acting_feature import chart_for
@@ -116,7 +117,7 @@ def test_what_counts_as_a_series(text, found):
 def chart_of(text, unit, *points, kind="line"):
     listed = [{"label": label, "value": value, "passage": 1} for label, value in points]
     said = {"title": "The port", "unit": unit, "kind": kind, "points": listed}
-    return read_chart(said, [Passage(SOURCE, text)])[0]
+    return read_chart(ChartReply.model_validate(said), [Passage(SOURCE, text)])[0]
 
 
 @pytest.mark.parametrize(

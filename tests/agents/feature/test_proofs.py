@@ -1,7 +1,7 @@
 from newsroom.agents.feature.printing import labelled_text, printed_sections
 from newsroom.agents.feature.state import Section
-from newsroom.agents.state import Draft
 from newsroom.records import Dossier, Sentence, Story
+from newsroom.writing.pipeline import Draft
 
 FACT = "The strike left 23 ships waiting at anchor in the sound."
 

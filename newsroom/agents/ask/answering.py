@@ -1,0 +1,170 @@
+"""The one way to answer a question, for `ask`, chat and the page's follow-ups."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
+from itertools import chain
+
+from newsroom.agents.context import RunContext
+from newsroom.agents.tool_loop import AgentResult, AgentTask
+from newsroom.agents.tools import TOOLS, ToolScope
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError
+from newsroom.models.client import Model
+from newsroom.models.prompts import Prompt
+from newsroom.passages.excerpts import answer_story, excerpt_answer
+from newsroom.records import Article, Assignment, Edition, Gathered, Passage, Story, Window
+from newsroom.research.questions import Question, evidence_for, joined, keywords, timely
+from newsroom.research.service import unread_sources
+from newsroom.text import counted, shorten
+from newsroom.writing.assembly import assemble_edition, main_language
+from newsroom.writing.citations import numbered
+from newsroom.writing.pipeline import (
+    Attempt,
+    Draft,
+    Written,
+    fall_back,
+    limits_met,
+    settle_draft,
+    write_draft,
+)
+from newsroom.writing.proofreading import tokens_for
+
+MOST_EVIDENCE_WORDS = 1_200
+EVIDENCE_PER_ANSWER_WORD = 3
+FEWEST_EVIDENCE_WORDS = 60
+# Evidence takes about two tokens a word, and may fill a quarter of the context: tools need the rest.
+CONTEXT_PER_EVIDENCE_WORD = 9
+
+_DECLINES = re.compile(
+    r"\W*(?:no answer\b|i (?:found no|could ?n[o'’]t find|do ?n[o'’]t know)"
+    r"|(?:none of )?the (?:\w+ )?(?:passages?|sources?|text)(?: \w+)? (?:do(?:es)? ?n[o'’]t|says? nothing)"
+    r"|there is no (?:information|mention|answer))",
+    re.IGNORECASE,
+)
+
+
+def evidence_words(model: Model, words: int) -> int:
+    fits = model.context_tokens // CONTEXT_PER_EVIDENCE_WORD
+    return max(
+        FEWEST_EVIDENCE_WORDS, min(MOST_EVIDENCE_WORDS, fits, EVIDENCE_PER_ANSWER_WORD * max(words, 80))
+    )
+
+
+def written_in(story: Story, articles: Sequence[Article]) -> str:
+    """The language of the pages that the story cites."""
+    cited = {passage.source.url for passage in story.cited}
+    return main_language(article for article in articles if article.source.url in cited)
+
+
+@dataclass
+class Answerer:
+    context: RunContext
+    model: Model | None
+    assignment: Assignment
+    question: Question
+    shelf: Gathered
+    """What has been read, what could not be, and the feed entries that still may be. Tools add to it."""
+
+    def evidence(self, share: float = 1) -> list[Passage]:
+        assert self.model is not None
+        words, (text, subject) = (
+            int(share * evidence_words(self.model, self.assignment.words)),
+            astuple(self.question),
+        )
+        asked = [text] if subject == keywords(text) else [subject, text]
+        found = (evidence_for(each, self._timely, words=words // len(asked)) for each in asked)
+        return list(dict.fromkeys(chain.from_iterable(found)))
+
+    def write(self, consult: Callable[[AgentTask, dict[str, object]], AgentResult | None]) -> Draft | None:
+        """None if there is no answer to check: the model declined, or `consult` gave None.
+
+        `consult` gets a task with no prompt or tools yet, and the fields that every prompt for an answer has.
+        """
+        assert self.model is not None
+        context, words, declined = self.context, self.assignment.words, False
+
+        def compose(attempt: Attempt) -> Written | None:
+            nonlocal declined
+            passages, now = self.evidence(attempt.share), context.now
+            scope = ToolScope(
+                context.order.focus(""), context.order.window(now), self.question.text, shelf=self.shelf
+            )
+            tools = tuple(TOOLS) if attempt.with_tools else ()
+            task = AgentTask(
+                "correspondent", Prompt("", ""), tokens_for(words), scope, tools, tuple(passages)
+            )
+            shared = {
+                "words": words,
+                "today": f"{now:%A} {now.day} {now:%B %Y}",
+                "passages": numbered(passages) or "(none yet)",
+            }
+            if work := consult(task, shared):
+                self.shelf = joined(self.shelf, Gathered(work.articles, failure=work.failure))
+            if (
+                not work
+                or not work.passages
+                or (_DECLINES.match(work.text) and not re.search(r"\[\d", work.text))
+            ):
+                declined = True
+                return None
+            return Written(work.text, work.passages, words, work.fitted)
+
+        draft = write_draft(context, self.model, compose, news=False, titled=False)
+        return None if declined else draft
+
+    def settle(self, draft: Draft) -> Draft:
+        """The draft if it passes the check, else excerpts. It has no story if they hold no answer."""
+        if self.model:
+            draft = settle_draft(
+                self.context, self.model, draft, lambda copy: answer_story(self.question.text, copy.kept)
+            )
+        if draft.done:
+            return draft
+        return fall_back(
+            self.context, draft, excerpt_answer(self.question.text, self._timely, words=self.assignment.words)
+        )
+
+    def edition(self, draft: Draft, asked: str) -> tuple[Edition, bool]:
+        """Headed by the reader's own words; and whether its story needs translating."""
+        assert draft.story is not None
+        context, language = self.context, written_in(draft.story, self.shelf.articles)
+        context.say("done", "correspondent", f"Answered from {counted(len(draft.story.sources), 'source')}")
+        edition = assemble_edition(
+            context,
+            self.assignment,
+            [replace(draft.story, headline=asked)],
+            kind="answer",
+            headline=asked,
+            drafts=[draft],
+            written_in=language,
+            writer=self.model,
+            limits=limits_met([draft]),
+            gaps=context.research.account_for(self.shelf),
+            pages_read=len(self.shelf.articles),
+        )
+        window = Window(context.order.window(context.now).start, context.now)
+        return replace(edition, topic=asked, window=window, style="wire"), language != edition.language
+
+    def no_answer(self, limit: str = "") -> NewsroomError:
+        """Silence counts as "no answer" only if the searching and reading worked."""
+        shelf = self.shelf
+        named = str(unread_sources(own)) if (own := [skip for skip in shelf.skipped if skip.named]) else ""
+        if limit:
+            return LimitError(f"{limit} No answer had been found by then.", hint="Raise that limit.")
+        if shelf.failure:
+            return SearchError(shelf.failure.message, hint=shelf.failure.hint)
+        if shelf.skipped and not shelf.articles:
+            return SourceError(
+                f"Nothing could be read. {named or counted(len(shelf.skipped), 'page') + ' failed.'}"
+            )
+        read = (
+            f"Read {counted(len(shelf.articles), 'page')}." if shelf.articles else "No page came up for it."
+        )
+        return NoNewsError(
+            f"Found no answer to “{shorten(self.question.text, 200)}”. {read} {named}".strip(),
+            hint="Try other words, or name a page with --source.",
+        )
+
+    @property
+    def _timely(self) -> Sequence[Article]:
+        return timely(self.question.text, self.shelf.articles, self.assignment.window)

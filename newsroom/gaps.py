@@ -1,0 +1,79 @@
+"""What an edition lacks, as records. They are worded only when they are shown."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from newsroom.text import counted
+
+GapKind: TypeAlias = Literal[
+    "limit",  # `detail` says which was reached, and `names` what is missing for it
+    "excerpts",  # `count` of the unit in `names` run as excerpts, for the reason in `detail`
+    "left_out",  # the same, but they do not run at all
+    "untranslated",  # `count` lines
+    "cannot_translate",  # into the language in `detail`
+    "cannot_follow",  # the instructions in `names`
+    "search_failed",
+    "unread_sources",  # those that the user named, each with its reason
+    "unread_pages",  # `count` of `total`
+    "nothing_on",  # the subjects in `names`
+    "too_little",  # for `count` words
+    "dropped_angles",
+    "worded",  # `detail` is all there is, as in an edition stored in an older format
+]
+
+NAMES_SHOWN = 3
+_SHORTFALLS = ("limit", "excerpts", "left_out", "untranslated")
+_PLURALS = {"story": "stories", "section": "sections"}
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    kind: GapKind
+    detail: str = ""
+    names: tuple[str, ...] = ()
+    count: int = 0
+    total: int = 0
+    translation: str = ""
+
+    @property
+    def is_shortfall(self) -> bool:
+        """It makes the edition partial."""
+        return self.kind in _SHORTFALLS
+
+    def __str__(self) -> str:
+        return self.translation or self._in_english()
+
+    def _in_english(self) -> str:
+        names = ", ".join(self.names)
+        match self.kind:
+            case "limit" if names:
+                return f"{self.detail} Missing: {names}."
+            case "excerpts" if names == "answer":
+                return f"The answer runs as excerpts, because {self.detail}."
+            case "excerpts":
+                who = counted(self.count, f"{names} runs", f"{_PLURALS[names]} run")
+                return f"{who} as excerpts, because {self.detail}."
+            case "left_out":
+                who = counted(self.count, f"{names} is", f"{_PLURALS[names]} are")
+                return f"{who} left out, because {self.detail}."
+            case "untranslated":
+                who = counted(self.count, "line stays", "lines stay")
+                return f"{who} untranslated, having failed the check."
+            case "cannot_translate":
+                return f"The builtin desk cannot translate into {self.detail}; that needs a model."
+            case "cannot_follow":
+                return f"The builtin desk cannot follow {names}; that needs a model."
+            case "unread_sources":
+                more = f"; and {len(self.names) - NAMES_SHOWN} more" if self.names[NAMES_SHOWN:] else ""
+                return f"Could not read {'; '.join(self.names[:NAMES_SHOWN])}{more}."
+            case "unread_pages":
+                return f"{self.count} of {counted(self.total, 'page')} could not be read."
+            case "nothing_on":
+                return f"Nothing on {names} made this edition."
+            case "too_little":
+                return f"The sources hold too little for {self.count:,} words, so the piece is shorter."
+            case "dropped_angles":
+                which = f", including {names}" if len(self.names) < self.count else f": {names}"
+                who = counted(self.count, "angle was", "angles were")
+                return f"{who} dropped for lack of evidence{which if names else ''}."
+        return self.detail

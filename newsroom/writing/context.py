@@ -1,0 +1,28 @@
+"""What writing needs of a run."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from newsroom.budget import Budget
+from newsroom.checking.checker import Checker
+from newsroom.events import Emit, Event, Kind
+from newsroom.models.roles import Models
+from newsroom.options import STYLES
+
+
+@dataclass(frozen=True)
+class WritingContext:
+    run_id: str
+    now: datetime
+    budget: Budget
+    emit: Emit
+    models: Models
+    checker: Checker
+    house_style: str
+
+    def say(self, kind: Kind, agent: str, text: str) -> None:
+        self.emit(Event(kind, agent, text))
+
+    def voice(self, style: str) -> str:
+        """The style, described for a model."""
+        return self.house_style or self.models.prompts.render(f"style_{style if style in STYLES else 'wire'}")

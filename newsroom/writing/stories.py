@@ -1,0 +1,35 @@
+"""Makes stories of checked copy."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from newsroom.language.headlines import choose_headline
+from newsroom.language.words import word_count
+from newsroom.passages.conflicts import conflicts
+from newsroom.passages.excerpts import story_of
+from newsroom.records import Dossier, Passage, Sentence, Story
+from newsroom.writing.proofreading import Copy
+
+MOST_HEADLINE_PASSAGES = 3
+
+
+def news_story(dossier: Dossier, copy: Copy) -> Story:
+    sentences = _with_both_figures(dossier, list(copy.kept))
+    return story_of(dossier, copy.headline or choose_headline(dossier.articles, sentences), sentences)
+
+
+def length(texts: Iterable[Passage | Sentence]) -> int:
+    return sum(word_count(one.text) for one in texts)
+
+
+def _with_both_figures(dossier: Dossier, sentences: list[Sentence]) -> list[Sentence]:
+    """A story that gives one of two disputed figures gets the other, in its source's words."""
+    for pair in conflicts(dossier):
+        cited = set(chain.from_iterable(sentence.citations for sentence in sentences))
+        if len(missing := [passage for passage in pair if passage not in cited]) == 1:
+            place = next(n for n, sentence in enumerate(sentences) if set(pair) & set(sentence.citations)) + 1
+            while place < len(sentences) and not sentences[place].opens_paragraph:
+                place += 1
+            other = Sentence(missing[0].text, (missing[0],), "supported", excerpt=True, opens_paragraph=True)
+            sentences.insert(place, other)
+    return sentences
