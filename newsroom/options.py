@@ -18,7 +18,7 @@ MAX_REQUEST_CHARACTERS = 2_000
 MAX_SPONSOR_CHARACTERS = 600
 # As an order's `search`, it names no service: a Python caller brought their own.
 OWN_SEARCH = ""
-STYLES = ("wire", "bulletin", "newsletter")
+STYLES = ("wire", "bulletin", "newsletter", "links")
 CHECKERS: tuple[Layer, ...] = ("rules", "model", "local")
 _WRITING = "write feature briefing"
 _WORDING = f"{_WRITING} ask chat"

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from newsroom.gaps import Gap
 
 Verdict: TypeAlias = Literal["supported", "unsupported", "no_mismatch"]
+ArticleKind: TypeAlias = Literal["news", "comment", "preview", "release"]
 Layer: TypeAlias = Literal["rules", "model", "local"]
 # With few stories, each may grow by this much. The rest of the length goes unused: no padding.
 STORY_STRETCH = 1.25
@@ -83,6 +84,8 @@ class Lead:
     """The entry's own text, where a feed carries it."""
     shares_page: bool = False
     """The entry has no page of its own: its address is the feed's, the site's or other entries' too."""
+    rank: int = 0
+    """Its place among a search's results, from 1. 0 if no engine ranked it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +109,8 @@ class Article:
     links: tuple[str, ...] = ()
     named: bool = False
     """The user named this page or file, or its folder."""
+    rank: int = 0
+    """Its lead's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,19 +158,31 @@ class Dossier:
     """Everything read about one event, before anything is written."""
 
     articles: tuple[Article, ...]
-    """Best first, one for each independent piece of reporting."""
+    """One for each independent piece. The first is the one to lead on, and reports come before comment."""
     reprints: tuple[Article, ...] = ()
     outlets: int = 1
-    """How many independent outlets carry it."""
+    """How many independent outlets report it."""
     score: float = 0.0
     section: str = ""
-    follows: Earlier | None = None
+    steps: tuple[Earlier, ...] = ()
+    """In an update, the editions that told its story before, oldest first."""
     known: tuple[str, ...] = ()
     """In an update, the sentences that bring nothing new and must not run."""
+    kind: ArticleKind = "news"
+    doubt: float = 0.0
+    """The chance that it is not news, or is the news of a better story."""
+    loose: tuple[str, ...] = ()
+    """The addresses of the articles that are only probably on the first one's event."""
+    overtaken: bool = False
+    """Related news has come since, so what it expects has probably happened."""
 
     @property
     def headline(self) -> str:
         return self.articles[0].source.title
+
+    @property
+    def follows(self) -> Earlier | None:
+        return self.steps[-1] if self.steps else None
 
     @property
     def urls(self) -> frozenset[str]:
@@ -183,6 +200,10 @@ class Told:
     """Sentences of the coverage at the time, to tell a development from a retelling."""
     ran: bool = True
     """False if it was passed over for space."""
+    published: Published | None = None
+    """When its first article was."""
+    steps: tuple[Earlier, ...] = ()
+    """The editions that told its story before, oldest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +215,8 @@ class Sentence:
     excerpt: bool = False
     """The text is the cited source's own, and is printed as a quotation with its outlet and date."""
     opens_paragraph: bool = False
+    runs_on: bool = False
+    """An excerpt that comes straight after the one before it in their source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +244,18 @@ class Story:
     section: str = ""
     follows: Earlier | None = None
     chart: Chart | None = None
+    before: tuple[Earlier, ...] = ()
+    """The steps of its story before the one that it follows, oldest first."""
+
+    @property
+    def timeline(self) -> tuple[Earlier, ...]:
+        return (*self.before, self.follows) if self.follows else ()
+
+    @property
+    def published(self) -> Published | None:
+        """The date of the report that it leads on."""
+        first = next(iter([*(passage.source for passage in self.cited), *self.sources]), None)
+        return first.published if first else None
 
     @property
     def cited(self) -> tuple[Passage, ...]:
@@ -232,10 +267,23 @@ class Story:
 
 
 @dataclass(frozen=True, slots=True)
+class AlsoSeen:
+    """A page that was read and did not run."""
+
+    source: Source
+    headline: str
+    kind: ArticleKind = "news"
+
+
+@dataclass(frozen=True, slots=True)
 class Ad:
     text: str
     sponsored: bool = False
     """False for an ad that promotes the edition itself."""
+    subject: str = ""
+    """Such an ad's subject line for mail. Its `text` is the post."""
+    about: tuple[str, ...] = ()
+    """The addresses of the reports that it was written from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -272,6 +320,9 @@ class Edition:
     pages_read: int = 0
     labels: tuple[tuple[str, str], ...] = ()
     """Fixed labels as a model translated them, for a language that has none built in."""
+    also: tuple[AlsoSeen, ...] = ()
+    title: str = ""
+    """A briefing's own."""
 
     @property
     def gaps(self) -> tuple[str, ...]:

@@ -153,6 +153,12 @@ def write_ad(prompt):
     return ad
 
 
+@role("edition_ad", "You promote this edition")
+def promote(prompt):
+    lead = re.search(r"^\[1\] (.*)", prompt, re.MULTILINE)[1]
+    return json.dumps({"subject": " ".join(lead.split()[:7]), "post": lead})
+
+
 @role("translator", "You are a news translator")
 def translate(prompt):
     lines = re.findall(r"^(\d+)\. (.*)", prompt, re.MULTILINE)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from langgraph.runtime import Runtime
 
@@ -16,13 +16,25 @@ from newsroom.checking.rules import overlap
 from newsroom.errors import LimitError
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import word_count
-from newsroom.records import Ad, Assignment, Dossier, Passage, Sentence, Source, Window
+from newsroom.models.schemas import Phrase, Schema
+from newsroom.passages.candidates import passage_of
+from newsroom.passages.salience import lead_of
+from newsroom.records import Ad, Assignment, Checked, Dossier, Passage, Sentence, Source, Window
 from newsroom.text import one_line
+from newsroom.writing.citations import numbered
+from newsroom.writing.promotion import POST_CHARACTERS
 from newsroom.writing.proofreading import LEAST_OVERLAP, tokens_for
 
 AD_WORDS = 45
 OPENING_CHARACTERS = 300
+PROMOTED_STORIES = 3
+_MARKS = re.compile(r" ?\[[\d, ]+\]")
 _LABEL = re.compile(r"^(?:here[\w'’ ]{0,30}|ad|advert[\w'’ ]{0,20}) ?: ?", re.IGNORECASE)
+
+
+class EditionAdReply(Schema):
+    subject: Phrase = ""
+    post: Phrase = ""
 
 
 @dataclass(frozen=True)
@@ -30,36 +42,68 @@ class AdTask:
     topic: str
     news: tuple[str, ...]
     """How the stories beside the ad open."""
+    leads: tuple[Passage, ...] = ()
+    """Those of the top stories, which are the evidence for the edition's own ad."""
 
 
 def ad_task(assignment: Assignment, dossiers: Sequence[Dossier]) -> AdTask:
+    leads = (
+        lead_of(dossier, assignment.focus_of(dossier.section)) for dossier in dossiers[:PROMOTED_STORIES]
+    )
     return AdTask(
-        assignment.topic, tuple(f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in dossiers)
+        assignment.topic,
+        tuple(f"{d.headline}. {d.articles[0].text[:OPENING_CHARACTERS]}" for d in dossiers),
+        tuple(passage_of([lead]) for lead in leads if lead),
     )
 
 
 def ads_writer(task: AdTask, runtime: Runtime[RunContext]) -> SharedState:
-    return {"ads": (write_ad(runtime.context, runtime.context.order.sponsor, task.topic, task.news),)}
+    return {"ads": (write_ad(runtime.context, runtime.context.order.sponsor, task),)}
 
 
-def write_ad(context: RunContext, sponsor: str, topic: str, news: Sequence[str], *, wish: str = "") -> Ad:
-    """An ad that fails a check gives way to its evidence, word for word."""
-    text = evidence = one_line(sponsor or context.models.prompts.render("house_ad"))
+def write_ad(context: RunContext, sponsor: str, task: AdTask, *, wish: str = "") -> Ad:
+    """An ad that fails a check gives way to the sponsor's own words or, at assembly, the edition's."""
+    ad = Ad(one_line(sponsor), sponsored=bool(sponsor))
     if context.models.model("ads_writer"):
         context.say("work", "ads writer", "Writing the ad")
         grave = "The news beside it is grave: be plain and sober."
-        setting = grave if is_grim(news) else f"Its readers follow: {topic or 'the news'}."
+        setting = grave if is_grim(task.news) else f"Its readers follow: {task.topic or 'the news'}."
+        setting += f" The advertiser asks: {wish}" if wish else ""
         try:
-            written = _write(context, evidence, f"{setting} The advertiser asks: {wish}" if wish else setting)
-            fault = _fault(context, written, evidence, news)
+            if sponsor:
+                written = replace(ad, text=_write(context, ad.text, setting))
+                fault = _fault(context, written.text, ad.text, task.news)
+            else:
+                written = _promote(context, task.leads, setting)
+                fault = _fault_in_promotion(context, written, task.leads)
         except LimitError as error:
             fault = error.message
         if fault:
             context.say("verdict", "fact check", f"Rejected the ad: {fault}")
         else:
-            text = written
+            ad = written
     context.say("done", "ads writer", f"One ad, for {'the sponsor' if sponsor else 'the edition'}")
-    return Ad(text, sponsored=bool(sponsor))
+    return ad
+
+
+def _promote(context: RunContext, leads: Sequence[Passage], setting: str) -> Ad:
+    prompt = context.models.prompts.prompt(
+        "edition_ad", characters=POST_CHARACTERS, setting=setting, passages=numbered(leads)
+    )
+    scope = ToolScope(context.order.focus(""), Window(None, context.now), "")
+    reply = work_on(context, AgentTask("ads_writer", prompt, tokens_for(2 * AD_WORDS), scope, ())).text
+    said = context.read_reply("ads writer", reply, EditionAdReply)
+    subject, post = (_MARKS.sub("", text) for text in (said.subject, said.post))
+    return Ad(post, subject=subject, about=tuple(lead.source.url for lead in leads))
+
+
+def _fault_in_promotion(context: RunContext, ad: Ad, leads: Sequence[Passage]) -> str:
+    if not (ad.subject and leads and 0 < len(ad.text) <= POST_CHARACTERS and len(ad.subject) < len(ad.text)):
+        return f"It is not a subject line and a post of up to {POST_CHARACTERS} characters."
+    if min(overlap(text, leads) for text in (ad.subject, ad.text)) < LEAST_OVERLAP:
+        return "It is not about this edition."
+    sentences = [Sentence(sentence, tuple(leads)) for sentence in split_sentences(ad.text)]
+    return _first_fault(context.checker.check(sentences, headline=ad.subject))
 
 
 def _write(context: RunContext, evidence: str, setting: str) -> str:
@@ -80,7 +124,10 @@ def _fault(context: RunContext, text: str, evidence: str, news: Sequence[str]) -
         return "It is not an ad for this text."
     if fault := ad_fault(text, sponsor=evidence, news=news):
         return fault
-    checked = context.checker.check([Sentence(sentence, (passage,)) for sentence in split_sentences(text)])
+    return _first_fault(context.checker.check([Sentence(one, (passage,)) for one in split_sentences(text)]))
+
+
+def _first_fault(checked: Checked) -> str:
     if not checked.trusted:
         return "It could not be checked."
     return next((sentence.reason for sentence in checked.sentences if sentence.verdict == "unsupported"), "")

@@ -1,6 +1,7 @@
 """The correspondent gathers the news, follows up gaps, and proposes the line-up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
@@ -9,24 +10,29 @@ from newsroom.agents.state import EditionState
 from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
+from newsroom.language.headlines import headline_of
 from newsroom.models.schemas import Numbers, Schema, picked
+from newsroom.passages.salience import lead_of
 from newsroom.records import Assignment, Dossier
-from newsroom.research.lineup import line_up
-from newsroom.stories.dossiers import merge
-from newsroom.stories.likeness import pair_likeness, profile
+from newsroom.research.lineup import line_up, may_run
+from newsroom.stories.dossiers import merge, narrowed
+from newsroom.stories.likeness import Piece
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import defused
 
-SPARE_CANDIDATES = 5
+SPARE_CANDIDATES = 7
+LEAD_CHARACTERS = 220
 MOST_CANDIDATES = 40
 REPLY_TOKENS = 150
-# How alike two stories must be before we believe a model that they tell one event.
-LEAST_LIKENESS = 0.38
+# Stories with less in common than this are not one event, whatever a small model says.
+LEAST_LIKENESS = 0.15
 
 
 class LineUpReply(Schema):
     order: Numbers = []
     same_event: list[Numbers] = []
+    mixed: Numbers = []
+    on_topic: Numbers = []
     off_topic: Numbers = []
 
 
@@ -38,9 +44,11 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
     ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
 
     if context.models.model("correspondent") and not shortfalls:
-        shown = ranked[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)]
+        fit = [dossier for dossier in ranked if may_run(dossier, assignment.focus_of(dossier.section))]
+        doubtful = [d for d in findings.doubtful if d.kind == "news" and set_aside.isdisjoint(d.urls)]
+        shown = (fit or ranked)[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)] + doubtful
         try:
-            work = _consult(context, assignment, shown, review.note if review else "")
+            work = _consult(context, assignment, shown, doubtful, review.note if review else "")
         except LimitError as error:
             shortfalls.add(error.message)
         else:
@@ -52,17 +60,21 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
             if work.articles:
                 findings = context.research.regroup(findings, work.articles, assignment)
             ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
-            if not work.articles:
-                ranked = list(
-                    dict.fromkeys([d for d in picked(shown, choices.order) if d in ranked] + ranked)
-                )
-            ranked = _merged(ranked, shown, choices)
+            admitted = [d for d in picked(shown, choices.on_topic) if d in doubtful and d not in off_topic]
+            ranked += admitted
+            chosen = [d for d in picked(shown, choices.order) if d in ranked]
+            # What its search found has not been weighed against them, so then the rules' order holds.
+            ranked = ranked if work.articles else list(dict.fromkeys(chosen + ranked))
+            vouched = frozenset[str]().union(*(dossier.urls for dossier in chosen))
+            mixed = picked(shown, choices.mixed)
+            ranked = [
+                narrowed(d, d.articles[:1]) if d in mixed else replace(d, doubt=0) if d.urls & vouched else d
+                for d in _merged(ranked, shown, choices)
+            ]
 
     lineup = line_up(ranked, assignment.focus_of, most=assignment.stories)
     if not lineup:
-        raise NoNewsError(
-            f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."
-        )
+        raise _nothing_to_run(findings.pages_read, ranked)
     sections = [focus.subject for focus in assignment.focuses]
     lineup.sort(key=lambda dossier: sections.index(dossier.section) if dossier.section else 0)
     found = counted(len(ranked), "story", "stories")
@@ -76,7 +88,13 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
     }
 
 
-def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossier], note: str) -> AgentResult:
+def _consult(
+    context: RunContext,
+    assignment: Assignment,
+    shown: Sequence[Dossier],
+    doubtful: Sequence[Dossier],
+    note: str,
+) -> AgentResult:
     context.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
     notes = [f"The reader asks: {instruction}" for instruction in assignment.instructions]
     if note:
@@ -87,7 +105,7 @@ def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossie
         count=assignment.stories,
         notes="".join(f"{line}\n" for line in notes),
         stories="\n".join(
-            f"{number}. {defused(shorten(dossier.headline, 160))} ({counted(dossier.outlets, 'outlet')})"
+            f"{number}. {_described(dossier, assignment, doubtful=dossier in doubtful)}"
             for number, dossier in enumerate(shown, 1)
         ),
     )
@@ -96,9 +114,26 @@ def _consult(context: RunContext, assignment: Assignment, shown: Sequence[Dossie
     return work_on(context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, shared_tools(context)))
 
 
+def _described(dossier: Dossier, assignment: Assignment, *, doubtful: bool) -> str:
+    first, *others = dossier.articles
+    outlets = ", ".join(list(dict.fromkeys(article.source.outlet for article in dossier.articles))[:3])
+    facts = [
+        first.source.published.day.isoformat() if first.source.published else "undated",
+        dossier.kind,
+        f"{counted(dossier.outlets, 'outlet')}: {shorten(outlets, 80)}",
+        *(["may be off topic"] if doubtful else []),
+    ]
+    lines = [f"{headline_of(first.source, '')} ({'; '.join(facts)})"]
+    if lead := lead_of(dossier, assignment.focus_of(dossier.section)):
+        lines.append(f"Lead: {shorten(lead.text, LEAD_CHARACTERS)}")
+    lines += [f"Other headline: {headline_of(other.source, '')}" for other in others[:1]]
+    return "\n   ".join(map(defused, lines))
+
+
 def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: LineUpReply) -> list[Dossier]:
     def alike(*pair: Dossier) -> bool:
-        return pair_likeness(*(profile(one.headline, one.articles[0].text) for one in pair)) >= LEAST_LIKENESS
+        one, other = (Piece.of(dossier.articles[0]) for dossier in pair)
+        return one.likeness(other) >= LEAST_LIKENESS and one.tells(other) > 0
 
     for group in choices.same_event:
         urls = frozenset().union(*(each.urls for each in picked(shown, group)))
@@ -107,3 +142,13 @@ def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: LineUpRepl
         if twins:
             ranked = [merge([first, *twins]) if d is first else d for d in ranked if d not in twins]
     return ranked
+
+
+def _nothing_to_run(pages: int, ranked: Sequence[Dossier]) -> NoNewsError:
+    read = f"Read {counted(pages, 'page')}"
+    if ranked and all(dossier.kind != "news" for dossier in ranked):
+        return NoNewsError(
+            f"{read}, but found only comment, previews or press releases.",
+            hint='List them with newsroom wire, or ask for them: "comment on …", "press releases from …".',
+        )
+    return NoNewsError(f"{read}, but none has a news sentence fit to print.")

@@ -15,6 +15,7 @@ from newsroom.agents.state import EditionState, Review, WriteTask, key_of, ready
 from newsroom.errors import NoNewsError
 from newsroom.gaps import Gap
 from newsroom.records import Dossier
+from newsroom.research.lineup import also_seen, without_news
 from newsroom.text import counted
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.pipeline import LIMIT_REACHED, Draft, story_cost
@@ -69,8 +70,8 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
     assignment, told, findings = state["assignment"], ready(state), state["findings"]
     if not told:
         raise NoNewsError("No story was left that is fit to print.")
-    covered = {dossier.section for dossier in running(state)}
-    quiet = tuple(focus.subject for focus in assignment.focuses if focus.subject not in covered)
+    quiet = without_news(assignment.focuses, running(state))
+    others = [dossier for dossier in findings.dossiers if state["set_aside"].isdisjoint(dossier.urls)]
     edition = assemble_edition(
         context,
         assignment,
@@ -81,11 +82,10 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         written_in=main_language(dossier.articles[0] for dossier, _ in told),
         writer=context.models.model("editor"),
         limits=state["shortfalls"],
-        gaps=(*findings.gaps, Gap("nothing_on", names=quiet))
-        if quiet and assignment.focuses[1:]
-        else findings.gaps,
+        gaps=(*findings.gaps, Gap("nothing_on", names=quiet)) if quiet else findings.gaps,
         pages_read=findings.pages_read,
         ads=state.get("ads", ()),
+        also=also_seen(others, [dossier for dossier, _ in told]),
     )
     return {
         "edition": edition,

@@ -1,8 +1,8 @@
 """A `[briefing.NAME]` table, checked, and freed from the working folder."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,26 @@ from newsroom.gather.search import search_services, services_of
 from newsroom.options import STYLES, Order, options_of
 from newsroom.publish.files import is_dated, output_path, refuse_to_replace
 from newsroom.publish.formats import find_format
+from newsroom.records import Edition
 from newsroom.settings import Settings, likely
+from newsroom.text import shorten
 
 MAX_TOPICS = 20
 MAX_DESTINATIONS = 50
 STDOUT = "-"
-KEYS = ("topic", "topics", *options_of("briefing"), "format", "output", "atom", "deliver", "all_clear")
+MAX_TITLE_CHARACTERS = 120
+KEYS = (
+    "title",
+    "topic",
+    "topics",
+    "sections",
+    *options_of("briefing"),
+    "format",
+    "output",
+    "atom",
+    "deliver",
+    "all_clear",
+)
 _READERS: dict[str, Callable[[Table, str], object]] = {
     "whole": Table.number,
     "switch": Table.switch,
@@ -43,6 +57,17 @@ class Briefing:
     atom: Path | None = None
     deliver: tuple[str, ...] = field(default=(), repr=False)
     all_clear: bool = False
+    title: str = ""
+    sections: Mapping[str, str] = field(default_factory=dict)
+    """For each topic of a named section, that name."""
+
+    def dressed(self, edition: Edition) -> Edition:
+        """The edition under this briefing's title and section names."""
+        only_topic = self.order.topics[0] if len(self.order.topics) == 1 else ""
+        stories = (
+            replace(s, section=self.sections.get(s.section or only_topic, s.section)) for s in edition.stories
+        )
+        return replace(edition, kind="briefing", title=self.title, stories=tuple(stories))
 
 
 def read_briefing(table: Table, settings: Settings) -> Briefing:
@@ -55,7 +80,10 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
         format = find_format(table.text("format") or "md").name
     except UsageError as error:
         raise table.mistake(error.message[0].lower() + error.message[1:], error.hint) from None
-    order = _order(table, settings)
+    if len(title := table.text("title") or "") > MAX_TITLE_CHARACTERS:
+        raise table.mistake(f"title can have at most {MAX_TITLE_CHARACTERS} characters.")
+    sections = _sections(table)
+    order = _order(table, settings, tuple(sections))
     replaced = [
         table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
         for output in outputs
@@ -78,11 +106,31 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
         atom=_beside(table, atom) if atom else None,
         deliver=deliver,
         all_clear=bool(table.switch("all_clear")),
+        title=title,
+        sections=sections,
     )
 
 
-def _order(table: Table, settings: Settings) -> Order:
-    topics = tuple(dict.fromkeys(table.texts("topic") + table.texts("topics")))
+def _sections(table: Table) -> dict[str, str]:
+    named = table.values.get("sections", {})
+    if not isinstance(named, dict):
+        raise table.mistake(
+            "sections must give each section's name and topics.",
+            'Write it like sections = { Markets = ["stock market", "the Fed"], Space = "SpaceX" }.',
+        )
+    sections: dict[str, str] = {}
+    for name in named:
+        if not (topics := replace(table, values=named).texts(name)):
+            raise table.mistake(f"the section {shorten(name, 40)} has no topics.")
+        if twice := sections.keys() & topics:
+            raise table.mistake(f"the topic {shorten(min(twice), 40)} is in two sections.")
+        sections |= dict.fromkeys(topics, str(name))
+    return sections
+
+
+def _order(table: Table, settings: Settings, in_sections: tuple[str, ...]) -> Order:
+    loose = [topic for topic in table.texts("topic") + table.texts("topics") if topic not in in_sections]
+    topics = tuple(dict.fromkeys((*loose, *in_sections)))
     sources = _expanded(table, "sources", settings)
     if not topics and not sources:
         raise table.mistake("it has no topic and no sources.", 'Add a line like topic = "SpaceX".')

@@ -76,7 +76,10 @@ def _file(briefing: Briefing, pattern: str) -> Destination:
 def _feed(briefing: Briefing, path: Path, archive: Archive, ledger: Ledger) -> Destination:
     def write() -> None:
         editions = [archive.edition(edition_id) for edition_id in ledger.editions(limit=FEED_ENTRIES)]
-        write_atomically(path, atom_feed(editions, title=briefing.name, feed_id=f"briefing {briefing.name}"))
+        write_atomically(
+            path,
+            atom_feed(editions, title=briefing.title or briefing.name, feed_id=f"briefing {briefing.name}"),
+        )
 
     return Destination(
         _atom_key(briefing), str(path), lambda _: [write], probe=partial(ensure_writable, path)
@@ -91,7 +94,7 @@ def _service(briefing: Briefing, url: str, place: int) -> Destination:
         raise UsageError(f"{where}: {error.message}", hint=error.hint) from None
 
     def steps(edition: Edition) -> list[Step]:
-        title = f"{briefing.name}: {edition.stories[0].headline}"
+        title = f"{briefing.title or briefing.name}: {edition.stories[0].headline}"
         parts = service.parts(edition, title)
         titles = [f"({n}/{len(parts)}) {title}" for n in range(1, len(parts) + 1)] if parts[1:] else [title]
         return [partial(service.send, *message) for message in zip(titles, parts, strict=True)]

@@ -123,7 +123,7 @@ class BriefingRun:
         memory = BriefingMemory(ledger.memory(), self._now)
         with suppress(NoNewsError):
             edition = self._new_run(archive, ledger, memory, None).execute().edition
-            edition = scrubbed(replace(edition, kind="briefing"), archive.secrets)
+            edition = scrubbed(self._briefing.dressed(edition), archive.secrets)
             self._report.editions.append(edition)
             if self._reader:
                 self._reader(edition)
@@ -169,7 +169,7 @@ class BriefingRun:
         except NoNewsError:
             self._emit(Event("done", AGENT, "Nothing new."))
             return None
-        edition = replace(outcome.edition, kind="briefing")
+        edition = self._briefing.dressed(outcome.edition)
         ledger.publish(edition, to_remember(outcome), owed_to)
         run.finish()
         if edition.status == "partial":

@@ -45,7 +45,7 @@ _CODE = re.compile(
 
 
 def ad_fault(text: str, *, sponsor: str, news: Sequence[str]) -> str:
-    """Why the ad may not run, or "". With no sponsor it promotes the edition, and may offer nothing."""
+    """Why the ad may not run, or ""."""
     if not terms(text) or addresses_a_model(text):
         return "It is not an ad."
     return (

@@ -11,8 +11,9 @@ from markdown_it.token import Token
 
 from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
 from newsroom.gather.markup import plain_text
-from newsroom.language.sentences import split_sentences
+from newsroom.language.sentences import sentence_spans, split_sentences
 from newsroom.language.words import stem, word_count
+from newsroom.publish.citing import OMISSION
 from newsroom.publish.labels import is_label, is_method_note, is_own_line
 from newsroom.records import LeftOut
 from newsroom.text import one_line, printable
@@ -38,6 +39,12 @@ _LINE_END, _LINK_EDGE = "\ue002", "\ue003"
 _PIN = re.compile(r" ?\[\^(\d{1,9})\]")
 _LEADING_PINS = re.compile(r"(?:[ (,;]{0,3}\[\^\d{1,9}\]\)?)+")
 _BETWEEN_EXCERPTS = re.compile(r"(?<=\d\]) (?=[“„«「])")
+_RUN_OF_EXCERPTS = re.compile(
+    r"(?P<credit>[^“„«「]{1,160}?[:：] ?)?(?P<open>[“„«「] ?)(?P<words>[^“”„«»「」]+)"
+    r"(?P<close> ?[”“»」] ?\[\^\d+\])"
+)
+_MARKED = re.compile(r" \[\d+\]$")
+_INNER_QUOTATION = re.compile(r"‘(.+?)’(?!\w)")
 _MARK_LABEL = re.compile(r"\W*(?:source|link|via)?\W*|\[\^?\d+\]|\^[\w-]+", re.IGNORECASE)
 _BEFORE_A_MARK = re.compile(r"(?:[.!?。”\"»)\]]|(?P<word>[^\W\d]+|[\d%]+))[ (,]*$")
 _AFTER_A_MARK = re.compile(r"\)?(?:[.,;:!?](?!\d)| ?\[|\s*$)")
@@ -235,14 +242,21 @@ class _Reader:
             (block for block in self._blocks if block.text or block.addresses), key=lambda b: b.line
         )
         ours = any(is_method_note(block.text) for block in blocks)
+        dated = any(is_own_line(block.text) for block in blocks)
+        headlines = {block.text for block in blocks if block.kind == "heading"}
         kept, section = [], ""
         for block in blocks:
             text, found, note = block.text, block.addresses, _NOTE.match(block.text)
             if _SOURCE_LIST.fullmatch(text) or (ours and is_label(text, "sources")):
                 section = "sources"
                 continue
-            if ours and block.kind == "heading" and is_label(text, "gaps", "about"):
+            if (ours and is_label(text, "gaps", "about")) or (dated and is_label(text, "also", "earlier")):
                 section = "notes"
+                continue
+            if dated and (
+                is_label(text, "glance") or (block.kind == "item" and _MARKED.sub("", text) in headlines)
+            ):
+                self._leave(block.line, "newsroom's own note", text)
                 continue
             if block.kind == "quote" and (is_label(text, "advertisement") or text.lower() == "sponsored"):
                 section = "ad"
@@ -302,7 +316,7 @@ class _Reader:
     def claims_in(self, block: _Block) -> Iterator[Claim]:
         sentences: list[str] = []
         text = re.sub(r"^(?:\[[ xX]\]|•|(?:\[\^\d+\])?:) ", "", self._pinned_text(block))
-        for sentence in split_sentences(_BETWEEN_EXCERPTS.sub("\n", text)):
+        for sentence in _one_by_one(text) or split_sentences(_BETWEEN_EXCERPTS.sub("\n", text)):
             # Marks that follow a full stop belong to the sentence before.
             marks = _LEADING_PINS.match(sentence) if sentences else None
             if marks:
@@ -315,6 +329,17 @@ class _Reader:
                 yield Claim(
                     said, tuple(dict.fromkeys(cited)), block.kind == "heading", place == 0, block.line
                 )
+
+
+def _one_by_one(paragraph: str) -> list[str]:
+    """Excerpts that run together in one quotation, each with its marks and credit. [] for other text."""
+    if not (run := _RUN_OF_EXCERPTS.fullmatch(paragraph)):
+        return []
+    words, found = run["words"].replace(OMISSION, "\n"), []
+    # Quoted speech stays whole, as it does in the source.
+    for start, end in sentence_spans(_INNER_QUOTATION.sub(r"“\1”", words)):
+        found.append(f"{run['credit'] or ''}{run['open']}{words[start:end]}{run['close']}")
+    return found
 
 
 def _is_a_mark(text: str, start: int, end: int, highest: int = 99) -> bool:

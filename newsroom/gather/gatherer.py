@@ -57,7 +57,8 @@ class Gatherer:
             raise SearchError("Search is off for this run.", hint="Turn it on with --search.")
         found = self._budget.wait(in_background(lambda: service.find(query)))
         # Whatever a service says of a page, only the page itself counts as read.
-        leads = self._admit(replace(lead, content="") for lead in found if web_address(lead.url))
+        on_the_web = enumerate((lead for lead in found if web_address(lead.url)), 1)
+        leads = self._admit(replace(lead, content="", rank=rank) for rank, lead in on_the_web)
         self._report("search", f"{query.text}: {counted(len(leads), 'result')}")
         return leads
 
@@ -244,7 +245,7 @@ class Gatherer:
         )
         self.allow([source.url, *article.links])
         language = article.language.partition("-")[0].lower() or language_of(article.text)
-        return replace(article, source=source, language=language, named=named)
+        return replace(article, source=source, language=language, named=named, rank=lead.rank)
 
     def _announce(self, outcome: ReadResult) -> ReadResult:
         if isinstance(outcome, Article):

@@ -1,87 +1,180 @@
-"""What makes an article, and a story, worth the top of the page."""
+"""Tells a news report from comment, a preview and a press release."""
 
 import re
-from datetime import timedelta
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from math import log, log1p
 
+from newsroom.language.boilerplate import is_boilerplate
+from newsroom.language.identify import language_of
 from newsroom.language.links import path_of
-from newsroom.language.sentences import outside_quotations
-from newsroom.language.turns import looks_ahead, turns_in
-from newsroom.records import Article, Published, Window
+from newsroom.language.sentences import outside_quotations, split_sentences
+from newsroom.language.turns import is_unsettled, looks_ahead, turns_in
+from newsroom.language.weights import Signals, chance
+from newsroom.language.wordlists import spellings, word_list
+from newsroom.language.words import stem, terms, tokens
+from newsroom.records import Article, ArticleKind
 
-OPINION = 0.45
-ROUNDUP = 0.55
-EXPLAINER = 0.65
-FEATURE = 0.8
-PREVIEW = 0.8
-TURNING_POINT = 1.2
-HEARD_CHARACTERS = 2_500
+HEARD_CHARACTERS = 4_000
+# Between these lengths, the longer is the likelier to be an essay.
+ESSAY_CHARACTERS = (3_000, 10_000)
+# A shorter text is judged as a search result is: by its headline and first words.
+FULL_CHARACTERS = 600
+LEAD_CHARACTERS = 1_200
+LEAST_NEWS = 0.5
+# The weights are for English. Most of what a news search finds is news.
+UNJUDGED = 0.8
+UNJUDGED_QUESTION = 0.3
+LABELLED = 0.03
+UNDATED_LEAD = 0.67
+LEAST_DIRECT = 0.5
+ROUNDUP = 0.4
+PLAINLY_EARLY = 0.8
 
-_OPINION_PATH = re.compile(r"/(?:opinions?|op-?eds?|commentisfree|commentary|column(?:ist)?s?|editorials?)/")
-_OPINION_TITLE = re.compile(
-    r"(?:^|[|–—-] )(?:opinion|op-ed|editorial|comment|commentary|column|letters?|review)(?: ?[:|–—-]|$)"
-    r"|\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our)\b",
-    re.IGNORECASE,
-)
-_ROUNDUP_PATH = re.compile(r"/(?:live|live-?(?:blog|news|updates)|videos?|podcasts?|gallery)/")
-_ROUNDUP_TITLE = re.compile(
-    r"\blive(?: (?:updates?|blog|news|results|coverage|stream)|:)|\bas it happened|^the latest\b|^watch\b"
-    r"|\b(?:morning|evening|daily) (?:briefing|report)|\b(?:newsletter|podcast|transcript|round-?up)\b",
-    re.IGNORECASE,
+_LABELS = "|".join(sorted(word_list("genre_comment_labels")))
+_COMMENT_PATH = re.compile(rf"/(?:{_LABELS}|commentisfree|columnists)s?/")
+_COMMENT_TITLE = re.compile(
+    rf"^(?:{_LABELS})s? ?(?:[:|]|[–—-] )|(?:[:|]| [–—-]) (?:{_LABELS})$|^【?(?:社説|社论|評論|评论)", re.I
 )
 _EXPLAINER_TITLE = re.compile(
-    r"(?:^|[:.?] )(?:why|how|what|here's|analysis|explainer|fact.check)\b|\?"
-    r"|\b(?:takeaways|explained|you|your|to know|winners and losers)\b",
-    re.IGNORECASE,
+    r"\btakeaways\b|\d things|winners and losers|to know\b|\bexplained$"
+    r"|fact.check|false claim|here['’]s (?:why|how)",
+    re.I,
+)
+_ROUNDUP_TITLE = re.compile(
+    r"\blive(?: (?:updates?|blog|news|results|coverage)|:)|as it happened|^the latest\b|newsletter|podcast"
+    r"|transcript|round-?up|(?:morning|evening|daily) (?:briefing|report)",
+    re.I,
+)
+_RELEASE_PATH = re.compile(r"/(?:press|news|media)[-_]?releases?/|/pressemitteilung|/communiques?[-/]")
+_RELEASE = re.compile(
+    r"/ ?PRNewswire|\((?:BUSINESS WIRE|GLOBE NEWSWIRE|ots)\)|ACCESS ?(?:NEWS)?WIRE|EINPresswire"
+    r"|(?i:^(?:for immediate release|press release|sponsored content)\b)",
+    re.M,
 )
 _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
-_OWN_VOICE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b")
-_DAY = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Tt]o|[Yy]ester)day|tonight|overnight)\b")
-_ATTRIBUTIONS = (" said", " says", " told ", " announced", " according to ", " reported")
+_IN_HEADLINE = {
+    "says": r"\b(?:says?|said|calls?|tells|announces?|claims?|warns|accuses?|asks|urges|report|poll)\b",
+    "gives_a_cause": r"\b(?:after|amid|as|over)\b",
+    "early_verb": r"^(?:\S+ ){1,3}[a-z]{3,}[^'s ]s ",
+    "asks": r"\?",
+    "explains": r"(?:^|[:.?] )(?:why|how|what|here's|who|where|did|is|can|will|meet)\b",
+    "opens_with_the": r"^(?:the|an?|this|it)\b",
+    "urges": r"\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our|you|your)\b",
+}
+_CUE_OF = spellings("genre_cues")
+_WORD = re.compile(r"[A-Za-z']+|\?")
+WHEN = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Tt]o|[Yy]ester)day|overnight)\b")
+_PAST = re.compile(
+    r"\b(?:[a-z]{3,}(?<!expect)(?<!schedul)(?<!pois)(?<!slat)(?<!e)ed"
+    r"|said|says|told|won|beat|lost|took|fell|rose|hit|struck|met|left|sent|gave|made|shut|cut|was|were)\b"
+)
+_TO_DO = re.compile(r"^(?:[A-Z]\S*(?<![^'’]s)(?<!ed) ){1,4}(?:set )?to \S", re.I)
+_EXPECTS = re.compile(
+    r"\b(?:will|(?:expected|set|scheduled|slated|plans?|due) to|poised|ahead of|tonight|tomorrow)\b"
+)
+_ON_THE_EVE = re.compile(r"\b(?:tonight|tomorrow|ahead of|on (?:the )?eve|heads? (?:for|to))\b", re.I)
+_ANNOUNCED = re.compile(r"\b(?:announced|said|confirmed|voted|agreed|decided|ruled)\b")
+_MAIN_CLAUSE_END = re.compile(r" (?:as|after|and) |[;,]", re.I)
+_SAYS_IT_IS_EARLY = re.compile(
+    r"\b(?:what to (?:watch|expect)|how to watch|preview|will .*\b(?:today|tonight|tomorrow)"
+    r"|(?:ready|poised|braces?|bracing|prepares?|gears? up|set) for)\b",
+    re.I,
+)
 
 
-def newsiness(url: str, title: str) -> float:
-    """1 for straight news; less for what its address or headline shows to be something else."""
-    path, title = path_of(url), _own_words(title.replace("’", "'"))
-    if _OPINION_PATH.search(path) or _OPINION_TITLE.search(title):
-        return OPINION
-    if _ROUNDUP_PATH.search(path) or _ROUNDUP_TITLE.search(title):
-        return ROUNDUP
-    return EXPLAINER if _EXPLAINER_TITLE.search(title) else 1.0
+@dataclass(frozen=True, slots=True)
+class Genre:
+    kind: ArticleKind
+    news: float
+    """The chance that it reports something that has happened."""
+    early: float = 0.0
+    """The chance that it was written before its event."""
+    direct: float = 1.0
+    """Up to 1 for a report whose first sentence tells its headline and says when, as hard news does."""
 
 
-def straightness(article: Article) -> float:
-    """As `newsiness`, by the text too: reporters say when and who said so; columnists opine."""
-    return min(
-        _by_voice(article.text[:HEARD_CHARACTERS]), newsiness(article.source.url, article.source.title)
-    )
+def genre_of(article: Article) -> Genre:
+    return genre(article.source.url, article.source.title, article.text, article.language)
 
 
-def eventfulness(title: str) -> float:
-    """Above 1 for a headline in which something happens, such as a verdict; below for a preview."""
-    if looks_ahead(title):
-        return PREVIEW
-    return TURNING_POINT if turns_in(title) else 1.0
+def is_report(article: Article) -> bool:
+    """Or else a page that the user named, whatever it is."""
+    return article.named or genre_of(article).kind == "news"
 
 
-def freshness(published: Published | None, window: Window) -> float:
-    """1 for this moment, a half for two days ago."""
-    if published is None:
-        return 0.5
-    middle = published.at + (published.latest - published.at) / 2
-    return 1 / (1 + max(0.0, (window.end - middle) / timedelta(days=2)))
+@lru_cache(maxsize=2_048)
+def genre(url: str, title: str, text: str, language: str = "") -> Genre:
+    """`text` is an article's, or a search result's snippet."""
+    path = path_of(url)
+    if _COMMENT_PATH.search(path) or _COMMENT_TITLE.search(title) or _EXPLAINER_TITLE.search(title):
+        return Genre("comment", LABELLED)
+    if _RELEASE_PATH.search(path) or _RELEASE.search(text[:FULL_CHARACTERS]):
+        return Genre("release", LABELLED)
+    if (language or language_of(f"{title}\n{text[:FULL_CHARACTERS]}") or "en") != "en":
+        asks = title.endswith(("?", "？"))
+        return Genre("comment", UNJUDGED_QUESTION) if asks else Genre("news", UNJUDGED)
+    report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", report_signals(title, text))
+    early = chance("preview", preview_signals(title, text))
+    if _SAYS_IT_IS_EARLY.search(_MAIN_CLAUSE_END.split(title)[0]):
+        early, announced = max(early, PLAINLY_EARLY), None
+    else:
+        announced = _ANNOUNCED.search("".join(_lead(text[:LEAD_CHARACTERS])[:1]))
+    # That a plan was announced is itself news, until the plan is carried out.
+    news = report * max(1 - early, PLAINLY_EARLY if announced else 0)
+    kind: ArticleKind = "news" if news >= LEAST_NEWS else "preview" if early > 1 - report else "comment"
+    return Genre(kind, news, early, _directness(title, text))
 
 
-def _by_voice(opening: str) -> float:
-    attributions = sum(map(opening.count, _ATTRIBUTIONS))
-    if attributions >= 2 and _DAY.search(opening, 0, 300):
-        return 1.0
-    if attributions < 4 and len(_OWN_VOICE.findall(_own_words(opening))) > max(2, 2 * attributions):
-        return OPINION
-    # Only English of some length can be marked down for what it lacks.
-    english = opening.count(" the ")
-    unattributed = english >= 15 and not attributions
-    timeless = english >= 8 and not _DAY.search(opening, 0, 700)
-    return (EXPLAINER if unattributed else 1.0) * (FEATURE if timeless else 1.0)
+def _directness(title: str, text: str) -> float:
+    lead, headlined = next(iter(_lead(text[:LEAD_CHARACTERS])), ""), set(terms(title))
+    tells = len(headlined.intersection(terms(lead))) / max(1, len(headlined))
+    one_event = ROUNDUP if _ROUNDUP_TITLE.search(title) else 1
+    return one_event * (1 if WHEN.search(lead) else UNDATED_LEAD) * min(1.0, LEAST_DIRECT + tells)
+
+
+def report_signals(title: str, text: str) -> Signals:
+    """Reporters say who did what and who said so. Columnists argue, in the present tense."""
+    shortest, longest = ESSAY_CHARACTERS
+    essay, text = min(longest, max(shortest, len(text))) / shortest, text[:HEARD_CHARACTERS]
+    headline, own, lead = _own_words(title.replace("’", "'")), _own_words(text), _lead(text[:LEAD_CHARACTERS])
+    said, headlined = tokens(headline), set(terms(title))
+    cues = Counter(map(_CUE_OF.get, _WORD.findall(own.replace("’", "'"))))
+    length = max(60, len(text.split()))
+    return {
+        **{name: bool(re.search(pattern, headline.lower())) for name, pattern in _IN_HEADLINE.items()},
+        **{name: log1p(300 * cues[name] / length) for name in dict.fromkeys(_CUE_OF.values())},
+        "length": log(essay),
+        "small_words": sum(not stem(word) for word in said) / max(1, len(said)),
+        "headline_length": log(min(14, max(5, len(title.split())))),
+        "turning_point": bool(turns_in(title)),
+        "lead_tells_headline": len(headlined.intersection(terms(" ".join(lead)))) / max(1, len(headlined)),
+        "lead_says_when": bool(lead and WHEN.search(lead[0])),
+    }
+
+
+def preview_signals(title: str, text: str) -> Signals:
+    lead = next(iter(_lead(text[:LEAD_CHARACTERS])), "")
+    opening = _own_words(text[:FULL_CHARACTERS])
+    ahead, past = looks_ahead(lead), _PAST.search(lead) is not None
+    return {
+        "headline_looks_ahead": looks_ahead(title),
+        "on_the_eve": bool(_ON_THE_EVE.search(title)) or is_unsettled(title),
+        "headline_has_no_tense": bool(_TO_DO.search(title)),
+        "expectations": log1p(len(_EXPECTS.findall(opening))),
+        "past_tenses": log1p(len(_PAST.findall(opening))),
+        "lead_names_the_day": ahead and not past and bool(WHEN.search(lead)),
+        "lead_is_past": past,
+        "turning_point": bool(turns_in(title)),
+    }
+
+
+@lru_cache(maxsize=8)
+def _lead(opening: str) -> tuple[str, ...]:
+    sentences = split_sentences(opening)
+    return tuple(islice((one for one in sentences if one.count(" ") > 5 and not is_boilerplate(one)), 2))
 
 
 def _own_words(text: str) -> str:

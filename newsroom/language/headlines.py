@@ -1,16 +1,13 @@
-"""Chooses the plainest of the sources' own headlines, without its labels and site name."""
+"""Makes a story's headline of its source's own, without labels and site name."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 
 from newsroom.language.boilerplate import is_personal
-from newsroom.language.genre import newsiness
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.sentences import split_sentences
 from newsroom.language.wordlists import word_list
-from newsroom.language.words import terms, word_count, words
-from newsroom.records import Article, Sentence, Source
+from newsroom.language.words import word_count, words
+from newsroom.records import Source
 from newsroom.text import one_line, shorten
 
 LONGEST_HEADLINE = 160
@@ -50,34 +47,14 @@ def clean_headline(source: Source) -> str:
     return bare if bare == title or bare[1:2].isupper() else bare[:1].upper() + bare[1:]
 
 
-def choose_headline(articles: Sequence[Article], sentences: Sequence[Sentence]) -> str:
-    """The one that says what the story's first sentence says, and promises nothing that the rest lack."""
-    lead = set(terms(sentences[0].text))
-    told = {term for sentence in sentences for term in terms(sentence.text)}
-    titled = [
-        (title, article)
-        for article in articles
-        if len(article.source.title) <= 2 * LONGEST_HEADLINE
-        and (title := clean_headline(article.source))
-        and not addresses_a_model(title)
-    ]
-    usage = Counter(term for title, _ in titled for term in set(terms(title)))
-
-    def merit(entry: tuple[str, Article]) -> float:
-        title, article = entry
-        own = set(terms(title))
-        agreed = sum(usage[term] - 1 for term in own) / len(titled)
-        # Words that most of the headlines use cannot tell one angle from another.
-        matched = sum(0.5 if usage[term] > max(1, len(titled) / 2) else 1 for term in own & lead)
-        fit = 0.03 + (matched + 0.25 * len(own & told) + 0.3 * agreed) / (len(own) + 2)
-        fit *= 1.6 if any(passage.source == article.source for passage in sentences[0].citations) else 1
-        fit *= 0.5 if any(term[0].isdigit() for term in own - told) else 1
-        return fit * _plainness(title) * newsiness(article.source.url, title)
-
-    return shorten(max(titled, key=merit)[0] if titled else sentences[0].text, LONGEST_HEADLINE)
+def headline_of(source: Source, lead: str) -> str:
+    """The report's own, or else its lead."""
+    title = clean_headline(source) if len(source.title) <= 2 * LONGEST_HEADLINE else ""
+    return shorten(title if title and not addresses_a_model(title) else lead, LONGEST_HEADLINE)
 
 
-def _plainness(title: str) -> float:
+def plainness(title: str) -> float:
+    """1 for a sober headline of the usual length."""
     own = set(words(title))
     length = max(1, word_count(title))
     faults = (

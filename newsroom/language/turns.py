@@ -2,10 +2,12 @@
 
 import re
 
+from newsroom.language.lexicon import WEEKDAYS
 from newsroom.language.sentences import outside_quotations
 from newsroom.language.wordlists import word_groups
-from newsroom.language.words import words
+from newsroom.language.words import terms, words
 
+LEAD_CHARACTERS = 300
 TURN_OF = {word: group[0] for group in word_groups("turns") for word in group}
 # Matched against the few words before a turn: a condition reaches further than a "to" or a "not".
 _NOT_YET = re.compile(
@@ -13,10 +15,21 @@ _NOT_YET = re.compile(
     r"|\b(?:to|will|may|might|expected|likely|be|not|no|before|until)(?: \S+)?$"
 )
 _LOOKS_AHEAD = re.compile(
-    r"\b(?:will|could|ahead of|(?:set|expected|poised|due|likely|scheduled|prepares?|preparing) to"
+    r"\b(?:will|could|ahead of|poised|(?:set|expected|due|likely|scheduled|slated|prepares?|preparing) to"
     r"|what to (?:watch|expect)|to (?:begin|start|vote|decide)|\w+['’]ll)\b",
     re.IGNORECASE,
 )
+_UNSETTLED = re.compile(
+    r"\b(?:(?:is|are|was|were)(?: \w+ly| now| still)? (?:weighing|considering|mulling|preparing|bracing"
+    r"|awaiting|expected|poised|set to|scheduled|slated|due to|trading|on track|on pace)"
+    r"|(?:is|was|remains?|remained) unclear|not (?:yet|immediately) (?:clear|known)"
+    r"|ha(?:s|ve) (?:not yet|yet to)|remains to be seen"
+    r"|(?:early|morning|midday|afternoon|premarket) trad(?:e|ing)"
+    r"|(?:at|by) (?:midday|noon|last check)|(?:stock|index|Dow) futures"
+    r"|so far|as of \w+day|with \d+ ?(?:%|percent) of)",
+    re.IGNORECASE,
+)
+_SOON = re.compile(r"\b(?:\w+day|tonight|tomorrow|this week|hours|soon|shortly)\b", re.IGNORECASE)
 
 
 def looks_ahead(text: str) -> bool:
@@ -36,3 +49,14 @@ def turns_in(text: str) -> frozenset[str]:
         if turn and not _NOT_YET.search(" ".join(said[max(0, place - 5) : place])):
             found.add(turn)
     return frozenset(found)
+
+
+def is_unsettled(text: str) -> bool:
+    """It tells how things stand for an hour or a day: a choice not yet made, a price before the close."""
+    own = outside_quotations(text)
+    return _UNSETTLED.search(own) is not None or (looks_ahead(own) and _SOON.search(own) is not None)
+
+
+def opening_days(text: str) -> frozenset[str]:
+    """The weekdays in a report's lead, which are those of its event."""
+    return WEEKDAYS.intersection(terms(text[:LEAD_CHARACTERS]))

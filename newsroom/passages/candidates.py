@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from newsroom.language.boilerplate import is_attributed, is_boilerplate, is_caption, is_personal
@@ -138,13 +138,15 @@ def candidates_in(article: Article) -> Iterator[Candidate]:
         offset += len(paragraph)
 
 
+@lru_cache(maxsize=32)
 def candidates_of(dossier: Dossier) -> list[list[Candidate]]:
     """Article by article, the sentences that may run: in an update, only those that are new."""
     known = frozenset(dossier.known)
-    return [
+    by_article = (
         list(islice((one for one in candidates_in(article) if not _is_known(one, known)), SENTENCES_READ))
         for article in dossier.articles[:ARTICLES_READ]
-    ]
+    )
+    return list(filter(None, by_article))
 
 
 def _is_known(candidate: Candidate, known: Set[str]) -> bool:

@@ -3,40 +3,59 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from newsroom.language.boilerplate import is_attributed, passes_judgement
-from newsroom.language.headlines import choose_headline
+from newsroom.language.boilerplate import passes_judgement
+from newsroom.language.headlines import headline_of
 from newsroom.language.references import opening_terms, vague_terms
 from newsroom.language.words import terms
 from newsroom.passages.answers import answers
 from newsroom.passages.candidates import Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
-from newsroom.passages.salience import Salience, overlap, quality, repeats, same_news
+from newsroom.passages.salience import (
+    QUOTE_MARKS,
+    Salience,
+    leads,
+    overlap,
+    repeats,
+    same_news,
+    tells_headline,
+)
 from newsroom.records import Article, Dossier, Focus, Sentence, Story
 from newsroom.text import one_line
 
 MOST_FROM_AN_ARTICLE = 4
-PARAGRAPH_WORDS = 55
+PARAGRAPH_WORDS = 75
 # A sentence worth less than this share of the lead would be padding.
 WORTH_PRINTING = 0.14
-_SHORTLIST = 36
+OWN_REPORT = 2
+OWN_FIRST = 3
+ADDED_SHARE = 0.25
+_SHORTLIST = 48
 
 
 def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
     sources = tuple(article.source for article in (*dossier.articles, *dossier.reprints))
-    return Story(headline, tuple(sentences), sources, dossier.outlets, dossier.section, dossier.follows)
+    return Story(
+        headline,
+        tuple(sentences),
+        sources,
+        dossier.outlets,
+        dossier.section,
+        dossier.follows,
+        before=dossier.steps[:-1],
+    )
 
 
 def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence[str] = ()) -> Story | None:
     """None if nothing is fit to print. `avoid` holds the sentences that the edition already has."""
-    salience = Salience(dossier, focus)
     copy = _StorySoFar(words, avoid)
-    lead = next((one for one in salience.leads() if copy.has_room([one]) and not copy.has_said(one)), None)
+    lead = next(
+        (one for one in leads(dossier, focus) if copy.has_room([one]) and not copy.has_said(one)), None
+    )
     if lead is None:
         return None
     copy.add([lead])
-    _Body(copy, salience, focus).write()
-    sentences = copy.sentences()
-    return story_of(dossier, choose_headline(dossier.articles, sentences), sentences)
+    _Body(copy, dossier, focus).write()
+    return story_of(dossier, headline_of(lead.article.source, lead.text), copy.sentences())
 
 
 def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) -> Story | None:
@@ -99,12 +118,19 @@ class _StorySoFar:
         sentences = []
         length = 0
         for place, line in enumerate(self.lines):
-            runs_on = place > 0 and line.article is self.lines[place - 1].article
-            joins = runs_on and (line.leans or (place > 1 and length + line.words <= PARAGRAPH_WORDS))
+            last = self.lines[place - 1]
+            same_source = place > 0 and line.article is last.article
+            joins = same_source and (line.leans or (place > 1 and length + line.words <= PARAGRAPH_WORDS))
             length = line.words + (length if joins else 0)
-            citation = passage_of([line])
             sentences.append(
-                Sentence(line.text, (citation,), "supported", excerpt=True, opens_paragraph=not joins)
+                Sentence(
+                    line.text,
+                    (passage_of([line]),),
+                    "supported",
+                    excerpt=True,
+                    opens_paragraph=not joins,
+                    runs_on=same_source and line.previous is last,
+                )
             )
         return tuple(sentences)
 
@@ -112,19 +138,16 @@ class _StorySoFar:
 class _Body:
     """Follows the lead with whatever adds most and can be understood at that point, again and again."""
 
-    def __init__(self, copy: _StorySoFar, salience: Salience, focus: Focus) -> None:
+    def __init__(self, copy: _StorySoFar, dossier: Dossier, focus: Focus) -> None:
         self._copy = copy
         # The reader asked about the subject, and needs no introduction to it.
         self._subject = set(terms(focus.subject))
         copy.told |= self._subject
-        self._salience = salience
-        articles = {id(one.article): one.article for one in salience.candidates}
-        on_story = {
-            key for key, article in articles.items() if salience.tells_the_same(article, copy.lines[0])
-        }
-        self._allowed = {one for one in salience.candidates if id(one.article) in on_story}
+        salience = self._salience = Salience(dossier)
+        self._loose = dossier.loose
+        self._allowed = {one for one in salience.candidates if not salience.is_superseded(one)}
         self._rivals: dict[Candidate, Candidate] = {}
-        for one, other in differing(salience.candidates):
+        for one, other in differing([one for one in salience.candidates if one in self._allowed]):
             self._rivals.setdefault(one, other)
             self._rivals.setdefault(other, one)
 
@@ -136,7 +159,12 @@ class _Body:
         waiting = list(dict.fromkeys([*self._salience.ranked[:_SHORTLIST], *self._rivals]))
         while waiting := [one for one in waiting if copy.is_new(one) and one.words <= copy.words_left]:
             offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
-            run = next(filter(None, (self._run_for(one) for value, one in offers if value >= floor)), None)
+            worthy = [one for value, one in offers if value >= floor]
+            if len(copy.taken) == 1:
+                # A second outlet is worth more to the reader than more of the first.
+                second = [one for _, one in offers if one.article is not lead.article]
+                worthy = second + worthy if len(copy.lines) >= OWN_FIRST else worthy + second
+            run = next(filter(None, map(self._run_for, worthy)), None)
             if run is None:
                 break
             copy.add(run)
@@ -145,9 +173,9 @@ class _Body:
 
     def _arrange(self, runs: list[list[Candidate]]) -> None:
         """Each source in one stretch and in its own order, if every sentence can still be understood."""
-        # Sources take turns as they were chosen, but what carries on from the lead stays beside it.
-        turns = sorted(runs[1:], key=lambda run: run[0].previous is not runs[0][-1])
-        urls = list(dict.fromkeys(run[0].article.source.url for run in turns))
+        # The other side of a dispute follows the first at once, so its source goes next.
+        sides_first = sorted(runs[1:], key=lambda run: run[0].article is run[-1].article)
+        urls = list(dict.fromkeys(line.article.source.url for run in (runs[0], *sides_first) for line in run))
         body = sorted(runs[1:], key=lambda run: (urls.index(run[0].article.source.url), run[0].start))
         lines = [line for run in body for line in run]
         opening = self._subject.union(*(line.terms for line in runs[0]))
@@ -156,7 +184,7 @@ class _Body:
 
     def _value(self, candidate: Candidate) -> float:
         copy, last = self._copy, self._copy.lines[-1]
-        value = self._salience.worth(candidate, copy.told) * quality(candidate)
+        value = self._salience.worth(candidate, copy.told)
         if candidate.previous is last:
             value *= 1.35
         elif candidate.article is copy.lines[0].article and candidate.start < copy.lines[0].start:
@@ -167,12 +195,13 @@ class _Body:
         if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
             value *= 1 if candidate.previous is last else 0.6
         # The headline's promise is kept early.
-        value *= 1 + self._salience.echo(candidate, copy.told)
+        value *= 1 + tells_headline(candidate, copy.told)
         if candidate in self._rivals:
             value *= 2
         elif any(term[0].isdigit() for term in candidate.terms & copy.told):
             value *= 0.6
-        return value * 0.9 ** copy.taken[candidate.article.source.url]
+        # The report that gave the lead tells the story.
+        return value * (OWN_REPORT if candidate.article is copy.lines[0].article else 1)
 
     def _run_for(self, candidate: Candidate) -> list[Candidate]:
         """The sentence with whatever must run beside it, or [] if it cannot run next."""
@@ -188,7 +217,18 @@ class _Body:
                 if not (other_side := self._other_side(one, run)):
                     return []
                 run += other_side
-        return run if self._copy.has_room(run) else []
+        return (
+            run if self._copy.has_room(run) and (self._is_a_dispute(run) or self._keeps_balance(run)) else []
+        )
+
+    def _is_a_dispute(self, run: list[Candidate]) -> bool:
+        return any(one in self._rivals for one in run)
+
+    def _keeps_balance(self, run: list[Candidate]) -> bool:
+        """Other outlets add to the lead's report. Only those that are sure to tell its event may add much."""
+        lines = [*self._copy.lines, *run]
+        added = sum(one.article.source.url in self._loose for one in lines)
+        return run[0].article is lines[0].article or added <= max(1, ADDED_SHARE * len(lines))
 
     def _other_side(self, candidate: Candidate, run: list[Candidate]) -> list[Candidate]:
         rival = self._rivals.get(candidate)
@@ -197,18 +237,15 @@ class _Body:
         return side if fits and self._copy.has_room([*run, *side]) else []
 
     def _is_fit(self, candidate: Candidate) -> bool:
-        if candidate not in self._allowed or not candidate.is_printable or passes_judgement(candidate.text):
-            return False
-        if self._salience.is_overtaken(candidate):
-            return False
-        # From a column, only what someone is reported to have said, or a figure.
-        reports = is_attributed(candidate.text) or any(map(str.isdigit, candidate.text))
-        return reports or not self._salience.is_opinion(candidate.article)
+        return candidate in self._allowed and candidate.is_printable and not passes_judgement(candidate.text)
 
     def _adds_something(self, candidate: Candidate) -> bool:
         copy, lead = self._copy, self._copy.lines[0]
         if candidate in self._rivals:
             return copy.is_new(candidate)
+        if candidate.article is not lead.article and candidate.text[0] in QUOTE_MARKS:
+            # From another outlet the story wants facts, not colour.
+            return False
         # Another outlet's opening tells the same news, even when it shares few of the words.
         opening = candidate.place < 2 and candidate.article is not lead.article
         if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):

@@ -9,7 +9,7 @@ from newsroom.language.words import terms
 from newsroom.passages.answers import answers
 from newsroom.passages.candidates import Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
-from newsroom.passages.salience import Salience, quality, repeats
+from newsroom.passages.salience import Salience, leads, repeats
 from newsroom.records import Article, Dossier, Focus, Passage
 
 _MOST_CONFLICTS = 2
@@ -18,8 +18,8 @@ _WORDS_PER_CANDIDATE = 5
 
 def select_passages(dossier: Dossier, focus: Focus, *, words: int) -> list[Passage]:
     """The news first, then both sides of any differing figure, then whatever adds most."""
-    salience = Salience(dossier, focus)
-    allowed = set(salience.candidates)
+    salience = Salience(dossier)
+    allowed = {one for one in salience.candidates if not salience.is_superseded(one)}
     chosen = _Selection(words)
 
     def run_for(candidate: Candidate) -> list[Candidate]:
@@ -28,13 +28,12 @@ def select_passages(dossier: Dossier, focus: Focus, *, words: int) -> list[Passa
         return run if all(one in allowed and one.is_evidence for one in run) else []
 
     def value(candidate: Candidate) -> float:
-        worth = salience.worth(candidate, chosen.told) * quality(candidate)
+        worth = salience.worth(candidate, chosen.told)
         unexplained = set(terms(" ".join(candidate.surnames))) | vague_terms(candidate.text)
         worth *= 1 if unexplained <= chosen.told else 0.4
-        worth *= 0.3 if salience.is_overtaken(candidate) else 1
         return worth * 0.85 ** chosen.taken[candidate.article.source.outlet]
 
-    for lead in islice(salience.leads(), 1):
+    for lead in islice(leads(dossier, focus), 1):
         chosen.add([lead])
     for pair in differing(salience.candidates)[:_MOST_CONFLICTS]:
         sides = [run_for(one) for one in pair if one not in chosen.sentences]

@@ -14,7 +14,6 @@ from newsroom.publish.document import (
     Bullets,
     ChartBlock,
     Cite,
-    Command,
     Document,
     Group,
     Heading,
@@ -60,7 +59,7 @@ def scoped_css() -> str:
     return _style("paper") + _style("browser")
 
 
-def _link(text: str, target: str, **attributes: str) -> _Html:
+def _link(text: str, target: str, **attributes: str | None) -> _Html:
     if not target:
         return _tag("span", text, **attributes)
     return _tag("a", text, href=target, target="_blank", rel="noopener noreferrer", **attributes)
@@ -109,10 +108,8 @@ class _Writer:
                 return span
             case Strong(text):
                 return _tag("strong", text, dir="auto")
-            case Command(text):
-                return _tag("code", text, dir="ltr")
             case Link(text, target):
-                return _link(text, target, dir="ltr")
+                return _link(text, target, dir="ltr" if text == target else None)
             case Cite():
                 return self.cite(span)
 
@@ -157,8 +154,9 @@ class _Writer:
             case References(entries, numbered):
                 rows = (_tag("li", *self.reference(entry)) for entry in entries)
                 return _tag("ol" if numbered else "ul", *rows, class_="references")
-            case Advert(label, spans):
-                return _tag("aside", _tag("p", label, class_="label"), self.line("p", spans), class_="ad")
+            case Advert(label, lines):
+                copy = (self.line("p", spans) for spans in lines)
+                return _tag("aside", _tag("p", label, class_="label"), *copy, class_="ad")
             case ChartBlock():
                 return self.figure(block)
             case Group(role, blocks):

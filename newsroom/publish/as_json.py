@@ -10,7 +10,18 @@ from typing import Any, TypeAlias, get_args
 from newsroom.publish import notes
 from newsroom.publish.citing import source_numbers
 from newsroom.publish.reports import cited_sources
-from newsroom.records import Article, Chart, Checked, Edition, Passage, Sentence, Source, Story, Verdict
+from newsroom.records import (
+    Article,
+    Chart,
+    Checked,
+    Earlier,
+    Edition,
+    Passage,
+    Sentence,
+    Source,
+    Story,
+    Verdict,
+)
 
 Json: TypeAlias = dict[str, Any]
 
@@ -60,6 +71,10 @@ def _chart(chart: Chart, numbers: Mapping[str, int]) -> Json:
     return {"title": chart.title, "unit": chart.unit, "kind": chart.kind, "points": points}
 
 
+def _step(step: Earlier) -> Json:
+    return {**asdict(step), "at": step.at.isoformat()}
+
+
 def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> Json:
     passages = [passage for sentence in story.sentences for passage in sentence.citations]
     passages += [point.citation for point in story.chart.points] if story.chart else []
@@ -68,7 +83,9 @@ def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> Json:
         "section": story.section or None,
         "outlets": story.outlets,
         "sources": sorted({numbers[s.url] for s in (*story.sources, *(p.source for p in passages))}),
-        "follows": {**asdict(story.follows), "at": story.follows.at.isoformat()} if story.follows else None,
+        "published": story.published.isoformat() if story.published else None,
+        "follows": _step(story.follows) if story.follows else None,
+        "timeline": list(map(_step, story.timeline)),
     }
     if written:
         data["excerpts"] = story.excerpts
@@ -86,6 +103,7 @@ def edition_data(edition: Edition) -> Json:
         "kind": edition.kind,
         "status": edition.status,
         "topic": edition.topic,
+        "title": edition.title or None,
         "headline": edition.headline,
         "date": edition.window.end.isoformat(timespec="seconds"),
         "period": {"start": covered[0].isoformat(), "end": covered[1].isoformat()} if covered else None,
@@ -93,7 +111,12 @@ def edition_data(edition: Edition) -> Json:
         "writer": edition.writer,
         "stories": [_story(story, numbers, written=edition.kind != "wire") for story in edition.stories],
         "sources": _numbered(sources),
-        "ads": [asdict(ad) for ad in edition.ads],
+        "also": [
+            {**_source(seen.source), "headline": seen.headline, "kind": seen.kind} for seen in edition.also
+        ],
+        "ads": [
+            {"text": ad.text, "sponsored": ad.sponsored, "subject": ad.subject or None} for ad in edition.ads
+        ],
         "gaps": list(edition.gaps),
         "checks": {
             "layers": list(edition.checks.layers),

@@ -11,7 +11,6 @@ from newsroom.publish.document import (
     Bullets,
     ChartBlock,
     Cite,
-    Command,
     Document,
     Group,
     Heading,
@@ -88,10 +87,12 @@ def _span(span: Span) -> str:
             return _escape(span)
         case Strong(text):
             return f"**{_escape(text)}**"
-        case Command(text):
-            return f"`{text.replace('`', '')}`"
-        case Link(_, target):
+        case Link(text, target) if text == target:
             return f"<{target}>" if _on_the_web(target) else f"`{target}`"
+        case Link(text, target, mark):
+            if _on_the_web(target):
+                return _link(_escape(text, in_link=True), target)
+            return f"{_opening(_escape(text))} {mark}"
         case Cite(reference, _, linked):
             return (
                 _link(span.mark, reference.target) if linked and _on_the_web(reference.target) else span.mark
@@ -145,8 +146,8 @@ def _blocks(block: Block, chart_files: Mapping[int, str]) -> Iterator[str]:
             yield "\n".join(f"- {_line(item)}" for item in items)
         case References(entries, numbered):
             yield "\n".join(_reference(entry, numbered) for entry in entries)
-        case Advert(label, spans):
-            yield f"> {_span(Strong(label))}\n>\n> {_line(spans)}"
+        case Advert(label, lines):
+            yield "\n>\n".join(f"> {_line(spans)}" for spans in ((Strong(label),), *lines))
         case ChartBlock(story):
             yield from _figure(block, chart_files.get(story))
         case Group(_, blocks):

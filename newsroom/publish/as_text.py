@@ -13,6 +13,7 @@ from newsroom.publish.document import (
     Group,
     Heading,
     Line,
+    Link,
     Paragraph,
     Reference,
     References,
@@ -32,6 +33,8 @@ def _columns(text: str) -> int:
 
 
 def _span(span: Span) -> str:
+    if isinstance(span, Link) and span.mark:
+        return f"{span.text} {span.mark}"
     return span if isinstance(span, str) else span.mark if isinstance(span, Cite) else span.text
 
 
@@ -72,8 +75,8 @@ def _block(block: Block) -> str:
             return "\n" + "".join(f"- {plain(item)}\n" for item in items)
         case References(entries, numbered):
             return "\n" + "".join(f"{_reference(entry, numbered)}\n" for entry in entries)
-        case Advert(label, spans):
-            return f"\n{INDENT}[{label}]\n{INDENT}{plain(spans)}\n"
+        case Advert(label, lines):
+            return f"\n{INDENT}[{label}]\n" + "".join(f"{INDENT}{plain(spans)}\n" for spans in lines)
         case ChartBlock():
             return "\n" + "".join(f"{row}\n" for row in _table(block))
         case Group(_, blocks):

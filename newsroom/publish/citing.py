@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from newsroom.publish.document import Cite, Line, Reference, Span, Strong, line, link_target
 from newsroom.publish.labels import Labels
-from newsroom.records import Passage, Sentence, Source
+from newsroom.records import Passage, Published, Sentence, Source
 from newsroom.text import one_line
 
+OMISSION = " … "
 _LOOKS_LIKE_A_CITATION = re.compile(r"[\[［【](\^?[\d ,;–\-\u200c-\u200f\u2060]{1,40})[\]］】]")
 _FILE_BY_NAME = re.compile(r"file:([^/]*)#\d+")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[—–])"(?=\S)')
@@ -28,11 +29,10 @@ def _quoted_source(sentence: Sentence) -> Source | None:
 
 
 def paragraphs(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
-    """Prose breaks where its writer said; excerpts break where their source changes."""
+    """They break where the writer said, and where the source of the excerpts changes."""
     runs: list[list[Sentence]] = []
     for sentence in sentences:
-        quoted = _quoted_source(sentence)
-        if runs and quoted == _quoted_source(runs[-1][-1]) and (quoted or not sentence.opens_paragraph):
+        if runs and _quoted_source(sentence) == _quoted_source(runs[-1][-1]) and not sentence.opens_paragraph:
             runs[-1].append(sentence)
         else:
             runs.append([sentence])
@@ -59,7 +59,7 @@ class Citer:
             named[1] if (named := _FILE_BY_NAME.fullmatch(source.url)) and named[1] != source.outlet else ""
         )
         return Reference(
-            number=self._numbers[source.url],
+            number=self._numbers.get(source.url, 0),
             title=prose(source.title) or prose(source.url) or self._labels.say("source"),
             attribution=", ".join(filter(None, (self._outlet(source), self._day(source), prose(name)))),
             target=link_target(source.url),
@@ -78,17 +78,32 @@ class Citer:
     def quotation(self, text: str) -> str:
         return self._labels.quoted(_OPENING_QUOTE.sub("“", prose(text)).translate(_INNER_QUOTES))
 
-    def paragraph(self, sentences: Sequence[Sentence]) -> Line:
-        return line(self._spans(sentences))
+    def lines(self, runs: Iterable[Sequence[Sentence]], *, dated: Published | None = None) -> Iterator[Line]:
+        """A source is named where its excerpts begin. `dated` is the date that stands over the story."""
+        named = None
+        for run in runs:
+            if source := _quoted_source(run[0]):
+                credit = self._credit(source, dated) if source != named else ()
+                yield line([*credit, *self._excerpts(run)])
+            else:
+                yield line(self._prose(run))
+            named = source
 
-    def _spans(self, sentences: Sequence[Sentence]) -> Iterator[Span]:
-        # Outlet and date come first, so that the reader knows whose "today" follows.
-        if source := _quoted_source(sentences[0]):
-            yield Strong(self._outlet(source) or self.reference(source).title)
-            yield f", {self._day(source)}{self._labels.colon}"
-        for place, sentence in enumerate(sentences):
+    def _credit(self, source: Source, dated: Published | None) -> Iterator[Span]:
+        """It comes first, so that the reader knows whose "today" follows."""
+        yield Strong(self._outlet(source) or self.reference(source).title)
+        if not (dated and source.published and source.published.day == dated.day):
+            yield f", {self._day(source)}"
+        yield self._labels.colon
+
+    def _excerpts(self, run: Sequence[Sentence]) -> Iterator[Span]:
+        said = run[0].text + "".join((" " if one.runs_on else OMISSION) + one.text for one in run[1:])
+        yield f"{self.quotation(said)} "
+        yield from self.cites([passage for one in run for passage in one.citations])
+
+    def _prose(self, run: Sequence[Sentence]) -> Iterator[Span]:
+        for place, sentence in enumerate(run):
             yield " " if place else ""
-            # Each excerpt has its own quotation marks: they need not be neighbours in the source.
             yield self.quotation(sentence.text) if sentence.excerpt else prose(sentence.text)
             if sentence.citations:
                 yield " "

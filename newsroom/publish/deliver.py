@@ -43,7 +43,7 @@ class Service:
         parts = self.split(render(for_recipients(edition), self._format), title)
         if len(parts) <= MAX_PARTS:
             return parts
-        note = f"Too long for {self.name}, so these are its headlines. In full: newsroom show {edition.id}"
+        note = f"Too long for {self.name}, so these are its headlines."
         return self.split("\n\n".join([note, *(story.headline for story in edition.stories)]), title)
 
     def split(self, body: str, title: str) -> list[str]:

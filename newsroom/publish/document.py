@@ -25,14 +25,11 @@ class Strong:
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
 class Link:
     text: str
     target: str
+    mark: str = ""
+    """Follows the text where there can be no link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +54,7 @@ class Cite:
         return f"[{self.reference.number}]"
 
 
-Span: TypeAlias = str | Strong | Command | Link | Cite
+Span: TypeAlias = str | Strong | Link | Cite
 Line: TypeAlias = tuple[Span, ...]
 
 
@@ -97,7 +94,7 @@ class References:
 @dataclass(frozen=True, slots=True)
 class Advert:
     label: str
-    spans: Line
+    lines: tuple[Line, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +112,7 @@ class ChartBlock:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    role: Literal["masthead", "lead", "story", "notes"] | Verdict
+    role: Literal["masthead", "glance", "lead", "story", "notes"] | Verdict
     blocks: tuple["Block", ...]
 
 

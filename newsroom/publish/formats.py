@@ -83,4 +83,6 @@ def html_fragment(result: Edition | Checked, *, styled: bool = True) -> str:
 
 def process_notes(edition: Edition) -> list[str]:
     """What the newsletter style leaves out of the piece, in English like the rest of stderr."""
-    return [one_line(note) for note in (*notes.method(edition, Labels()), *edition.gaps)]
+    own = [ad for ad in edition.ads if ad.subject]
+    promotion = [line for ad in own for line in (f"Subject line: {ad.subject}", f"Post: {ad.text}")]
+    return [one_line(note) for note in (*notes.method(edition, Labels()), *edition.gaps, *promotion)]

@@ -26,6 +26,7 @@ _LINE_KEYS = (
     "outlets",
     "story_in_excerpts",
     "update",
+    "undated",
 )
 _NOT_A_WORD = re.compile(r"\{\w*\}|[{}\[\]<>]|://|www\.")
 
@@ -51,7 +52,7 @@ def is_label(text: str, *keys: str) -> bool:
 
 def is_own_line(text: str) -> bool:
     """Whether it is a line that newsroom sets over an edition or a story, such as its date or outlets."""
-    parts = re.sub(r" \(newsroom show [\w-]+\)$", "", text.strip("* ")).split(" · ")
+    parts = text.strip("* ").split(" · ")
     return len(text) < 2 * MAX_LABEL_CHARACTERS and all(is_label(part, *_LINE_KEYS) for part in parts)
 
 

@@ -11,14 +11,12 @@ from newsroom.publish.document import (
     Block,
     Bullets,
     ChartBlock,
-    Command,
     Document,
     Group,
     Heading,
     Link,
     Paragraph,
     References,
-    Span,
     line,
     link_target,
 )
@@ -49,12 +47,15 @@ class _Layout:
         self.labels = Labels(edition.language, edition.labels)
         self.say = self.labels.say
         self.newsletter = edition.style == "newsletter"
+        self.links = edition.style == "links"
+        self.is_paper = edition.kind in ("edition", "briefing")
         self.sources = edition.sources
-        self.citer = Citer(self.sources, self.labels, linked=self.newsletter)
+        self.citer = Citer(self.sources, self.labels, linked=self.newsletter or self.links)
         self.title = self._title()
 
     def document(self) -> Document:
-        blocks = (Group("masthead", tuple(self._masthead())), *self._body(), *self._back_matter())
+        masthead = Group("masthead", tuple(self._masthead()))
+        blocks = (masthead, *self._at_a_glance(), *self._body(), *self._also_seen(), *self._back_matter())
         return Document(prose(self.edition.headline) or self.title, blocks, self.labels)
 
     def _title(self) -> str:
@@ -62,18 +63,26 @@ class _Layout:
         edition = self.edition
         headline, topic = prose(edition.headline), prose(edition.topic)
         top_story = prose(edition.stories[0].headline) if edition.stories else ""
+        if title := prose(edition.title):
+            return title
         if headline and (headline != top_story or edition.kind in ("feature", "answer")):
             return headline
         if topic and topic.casefold() != top_story.casefold():
             return _capitalised(topic)
-        return self.say("wire" if edition.kind == "wire" else "report")
+        return self.say(
+            "wire" if edition.kind == "wire" else "report" if topic or not self.is_paper else "front_page"
+        )
 
     def _masthead(self) -> Iterator[Block]:
         edition = self.edition
         dateline = [self.labels.moment(edition.window.end)]
         if edition.kind != "answer" and (covered := notes.period(edition)):
             dateline.append(self.labels.period(*covered))
-        if edition.writer == "builtin" and any(story.excerpts for story in edition.stories):
+        if (
+            edition.writer == "builtin"
+            and not self.newsletter
+            and any(story.excerpts for story in edition.stories)
+        ):
             dateline.append(self.say("in_excerpts"))
         yield Heading(1, self.title, "title")
         yield Paragraph((SEPARATOR.join(dateline),), "dateline")
@@ -82,13 +91,15 @@ class _Layout:
 
     def _body(self) -> Iterator[Block]:
         edition = self.edition
-        ads = [self._advert(ad) for ad in sorted(edition.ads, key=lambda ad: not ad.sponsored)]
+        # A newsletter's own subject line and post are for its sender, and not part of it.
+        shown = [ad for ad in edition.ads if ad.sponsored or not self.newsletter]
+        ads = [self._advert(ad) for ad in sorted(shown, key=lambda ad: not ad.sponsored)]
         section = ""
         for place, story in enumerate(edition.stories):
             if story.section not in ("", section):
                 yield Heading(2, _capitalised(prose(story.section)), "section")
             section = story.section
-            leads = place == 0 and edition.kind in ("edition", "briefing")
+            leads = place == 0 and self.is_paper and not self.links
             yield Group("lead" if leads else "story", tuple(self._story(place, story)))
             if self.newsletter and place == 0:
                 yield from ads[:1]
@@ -97,37 +108,59 @@ class _Layout:
         if not self.newsletter:
             yield from ads
 
+    def _at_a_glance(self) -> Iterator[Block]:
+        stories = [story for story in self.edition.stories if story.cited and prose(story.headline)]
+        if self.is_paper and len(stories) > 1 and not self.links:
+            leads = [self.citer.cites(story.cited[:1])[0] for story in stories]
+            items = tuple(
+                (Link(prose(story.headline), cite.reference.target, cite.mark),)
+                for story, cite in zip(stories, leads, strict=True)
+            )
+            yield Group("glance", (Heading(2, self.say("glance"), "label"), Bullets(items)))
+
+    def _also_seen(self) -> Iterator[Block]:
+        entries = []
+        for seen in self.edition.also:
+            entry = self.citer.reference(replace(seen.source, title=seen.headline))
+            kind = "" if seen.kind == "news" else SEPARATOR + self.say(seen.kind)
+            entries.append(replace(entry, attribution=entry.attribution + kind))
+        if entries:
+            yield closing_notes(self.say("also"), References(tuple(entries), numbered=False))
+
     def _story(self, place: int, story: Story) -> Iterator[Block]:
         headline = prose(story.headline)
         if headline and (headline != self.title or self.edition.kind not in ("feature", "answer")):
             yield Heading(3 if story.section else 2, headline, "headline")
-        if tags := line(self._tags(story)):
-            yield Paragraph(tags, "dateline")
+        if tags := SEPARATOR.join(self._tags(story)):
+            yield Paragraph((tags,), "dateline")
+        dated = story.published if self.is_paper else None
         if self.edition.kind == "wire":
             yield References(tuple(map(self.citer.reference, story.sources)), numbered=False)
         elif self.edition.style == "bulletin":
-            yield Bullets(tuple(self.citer.paragraph([sentence]) for sentence in story.sentences))
+            yield Bullets(tuple(self.citer.lines(([one] for one in story.sentences), dated=dated)))
         else:
-            yield from (Paragraph(self.citer.paragraph(run)) for run in paragraphs(story.sentences))
+            yield from map(Paragraph, self.citer.lines(paragraphs(story.sentences), dated=dated))
+        if self.links and story.cited and (target := link_target(story.cited[0].source.url)):
+            yield Paragraph((Link(target, target),))
+        elif story.timeline:
+            yield Paragraph((self.say("earlier"),), "dateline")
+            yield Bullets(tuple((self._step(step),) for step in story.timeline))
         if story.chart and story.chart.points:
             yield self._figure(place, story.chart)
 
-    def _tags(self, story: Story) -> Iterator[Span]:
-        tags = []
-        if self.edition.kind not in ("feature", "answer"):
-            tags.append(self.say("outlets" if story.outlets > 1 else "one_outlet", count=story.outlets))
-        if story.excerpts and self.edition.writer != "builtin":
-            tags.append(self.say("story_in_excerpts"))
+    def _tags(self, story: Story) -> Iterator[str]:
+        if self.is_paper and story.published:
+            yield self.labels.day(story.published.day)
+        if self.edition.kind not in ("feature", "answer") and (story.outlets > 1 or not self.newsletter):
+            yield self.say("outlets" if story.outlets > 1 else "one_outlet", count=story.outlets)
+        if story.excerpts and self.edition.writer != "builtin" and not self.newsletter:
+            yield self.say("story_in_excerpts")
         if story.follows:
-            tags.append(self._update(story.follows))
-        yield SEPARATOR.join(tags)
-        # A newsletter's readers have no archive to look in.
-        if story.follows and not self.newsletter:
-            yield from (" (", Command(f"newsroom show {one_line(story.follows.edition)}"), ")")
+            yield self.say("update")
 
-    def _update(self, earlier: Earlier) -> str:
-        headline = self.citer.quotation(earlier.headline)
-        return self.say("update", headline=headline, date=self.labels.day(earlier.at.date()))
+    def _step(self, step: Earlier) -> str:
+        day = step.at.astimezone(self.edition.window.end.tzinfo).date()
+        return self.labels.day(day, "date_in_same_year") + self.labels.colon + prose(step.headline)
 
     def _figure(self, place: int, chart: Chart) -> ChartBlock:
         points = tuple(replace(point, label=prose(point.label)) for point in chart.points)
@@ -144,17 +177,18 @@ class _Layout:
             Link(piece, piece) if place % 2 and link_target(piece) == piece else piece
             for place, piece in enumerate(pieces)
         )
-        return Advert(self.say("advertisement"), line(spans))
+        subject = [(self.say("subject") + self.labels.colon + prose(ad.subject),)] if ad.subject else []
+        return Advert(self.say("advertisement"), (*subject, line(spans)))
 
     def _back_matter(self) -> Iterator[Block]:
-        if self.sources and self.edition.kind != "wire":
+        if self.sources and self.edition.kind != "wire" and not self.links:
             yield closing_notes(
                 self.say("sources"), References(tuple(map(self.citer.reference, self.sources)))
             )
         if self.newsletter:
             return
         yield from gaps_note(self.edition.gaps, self.labels)
-        if method := notes.method(self.edition, self.labels):
+        if not self.links and (method := notes.method(self.edition, self.labels)):
             yield closing_notes(self.say("about"), Paragraph((prose(" ".join(method)),)))
 
 

@@ -43,5 +43,5 @@ def method(edition: Edition, labels: Labels) -> list[str]:
         *read,
         say("checks", layers="; ".join(say(f"layer_{layer}") for layer in checks.layers)),
         *([say("rules_only", count=unjudged)] if unjudged else []),
-        say("mended_cut", mended=checks.mended, cut=checks.cut),
+        *(say(key, count=count) for key, count in (("mended", checks.mended), ("cut", checks.cut)) if count),
     ]

@@ -16,7 +16,9 @@ def for_recipients(edition: Edition) -> Edition:
             return own
         name = without_folders(own.url.partition("#")[0])
         # The number keeps two files of one name apart.
-        return replace(own, url=f"file:{name}#{numbers[own.url]}", title=own.title or name)
+        return replace(
+            own, url=f"file:{name}#{numbers.setdefault(own.url, len(numbers))}", title=own.title or name
+        )
 
     def passage(own: Passage) -> Passage:
         return replace(own, source=source(own.source))
@@ -32,6 +34,7 @@ def for_recipients(edition: Edition) -> Edition:
     return replace(
         edition,
         stories=tuple(map(story, edition.stories)),
+        also=tuple(replace(seen, source=source(seen.source)) for seen in edition.also),
         missing=tuple(Gap("worded", without_folders(text)) for text in edition.gaps),
         writer=provider + colon + without_folders(model),
     )

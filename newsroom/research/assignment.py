@@ -10,6 +10,8 @@ from newsroom.research.request import ParsedRequest
 BULLETIN_WORDS = 300
 WORKFLOW_WORDS = {"ask": 120, "feature": 1_600}
 LEAST_STORY_WORDS = 50
+LINKS = 10
+LINK_WORDS = 60
 
 
 def _within(name: str, value: int) -> int:
@@ -26,6 +28,9 @@ def assign(order: Order, parsed: ParsedRequest, now: datetime) -> Assignment:
     stories = _within("stories", order.stories or parsed.stories or max(DEFAULT_STORIES, len(order.topics)))
     if order.workflow != "wire":
         stories = min(stories, max(1, words // LEAST_STORY_WORDS))
+    if style == "links" and order.workflow == "write" and not (order.words or parsed.words):
+        stories = _within("stories", order.stories or parsed.stories or max(LINKS, len(order.topics)))
+        words = stories * LINK_WORDS
     wishes = (order.ads, True if order.sponsor else None, parsed.ads, True)
     return Assignment(
         focuses=tuple(map(order.focus, order.topics or [parsed.subject])),

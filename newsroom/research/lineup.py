@@ -1,72 +1,76 @@
-"""From ranked dossiers to those worth running: each has news to lead with, and no two have the same."""
+"""From ranked dossiers to those that run, and those that the reader only sees listed."""
 
-import re
-from collections.abc import Callable, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Collection, Sequence
 
 from newsroom.language.entities import Entities
-from newsroom.language.genre import FEATURE, straightness
-from newsroom.language.words import terms
+from newsroom.language.genre import genre_of
+from newsroom.language.headlines import headline_of
 from newsroom.passages.candidates import Candidate
-from newsroom.passages.salience import Salience, same_news
-from newsroom.records import Dossier, Focus
-from newsroom.stories.dossiers import merge
+from newsroom.passages.salience import lead_of, same_news
+from newsroom.records import AlsoSeen, Dossier, Focus
+from newsroom.stories.subjects import Subject, Text
 
-# Shares of the top story's score below which a story would be padding.
-LEAST_NEWS = 0.07
-LEAST_COMMENT = 0.2
-SAME_DAY = timedelta(days=1)
-_ON_THE_EVE = re.compile(r"\b(?:what to (?:watch|expect)|tonight|tomorrow|to begin|set to)\b", re.IGNORECASE)
+# After the top story, one that is in more doubt would be padding.
+MOST_DOUBT = 0.63
+MOST_MENTIONS = 10
+MOST_COMMENT = 3
+# From this chance of being a preview, a story does not run once related news has followed it.
+STALE_PREVIEW = 0.3
 
 
 def line_up(ranked: Sequence[Dossier], focus_of: Callable[[str], Focus], *, most: int) -> list[Dossier]:
-    """In the order given. A dossier whose lead says what another's does is merged into that one."""
-    best: dict[str, float] = {}
-    for dossier in ranked:
-        best[dossier.section] = max(best.get(dossier.section, 0.0), dossier.score)
+    """In the order given: each is news, has a sentence to lead on, and says what no other does."""
     chosen: list[Dossier] = []
     leads: list[Candidate] = []
-    last_resort: list[Dossier] = []
     for dossier in ranked:
         if len(chosen) == most:
             break
-        focus, named = focus_of(dossier.section), any(article.named for article in dossier.articles)
-        if chosen and not named and _is_padding(dossier, best[dossier.section]):
-            continue
-        salience = Salience(dossier, focus)
-        if (lead := next(salience.leads(), None)) is None:
-            continue
-        if not named and (not salience.has_the_news(lead) or _has_happened(lead, leads)):
-            last_resort.append(dossier)
-        elif (twin := _twin_of(lead, leads, focus)) is not None:
-            chosen[twin] = merge([chosen[twin], dossier])
-        else:
+        focus = focus_of(dossier.section)
+        padding = chosen and dossier.kind == "news" and dossier.doubt > MOST_DOUBT
+        fit = dossier.articles[0].named or (may_run(dossier, focus) and not padding)
+        lead = lead_of(dossier, focus) if fit else None
+        if lead and not any(_says_the_same(lead, other) for other in leads):
             chosen.append(dossier)
             leads.append(lead)
-    return chosen or last_resort[:1]
+    return chosen
 
 
-def _is_padding(dossier: Dossier, best: float) -> bool:
-    is_news = any(straightness(article) >= FEATURE for article in dossier.articles)
-    return not dossier.follows and dossier.score < best * (LEAST_NEWS if is_news else LEAST_COMMENT)
+def _says_the_same(lead: Candidate, other: Candidate) -> bool:
+    """Two reports to one formula may be about different places."""
+    alike = same_news(lead.terms, other.terms)
+    return alike and not Entities.of(lead.article).differs_from(Entities.of(other.article))
 
 
-def _behind(lead: Candidate, other: Candidate) -> timedelta:
-    own, later = lead.article.source.published, other.article.source.published
-    return later.at - own.at if own and later else timedelta()
+def may_run(dossier: Dossier, focus: Focus) -> bool:
+    first = dossier.articles[0]
+    stale = dossier.overtaken and genre_of(first).early >= STALE_PREVIEW
+    return first.named or (dossier.kind in Subject(focus.subject).kinds and not stale)
 
 
-def _has_happened(lead: Candidate, leads: Sequence[Candidate]) -> bool:
-    """It was written on the eve of something, and a better story is over a day newer."""
-    overtaken = any(_behind(lead, other) > SAME_DAY for other in leads)
-    return overtaken and _ON_THE_EVE.search(lead.article.source.title) is not None
+def also_seen(ranked: Sequence[Dossier], ran: Collection[Dossier]) -> tuple[AlsoSeen, ...]:
+    """The best events that did not run, then a little of the comment. A stale preview is of no use."""
+    told = frozenset[str]().union(*(dossier.urls for dossier in ran))
+    left = [
+        AlsoSeen(dossier.articles[0].source, headline, dossier.kind)
+        for dossier in ranked
+        if told.isdisjoint(dossier.urls)
+        and not (dossier.overtaken and dossier.kind == "preview")
+        and (headline := headline_of(dossier.articles[0].source, ""))
+    ]
+    comment = [mention for mention in left if mention.kind != "news"]
+    news = [mention for mention in left if mention.kind == "news"][
+        : MOST_MENTIONS - len(comment[:MOST_COMMENT])
+    ]
+    return (*news, *comment)[:MOST_MENTIONS]
 
 
-def _twin_of(lead: Candidate, leads: Sequence[Candidate], focus: Focus) -> int | None:
-    subject = set(terms(focus.subject))
-    for place, other in enumerate(leads):
-        if Entities.of(lead.article).differs_from(Entities.of(other.article)):
-            continue
-        if abs(_behind(lead, other)) <= SAME_DAY and same_news(lead.terms - subject, other.terms - subject):
-            return place
-    return None
+def without_news(focuses: Sequence[Focus], ran: Sequence[Dossier]) -> tuple[str, ...]:
+    """The topics that got no story, and the parts of a topic that none of its stories mentions."""
+    quiet = []
+    for focus in focuses:
+        own = [dossier for dossier in ran if dossier.section in ("", focus.subject)]
+        texts = [Text(article.source.title, article.text) for dossier in own for article in dossier.articles]
+        parts = Subject(focus.subject).parts if own else [focus.subject]
+        if len(parts) > 1 or not own:
+            quiet += [part for part in parts if not any(Subject(part).fit(text).partial for text in texts)]
+    return tuple(quiet)

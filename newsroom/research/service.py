@@ -29,14 +29,17 @@ from newsroom.records import (
 )
 from newsroom.research.request import search_words
 from newsroom.stories.dossiers import assemble
-from newsroom.stories.relevance import choose_leads, sift
+from newsroom.stories.leads import choose_leads
+from newsroom.stories.relevance import sift
 from newsroom.text import counted
 
 T = TypeVar("T")
 NoveltyFilter: TypeAlias = Callable[[Sequence[Dossier]], list[Dossier]]
 
-LEAST_PAGES = 20
+LEAST_LEADS = 80
+LEAST_PAGES = 32
 MOST_PAGES = 200
+MOST_DOUBTFUL = 4
 PAGES_PER_STORY = 4
 # Leads held in reserve, for the pages that fail.
 SPARE = 1.5
@@ -50,6 +53,8 @@ class Findings:
     gaps: tuple[Gap, ...]
     cut_short: str = ""
     """The limit that ended the reading early, if one did."""
+    doubtful: tuple[Dossier, ...] = ()
+    """The best of what the word rules took to be off the subject. A model may know better."""
 
 
 def distinct(articles: Iterable[Article]) -> list[Article]:
@@ -79,9 +84,11 @@ class Research:
         """The user's own pages and files, and the entries of their feeds."""
         return self.gatherer.sources(self.order.sources) if self.order.sources else Gathered()
 
-    def queries(self, text: str, window: Window, *, want: int, news: bool = True) -> list[Query]:
+    def queries(
+        self, text: str, window: Window, *, want: int, news: bool = True, leads: int = 0
+    ) -> list[Query]:
         """The query to send, or none if this run does not search."""
-        limit = round(want * SPARE)
+        limit = max(leads, round(want * SPARE))
         return (
             [Query(text, window, self.order.region, limit, news)]
             if self.order.searches and text.strip()
@@ -96,6 +103,7 @@ class Research:
         *,
         want: int,
         entries: Sequence[Lead] = (),
+        front_page: bool = False,
     ) -> Gathered:
         """The best pages among the queries' results and the feed entries, with any search's failure."""
         results, failure, limit = [], None, round(want * SPARE)
@@ -106,9 +114,10 @@ class Research:
                 failure = SearchFailure(error.message, error.hint)
             except LimitError:
                 continue
-        found, skipped = choose_leads(in_turn(results), focus, window, limit=limit)
+        choose = partial(choose_leads, focus=focus, window=window, limit=limit, front_page=front_page)
+        found, skipped = choose(in_turn(results))
         self._report(skipped)
-        leads = in_turn([choose_leads(entries, focus, window, limit=limit, ranked=False)[0], found])
+        leads = in_turn([choose(entries)[0], found])
         return replace(self.gatherer.read(leads, want=want) if leads else Gathered(), failure=failure)
 
     def look_up(self, text: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> Gathered:
@@ -134,12 +143,16 @@ class Research:
 
         def search(focus: Focus) -> Gathered:
             text = " ".join([search_words(focus.subject), *focus.require])
-            return self.search_and_read(self.queries(text, window, want=want), focus, window, want=want)
+            queries = self.queries(text, window, want=want, leads=LEAST_LEADS)
+            return self.search_and_read(queries, focus, window, want=want, front_page=True)
 
         searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
         given = self.open_sources()
         listed = side_by_side(
-            lambda focus: self.search_and_read((), focus, window, want=want, entries=given.leads), focuses
+            lambda focus: self.search_and_read(
+                (), focus, window, want=want, entries=given.leads, front_page=True
+            ),
+            focuses,
         )
         results = [given, *(future.result() for future in searches), *listed]
         failures = [result.failure for result in results if result.failure]
@@ -163,7 +176,11 @@ class Research:
         gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=next(iter(failures), None)))
         if not dossiers:
             raise _no_news(assignment, len(articles), sifted.skipped)
-        return Findings(dossiers, len(articles), gaps, cut_short)
+        off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
+        near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
+        doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
+        doubtful = self.only_new(doubtful) if self.only_new and doubtful else doubtful
+        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful))
 
     def account_for(self, gathered: Gathered) -> tuple[Gap, ...]:
         """What could not be had. The user is warned of a failed search, and of their own sources."""

@@ -1,25 +1,42 @@
 """Turns the articles that were read into ranked stories."""
 
-from collections import Counter
-from collections.abc import Sequence
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import log2, sqrt
+from datetime import timedelta
+from functools import partial
+from math import inf, sqrt
+from statistics import fmean
 
 from newsroom.gather.outlets import site_name
-from newsroom.language.entities import Entities
-from newsroom.language.genre import eventfulness, freshness, straightness
-from newsroom.language.turns import looks_ahead
+from newsroom.language.genre import genre_of, is_report
+from newsroom.language.headlines import plainness
+from newsroom.language.turns import is_unsettled
 from newsroom.records import Article, Dossier, Focus, Window
-from newsroom.stories.grouping import group
-from newsroom.stories.likeness import Vector, mean, product, profile, weigh
-from newsroom.stories.reprints import Original, fold, voice
+from newsroom.stories.grouping import SAME_EVENT, group
+from newsroom.stories.likeness import Comparison, Piece
+from newsroom.stories.reprints import fold, voice
 from newsroom.stories.subjects import Subject, Text
+from newsroom.stories.worth import worth
 
-SAME_OUTLET_DISCOUNT = 0.75
-ECHO_DISCOUNT = 0.5
-FRONT_PAGE = 8
-ECHO_CHECKED = 200
 FULL_CHARACTERS = 1_000
+# A report that is this far behind the latest on its event has half the claim to lead.
+HALF_BEHIND = timedelta(days=2)
+COMPARED = 12
+SURELY_SAME = 0.9
+UNSETTLED = 0.5
+REPORTS_POWER = 0.25
+SAME_OUTLET_DISCOUNT = 0.85
+REPRINT_ECHO = 0.5
+# What is left of the worth of comment that was asked for or named.
+INVITED = 0.5
+# A day's paper tells apart the steps of a story that a week's runs together.
+DAILY = timedelta(hours=36)
+SAME_STEP = 0.65
+RELATED = 0.3
+MENTIONS_POWER = 0.7
+OVERTAKEN_AFTER = timedelta(hours=16)
 
 
 def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[Dossier]:
@@ -27,104 +44,196 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
 
     An event that only undated pages report is left out, unless the user named one of them.
     """
-    subject = Subject(focus.subject)
-    reports = fold(articles)
-    originals = [report.article for report in reports]
-    vectors, threshold = weigh([profile(article.source.title, article.text) for article in originals])
-    stories: list[tuple[Dossier, Vector]] = []
-    entities = [Entities.of(article) for article in originals]
-    for event in group(vectors, entities, [article.source.published for article in originals], threshold):
-        centre = mean([vectors[place] for place in event])
-        typicality = {reports[place]: product(vectors[place], centre) for place in event}
-        dossier = _dossier(typicality, subject, window)
-        if may_lead(dossier.articles[0]):
-            stories.append((dossier, centre))
-    return _varied(stories, threshold)
+    return _Desk(articles, Subject(focus.subject), window).dossiers()
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:
     """One dossier from several about one event. The highest-ranked keeps its lead article."""
-    ranked = sorted(dossiers, key=lambda dossier: -dossier.score)
+    ranked = sorted(dossiers, key=lambda dossier: (dossier.kind != "news", -dossier.score))
     articles = tuple(dict.fromkeys(article for dossier in ranked for article in dossier.articles))
     return replace(
         ranked[0],
         articles=articles,
         reprints=tuple(dict.fromkeys(reprint for dossier in ranked for reprint in dossier.reprints)),
         outlets=_outlets(articles),
-        follows=next((dossier.follows for dossier in ranked if dossier.follows), None),
+        steps=next((dossier.steps for dossier in ranked if dossier.steps), ()),
         known=tuple(dict.fromkeys(sentence for dossier in ranked for sentence in dossier.known)),
     )
 
 
-def narrowed(dossier: Dossier, articles: Sequence[Article], reprints: Sequence[Article]) -> Dossier:
-    """The dossier with only these, and the rank that they alone would earn."""
-    kept = replace(dossier, articles=tuple(articles), reprints=tuple(reprints), outlets=_outlets(articles))
-    return replace(kept, score=dossier.score * _reach(kept) / _reach(dossier))
+def narrowed(dossier: Dossier, articles: Sequence[Article], reprints: Sequence[Article] = ()) -> Dossier:
+    """The dossier with only these, ranked lower for the outlets that it loses."""
+    outlets = _outlets(articles)
+    return replace(
+        dossier,
+        articles=tuple(articles),
+        reprints=tuple(reprints),
+        outlets=outlets,
+        score=dossier.score * min(1, outlets / dossier.outlets),
+        kind=genre_of(articles[0]).kind,
+    )
 
 
-def _reach(dossier: Dossier) -> float:
-    repeats = max(0, len(dossier.articles) + len(dossier.reprints) - dossier.outlets)
-    return 1 + log2(dossier.outlets) + 0.1 * log2(1 + repeats)
+def is_dated(article: Article) -> bool:
+    """Or else named by the user, who vouches for it."""
+    return article.named or article.source.published is not None
 
 
 def _outlets(articles: Sequence[Article]) -> int:
-    """Articles count once if one outlet or agency wrote them, even under two names on one site."""
+    """Reports count once if one outlet or agency wrote them, even under two names on one site."""
     by_site: dict[str, str] = {}
     voices = set()
-    for article in articles:
+    for article in filter(is_report, articles):
         site = "" if article.source.credit else site_name(article.source.url)
         # A file or a numeric address says nothing of who publishes there.
         voices.add(
             by_site.setdefault(site, voice(article)) if site.replace("-", "").isalnum() else voice(article)
         )
-    return len(voices)
+    return max(1, len(voices))
 
 
-def _dossier(typicality: dict[Original, float], subject: Subject, window: Window) -> Dossier:
-    merits = {report: _merit(report.article, subject, window) for report in typicality}
+class _Desk:
+    """Articles are known by their places, with reprints folded away."""
 
-    def claim_to_lead(report: Original) -> tuple[bool, bool, float]:
-        article = report.article
-        fullness = min(1.0, 0.5 + len(article.text) / FULL_CHARACTERS / 2)
-        worth = merits[report] * fullness * sqrt(typicality[report])
-        return may_lead(article), article.source.published is not None, worth
+    def __init__(self, articles: Sequence[Article], subject: Subject, window: Window) -> None:
+        self._subject, self._window = subject, window
+        self._originals = fold(articles)
+        self._articles = [original.article for original in self._originals]
+        self._genres = list(map(genre_of, self._articles))
+        self._comparison = Comparison(list(map(Piece.of, self._articles)))
+        self._standings: dict[int, tuple[Callable[[float], float], dict[int, float]]] = {}
+        self._led: Counter[str] = Counter()
+        self._told: set[int] = set()
+        self._explained: defaultdict[int, float] = defaultdict(float)
 
-    event = sorted(typicality, key=claim_to_lead, reverse=True)
-    articles = tuple(report.article for report in event)
-    reprints = tuple(reprint for report in event for reprint in report.reprints)
-    dossier = Dossier(articles, reprints, _outlets(articles))
-    # A preview goes stale faster than a report.
-    keeps = freshness(articles[0].source.published, window) if looks_ahead(dossier.headline) else 1
-    return replace(dossier, score=_reach(dossier) * max(merits.values()) * keeps)
+    def dossiers(self) -> list[Dossier]:
+        """Best first. Each story uses up the echo that it explains, so the next must be other news."""
+        comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
+        daily = self._window.start is not None and self._window.end - self._window.start <= DAILY
+        events = group(self._comparison, comment=comment, surely=SAME_STEP if daily else SAME_EVENT)
+        events = [self._in_order(event) for event in events]
+        waiting = [(-inf, event) for event in events if is_dated(self._articles[event[0]])]
+        dossiers = []
+        while waiting:
+            # Scores only fall, so one that is still the highest when worked out again is the next.
+            event = heapq.heappop(waiting)[1]
+            score = self._score(event)
+            if waiting and -score > waiting[0][0]:
+                heapq.heappush(waiting, (-score, event))
+                continue
+            dossiers.append(self._dossier(event, score))
+            if event[0] not in comment:
+                self._led[self._comparison.pieces[event[0]].outlet] += 1
+                self._told.update(self._reports(event))
+                for place, echo in self._standings[event[0]][1].items():
+                    self._explained[place] = max(self._explained[place], echo)
+        return dossiers
 
+    def _dossier(self, event: list[int], score: float) -> Dossier:
+        articles = tuple(self._articles[place] for place in event)
+        return Dossier(
+            articles,
+            tuple(reprint for place in event for reprint in self._originals[place].reprints),
+            _outlets(articles),
+            score,
+            kind=self._genres[event[0]].kind,
+            doubt=1 - self._genres[event[0]].news * (1 - self._repeat(event[0])),
+            loose=tuple(
+                self._articles[place].source.url
+                for place in event[1:COMPARED]
+                if self._comparison.same_event(event[0], place) < SURELY_SAME
+            ),
+            overtaken=self._is_overtaken(event[0]),
+        )
 
-def _merit(article: Article, subject: Subject, window: Window) -> float:
-    title = article.source.title
-    fit = (
-        1.0
-        if subject.takes_everything
-        else subject.fit_either(Text(title, article.text[:FULL_CHARACTERS])).score
-    )
-    fresh = freshness(article.source.published, window)
-    return (0.3 + 0.7 * fit) * (0.3 + 0.7 * fresh) * straightness(article) * eventfulness(title)
+    def _in_order(self, event: list[int]) -> list[int]:
+        """First the report to lead on: straight, typical of the event, full, plainly headed and late."""
+        if len(event) == 1:
+            return event
+        dates = [date.at for place in event if (date := self._articles[place].source.published)]
 
+        def claim(place: int) -> tuple[bool, bool, bool, float]:
+            article, genre = self._articles[place], self._genres[place]
+            published = article.source.published
+            behind = (max(dates) - published.at) / HALF_BEHIND if published else 0
+            others = [other for other in event[:COMPARED] if other != place]
+            typical = fmean(self._comparison.signals(place, other)["likeness"] for other in others)
+            full = min(1.0, 0.5 + len(article.text) / FULL_CHARACTERS / 2)
+            merit = (
+                genre.news
+                * genre.direct
+                * typical**2
+                * full
+                * plainness(article.source.title) ** 0.5
+                / (1 + behind)
+            )
+            # One written while things were still moving gives way to any that came after.
+            merit *= UNSETTLED if behind and is_unsettled(article.text[:FULL_CHARACTERS]) else 1
+            return is_dated(article), genre.kind in self._subject.kinds, published is not None, merit
 
-def may_lead(article: Article) -> bool:
-    return article.named or article.source.published is not None
+        return sorted(event, key=claim, reverse=True)
 
+    def _score(self, event: list[int]) -> float:
+        if event[0] not in self._standings:
+            self._standings[event[0]] = self._standing(event)
+        weigh, echoes = self._standings[event[0]]
+        echo = sum(
+            max(0.0, own - self._explained[place] * (place not in event)) for place, own in echoes.items()
+        )
+        led = self._led[self._comparison.pieces[event[0]].outlet] if len(event) == 1 else 0
+        return (1 - self._repeat(event[0])) ** 3 * SAME_OUTLET_DISCOUNT ** min(led, 4) * weigh(echo)
 
-def _varied(stories: list[tuple[Dossier, Vector]], threshold: float) -> list[Dossier]:
-    """A story counts for less if it echoes a better one, or if its only outlet already has a better one."""
-    stories.sort(key=lambda story: -story[0].score)
-    led: Counter[str] = Counter()
-    varied = []
-    for place, (dossier, centre) in enumerate(stories):
-        better = stories[: min(place, FRONT_PAGE)] if place < ECHO_CHECKED else []
-        echo = max((product(centre, other) for _, other in better), default=0.0)
-        score = dossier.score * (1 - ECHO_DISCOUNT * min(1.0, echo / threshold) ** 2)
-        outlet = voice(dossier.articles[0])
-        if dossier.outlets == 1:
-            score *= SAME_OUTLET_DISCOUNT ** min(led[outlet], 5)
-            led[outlet] += 1
-        varied.append(replace(dossier, score=score))
-    return sorted(varied, key=lambda dossier: -dossier.score)
+    def _standing(self, event: list[int]) -> tuple[Callable[[float], float], dict[int, float]]:
+        """Its worth for any amount of echo, and each piece's echo of it."""
+        first, genre, reports = self._articles[event[0]], self._genres[event[0]], self._reports(event)
+        news = max(self._genres[place].news for place in reports)
+        if first.named or genre.kind in self._subject.kinds - {"news"}:
+            news = max(news, INVITED)
+        direct = max(self._genres[place].direct for place in reports)
+        weight: float = (
+            news**2
+            * direct
+            * len(reports) ** REPORTS_POWER
+            * (1 + self._comparison.mentions(event[0])) ** MENTIONS_POWER
+        )
+        reprinted = REPRINT_ECHO * sqrt(sum(len(self._originals[place].reprints) for place in reports))
+        weigh = partial(
+            worth,
+            news=weight,
+            fit=max(map(self._fit, reports)),
+            published=first.source.published,
+            window=self._window,
+            anything=self._subject.takes_everything,
+        )
+        heard = sorted(pair for place in reports for pair in self._comparison.echoes(place).items())
+        return lambda echo: weigh(echo=echo + reprinted), {
+            place: echo for place, echo in heard if place != event[0]
+        }
+
+    def _repeat(self, place: int) -> float:
+        """The chance that a better story tells its event, which the grouping has split."""
+        near = self._told.intersection(self._comparison.neighbours[place])
+        chance, other = max(
+            ((self._comparison.same_event(place, one), one) for one in near), default=(0.0, place)
+        )
+        own, theirs = self._comparison.pieces[place], self._comparison.pieces[other]
+        return 0.0 if chance > SAME_EVENT and own.entities.differs_from(theirs.entities) else chance
+
+    def _reports(self, event: list[int]) -> list[int]:
+        return [place for place in event[:COMPARED] if self._genres[place].kind == "news"] or event[:1]
+
+    def _fit(self, place: int) -> float:
+        if self._subject.takes_everything:
+            return 1.0
+        article = self._articles[place]
+        return self._subject.fit_either(Text(article.source.title, article.text[:FULL_CHARACTERS])).score
+
+    def _is_overtaken(self, place: int) -> bool:
+        own = self._articles[place].source.published
+        return any(
+            own
+            and (later := self._articles[other].source.published)
+            and later.at - own.latest >= OVERTAKEN_AFTER
+            and self._comparison.signals(place, other)["likeness"] >= RELATED
+            for other in self._comparison.neighbours[place]
+        )

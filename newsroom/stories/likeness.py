@@ -1,137 +1,234 @@
-"""Weighs texts against one another, so that those about one event come out alike."""
+"""Sets texts against one another: how alike two are, and how likely to report one event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations, pairwise
-from math import fsum, hypot, log, pow
+from functools import cached_property, lru_cache
+from itertools import chain, combinations, pairwise, starmap
+from math import fsum, hypot, log, log1p, sqrt
 from operator import itemgetter, mul
-from statistics import median
 from typing import TypeAlias
 
+from newsroom.gather.outlets import outlet_key
+from newsroom.language.entities import Entities
 from newsroom.language.lexicon import EVERYDAY
+from newsroom.language.turns import LEAD_CHARACTERS, opening_days
+from newsroom.language.weights import Signals, chance
 from newsroom.language.words import terms
+from newsroom.records import Article, Lead, Published
+from newsroom.stories.reprints import voice
 
 Vector: TypeAlias = dict[str, float]
 
-# Fitted on mixed, single-topic and tiny sets at once. After a change, run benchmarks/grouping.py.
+# After a change here, run benchmarks/fit_judgement.py.
 OPENING_CHARACTERS = 3_500
+SHORT_CHARACTERS = 600
 BODY_TERMS = 400
 PHRASE_TERMS = 80
 HEADLINE_WEIGHT = 8
 REPETITION_POWER = 0.6
-RARITY_POWER = 1.4
-FEW_TEXTS = 8
-MANY_TEXTS = 120
-SAMPLED_TEXTS = 16
-ONE_TOPIC_LIKENESS = 0.16
+EVERYDAY_WEIGHT = 0.35
+# Texts imagined beside those in hand, so that the main event's words are not written off as common.
+UNSEEN_TEXTS = 600
 # An event is told at the top; background comes later.
 _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERMS)]
+MENTIONED_SHARE = 0.45
+MENTIONS_SOUGHT = 60
+SAMPLED = 16
+BORNE_OUT = 0.45
+UNDATED_DAYS = 1.0
+# The likeness at which a piece begins to echo another, and at which it does so fully.
+ECHO = (0.25, 0.5)
+SHORT_ECHO = (0.15, 0.4)
+ECHO_DAYS = 1.5
 
 # These keep the search for neighbours linear.
 KEY_TERMS = 30
-HOLDERS_PER_TERM = 25
-NEIGHBOURS = 6
+HOLDERS_PER_TERM = 40
+NEIGHBOURS = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Weighting:
-    """How much each kind of term counts, and how alike two reports of one event then come out."""
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """An article, or what a search result or feed entry shows of one."""
 
-    unseen: int
-    """Texts imagined beside those in hand. The more, the less a term loses by being common here."""
-    topic_power: float
-    """The higher, the more nearly all texts must share a term before it is taken for their topic."""
-    lone: float
-    """A term that only one text has is mostly its writer's taste."""
-    everyday: float
-    phrase: float
-    threshold: float
+    title: str
+    text: str
+    outlet: str = ""
+    published: Published | None = None
 
-    def rarity(self, holders: int, total: int) -> float:
-        rarity = pow(log((total + self.unseen) / holders), RARITY_POWER)
-        rarity *= 1 - pow(holders / (total + 1), self.topic_power)
-        return rarity * min(1.0, self.lone + 0.9 / total) if holders == 1 else rarity
+    @staticmethod
+    @lru_cache(maxsize=128)
+    def of(page: Article | Lead) -> "Piece":
+        if isinstance(page, Lead):
+            return Piece(
+                page.title, (page.content or page.snippet)[:LEAD_CHARACTERS], outlet_key(page), page.published
+            )
+        return Piece(page.source.title, page.text, voice(page), page.source.published)
+
+    @cached_property
+    def profile(self) -> Vector:
+        """Its terms and opening phrases, by their weight within it."""
+        title, text = terms(self.title), terms(self.text[:OPENING_CHARACTERS])
+        counts: defaultdict[str, float] = defaultdict(float)
+        for term, weight in zip(text, _WEIGHT_BY_PLACE, strict=False):
+            counts[term] += weight
+        for term in title:
+            counts[term] += HEADLINE_WEIGHT
+        phrases = map(" ".join, chain(pairwise(title), pairwise(text[:PHRASE_TERMS])))
+        return {term: count**REPETITION_POWER for term, count in counts.items()} | dict.fromkeys(phrases, 1.0)
+
+    @cached_property
+    def weekdays(self) -> frozenset[str]:
+        return opening_days(self.text)
+
+    @cached_property
+    def vector(self) -> Vector:
+        weights = {
+            term: weight * (EVERYDAY_WEIGHT if term in EVERYDAY else 1)
+            for term, weight in self.profile.items()
+            if " " not in term
+        }
+        return _unit(weights)
+
+    @cached_property
+    def opening(self) -> "Piece":
+        return Piece(self.title, self.text[:SHORT_CHARACTERS]) if self.text[SHORT_CHARACTERS:] else self
+
+    @cached_property
+    def headline(self) -> frozenset[str]:
+        return frozenset(terms(self.title))
+
+    def tells(self, other: "Piece") -> float:
+        """Of the words in which their headlines differ, the share of either's that the other's text has."""
+        if 2 * len(self.headline & other.headline) >= len(self.headline | other.headline):
+            return 1.0
+        rests = ((other.headline - self.headline, self), (self.headline - other.headline, other))
+        return max(len(rest & piece.profile.keys()) / len(rest) if rest else 1.0 for rest, piece in rests)
+
+    @cached_property
+    def entities(self) -> Entities:
+        return Entities(self.title, self.text)
+
+    def likeness(self, other: "Piece") -> float:
+        """The cosine of their terms, whatever other texts there are."""
+        return product(self.vector, other.vector)
+
+    def days_from(self, other: "Piece") -> float:
+        if not (self.published and other.published):
+            return UNDATED_DAYS
+        return abs((self.published.at - other.published.at).total_seconds()) / 86_400
 
 
-MIXED = Weighting(unseen=30, topic_power=3, lone=0.15, everyday=0.7, phrase=1.4, threshold=0.28)
-FEW = Weighting(unseen=30, topic_power=3, lone=0.15, everyday=0.5, phrase=0.5, threshold=0.31)
-# Half of one topic's articles may be on its main event, whose words must not be written off as common.
-ONE_TOPIC = Weighting(unseen=600, topic_power=8, lone=0.5, everyday=0.45, phrase=0.7, threshold=0.215)
+class Comparison:
+    """Pieces are known by their places in the order given."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        holders = Counter(chain.from_iterable(piece.profile for piece in pieces))
+        rarity = {count: _rarity(count, len(pieces)) for count in set(holders.values())}
+        self._worth = {
+            term: rarity[count] * (0.7 if term in EVERYDAY else 1) for term, count in holders.items()
+        }
+        self._vectors: list[Vector] = []
+        for piece in pieces:
+            weights = list(map(mul, piece.profile.values(), map(self._worth.__getitem__, piece.profile)))
+            length = hypot(*weights) or 1
+            shared = zip(piece.profile, weights, strict=True)
+            self._vectors.append({term: weight / length for term, weight in shared if holders[term] > 1})
+        self._outlets = Counter(piece.outlet for piece in pieces)
+        self._measured: dict[tuple[int, int], Signals] = {}
+        self._chances: dict[tuple[int, int], float] = {}
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        """For each piece, the few that share most of its heaviest terms."""
+        found: list[list[int]] = [[] for _ in self.pieces]
+        for one, other in self._likely_pairs():
+            found[one].append(other)
+            found[other].append(one)
+        return found
+
+    @cached_property
+    def _usual_likeness(self) -> float:
+        """High among the results for one subject. Among a few, they may simply be of one event."""
+        sample = self.pieces[:: 1 + len(self.pieces) // SAMPLED]
+        return 2 * sum(starmap(Piece.likeness, combinations(sample, 2))) / (len(sample) * (len(sample) + 2))
+
+    def echoes(self, place: int) -> dict[int, float]:
+        """How far each piece of another outlet takes up its news, comment included: from 0 to 2."""
+        own, found = self.pieces[place], {}
+        for other in self.neighbours[place]:
+            if (theirs := self.pieces[other]).outlet != own.outlet:
+                least, most = SHORT_ECHO if self._is_short(place, other) else ECHO
+                alike = min(1.0, max(0.0, (self.signals(place, other)["likeness"] - least) / (most - least)))
+                found[other] = alike / (1 + (own.days_from(theirs) / ECHO_DAYS) ** 2) + self.same_event(
+                    place, other
+                )
+        return found
+
+    def mentions(self, place: int) -> int:
+        """How many other pieces have the telling words of its headline, even as background."""
+        headline = {term: self._worth[term] for term in self.pieces[place].headline}
+        needed = MENTIONED_SHARE * sum(headline.values())
+        others = (piece for piece in self.pieces[:MENTIONS_SOUGHT] if piece is not self.pieces[place])
+        return sum(
+            sum(map(headline.__getitem__, headline.keys() & other.profile.keys())) > needed
+            for other in others
+        )
+
+    def same_event(self, one: int, other: int) -> float:
+        if (pair := (min(one, other), max(one, other))) not in self._chances:
+            alike = chance("short_same_event" if self._is_short(*pair) else "same_event", self.signals(*pair))
+            # Two events of one company or town share rare words, but neither tells the other's news.
+            told = self.pieces[one].tells(self.pieces[other])
+            self._chances[pair] = alike * min(1.0, told / BORNE_OUT) ** 2
+        return self._chances[pair]
+
+    def _is_short(self, *places: int) -> bool:
+        return any(len(self.pieces[place].text) < SHORT_CHARACTERS for place in places)
+
+    def signals(self, one: int, other: int) -> Signals:
+        if (pair := (min(one, other), max(one, other))) not in self._measured:
+            first, second = self.pieces[one], self.pieces[other]
+            days, other_days = first.weekdays, second.weekdays
+            # An outlet seldom reports one event twice, but a single feed is all one outlet.
+            rarely = 1 - self._outlets[first.outlet] / len(self.pieces)
+            self._measured[pair] = {
+                "likeness": first.likeness(second),
+                "opening": first.opening.likeness(second.opening),
+                "rare_terms": sqrt(product(self._vectors[one], self._vectors[other])),
+                "one_topic": self._usual_likeness,
+                "crowd": log(min(len(self.pieces), 100)),
+                "days_apart": log1p(first.days_from(second)),
+                "same_outlet": rarely * (first.outlet == second.outlet),
+                "other_weekday": bool(days and other_days and days.isdisjoint(other_days)),
+            }
+        return self._measured[pair]
+
+    def _likely_pairs(self) -> Iterator[tuple[int, int]]:
+        holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
+        for place, vector in enumerate(self._vectors):
+            scores: defaultdict[int, float] = defaultdict(float)
+            for term, weight in sorted(vector.items(), key=itemgetter(1), reverse=True)[:KEY_TERMS]:
+                for other, theirs in holders[term][-HOLDERS_PER_TERM:]:
+                    scores[other] += weight * theirs
+                holders[term].append((place, weight))
+            for other in sorted(scores, key=scores.__getitem__, reverse=True)[:NEIGHBOURS]:
+                yield other, place
 
 
-def profile(headline: str, body: str) -> Vector:
-    """The terms and opening phrases of one text, by their weight within it."""
-    title, text = terms(headline), terms(body[:OPENING_CHARACTERS])
-    counts: defaultdict[str, float] = defaultdict(float)
-    for term, weight in zip(text, _WEIGHT_BY_PLACE, strict=False):
-        counts[term] += weight
-    for term in title:
-        counts[term] += HEADLINE_WEIGHT
-    phrases = map(" ".join, chain(pairwise(title), pairwise(text[:PHRASE_TERMS])))
-    return {term: count**REPETITION_POWER for term, count in counts.items()} | dict.fromkeys(phrases, 1.0)
+def _unit(weights: Vector) -> Vector:
+    length = hypot(*weights.values())
+    return {term: weight / length for term, weight in weights.items()}
 
 
-def weigh(profiles: Sequence[Vector]) -> tuple[list[Vector], float]:
-    """Vectors whose products are cosines, and the cosine at which two texts are about one event."""
-    total = len(profiles)
-    if total < FEW_TEXTS:
-        return _through(FEW, profiles), FEW.threshold
-    sample = profiles[:: 1 + total // SAMPLED_TEXTS]
-    if median(pair_likeness(*pair) for pair in combinations(sample, 2)) >= ONE_TOPIC_LIKENESS:
-        return _through(ONE_TOPIC, profiles), ONE_TOPIC.threshold
-    # Among very many texts, even a writer's odd words find a second holder and lower every cosine.
-    return _through(MIXED, profiles), MIXED.threshold * (MANY_TEXTS / max(total, MANY_TEXTS)) ** 0.08
-
-
-def pair_likeness(one: Vector, other: Vector) -> float:
-    """The cosine of two profiles' terms, whatever other texts there are."""
-    first, second = (
-        {term: weight * (0.35 if term in EVERYDAY else 1) for term, weight in own.items() if " " not in term}
-        for own in (one, other)
-    )
-    return product(first, second) / (hypot(*first.values()) * hypot(*second.values()) or 1)
-
-
-def _through(weighting: Weighting, profiles: Sequence[Vector]) -> list[Vector]:
-    holders = Counter(chain.from_iterable(profiles))
-    rarity = {count: weighting.rarity(count, len(profiles)) for count in set(holders.values())}
-    worth = {
-        term: rarity[count]
-        * (weighting.phrase if " " in term else weighting.everyday if term in EVERYDAY else 1)
-        for term, count in holders.items()
-    }
-    vectors = []
-    for own in profiles:
-        weights = list(map(mul, own.values(), map(worth.__getitem__, own)))
-        length = hypot(*weights)
-        vectors.append({term: w / length for term, w in zip(own, weights, strict=True) if holders[term] > 1})
-    return vectors
+def _rarity(holders: int, total: int) -> float:
+    """A term that nearly all have is their topic. One that only one has is mostly its writer's taste."""
+    rarity: float = log((total + UNSEEN_TEXTS) / holders) ** 1.4 * (1 - (holders / (total + 1)) ** 4)
+    return rarity * min(1.0, 0.2 + 0.9 / total) if holders == 1 else rarity
 
 
 def product(one: Vector, other: Vector) -> float:
-    small, large = sorted((one, other), key=len)
-    shared = list(filter(large.__contains__, small))
-    return fsum(map(mul, map(small.__getitem__, shared), map(large.__getitem__, shared)))
-
-
-def mean(vectors: Sequence[Vector]) -> Vector:
-    if len(vectors) == 1:
-        return vectors[0]
-    total: defaultdict[str, float] = defaultdict(float)
-    for term, weight in chain.from_iterable(vector.items() for vector in vectors):
-        total[term] += weight / len(vectors)
-    return dict(total)
-
-
-def likely_pairs(vectors: Sequence[Vector]) -> Iterable[tuple[int, int]]:
-    """Each text with the few earlier ones that share most of its heaviest terms."""
-    holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
-    for place, vector in enumerate(vectors):
-        scores: defaultdict[int, float] = defaultdict(float)
-        for term, weight in sorted(vector.items(), key=itemgetter(1), reverse=True)[:KEY_TERMS]:
-            for other, theirs in holders[term][-HOLDERS_PER_TERM:]:
-                scores[other] += weight * theirs
-            holders[term].append((place, weight))
-        for other in sorted(scores, key=scores.__getitem__, reverse=True)[:NEIGHBOURS]:
-            yield other, place
+    shared = one.keys() & other.keys()
+    return fsum(map(mul, map(one.__getitem__, shared), map(other.__getitem__, shared)))

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
+from typing import NamedTuple
 
 from newsroom.gather.outlets import page_key
-from newsroom.language.genre import straightness
+from newsroom.language.genre import Genre, genre_of
 from newsroom.language.lexicon import EVERYDAY
 from newsroom.language.search import TextIndex
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms
-from newsroom.records import Article, Told
+from newsroom.records import Article, Published, Told
 from newsroom.stories.developments import Knowledge, Statement
-from newsroom.stories.likeness import Vector, pair_likeness, profile
+from newsroom.stories.likeness import Comparison, Piece
 
 # How many opening sentences are kept of a story's first article, its second, and so on.
 DEPTHS = (20, 10, 8, 6, *[3] * 16)
@@ -22,7 +23,16 @@ TOP_SENTENCES = min(DEPTHS)
 FACT_CHARACTERS = 400
 OPENING_CHARACTERS = 6_000
 FULL_LEAD_CHARACTERS = 120
-CANDIDATES = 16
+CANDIDATES = 12
+RELATED = 0.25
+
+
+class Match(NamedTuple):
+    story: Told
+    likeness: float
+    same_event: float
+    tells: float = 1.0
+    """How far either tells the other's headline, as the next step of a story recalls the last."""
 
 
 def facts(text: str) -> list[str]:
@@ -44,8 +54,14 @@ class Coverage:
         return facts(self.article.text[:OPENING_CHARACTERS])[: max(DEPTHS)]
 
     @cached_property
-    def profile(self) -> Vector:
-        return profile(self.article.source.title, " ".join(self.opening))
+    def piece(self) -> Piece:
+        """As the memory would keep it, so that like is compared with like."""
+        source = self.article.source
+        return Piece(source.title, " ".join(self.opening), source.url, source.published)
+
+    @cached_property
+    def keywords(self) -> set[str]:
+        return keywords(self.article.source.title, *self.opening[:TOP_SENTENCES])
 
     @cached_property
     def news(self) -> list[Statement]:
@@ -58,8 +74,8 @@ class Coverage:
         return Statement("".join(self.opening[:1])).days
 
     @cached_property
-    def straightness(self) -> float:
-        return straightness(self.article)
+    def genre(self) -> Genre:
+        return genre_of(self.article)
 
 
 class Memory:
@@ -67,7 +83,6 @@ class Memory:
         self._told = sorted(told, key=lambda story: story.earlier.at)
         self._by_fact = {fact: story for story in self._told for fact in story.facts}
         self._by_page: defaultdict[str, list[tuple[Told, int]]] = defaultdict(list)
-        self._profiles: dict[int, Vector] = {}
         for story in self._told:
             for url, depth in zip(story.urls, chain(DEPTHS, repeat(0)), strict=False):
                 self._by_page[page_key(url)].append((story, depth))
@@ -96,11 +111,28 @@ class Memory:
         copied = [self._by_fact[sentence] for sentence in top if sentence in self._by_fact]
         return same_page + (copied if 2 * len(copied) > len(top) else [])
 
-    def resembling(self, piece: Coverage) -> list[tuple[float, Told]]:
-        """Likeness is taken pair by pair, so that it stays the same as the memory grows."""
-        own = keywords(piece.article.source.title, *piece.opening[:TOP_SENTENCES])
-        closest = [place for place, _ in self._index.search(own)[:CANDIDATES]]
-        return [(pair_likeness(piece.profile, self._profile(place)), self._told[place]) for place in closest]
+    def resembling(self, pieces: Sequence[Coverage]) -> dict[Coverage, list[Match]]:
+        """For each piece, the told stories that are related to it."""
+        closest = [
+            [place for place, _ in self._index.search(piece.keywords)[:CANDIDATES]] for piece in pieces
+        ]
+        places = {place: n for n, place in enumerate(dict.fromkeys(chain(*closest)), len(pieces))}
+        comparison = Comparison(
+            [*(piece.piece for piece in pieces), *(_as_piece(self._told[n]) for n in places)]
+        )
+        return {
+            piece: [
+                Match(
+                    self._told[place],
+                    likeness,
+                    comparison.same_event(own, places[place]),
+                    piece.piece.tells(comparison.pieces[places[place]]),
+                )
+                for place in found
+                if (likeness := comparison.signals(own, places[place])["likeness"]) >= RELATED
+            ]
+            for own, (piece, found) in enumerate(zip(pieces, closest, strict=True))
+        }
 
     @cached_property
     def _index(self) -> TextIndex:
@@ -108,8 +140,7 @@ class Memory:
             keywords(*story.titles[:TOP_SENTENCES], *story.facts[:TOP_SENTENCES]) for story in self._told
         )
 
-    def _profile(self, place: int) -> Vector:
-        if place not in self._profiles:
-            story = self._told[place]
-            self._profiles[place] = profile(" ".join(story.titles[:2]), " ".join(story.facts))
-        return self._profiles[place]
+
+def _as_piece(story: Told) -> Piece:
+    published = story.published or Published(story.earlier.at)
+    return Piece(" ".join(story.titles[:2]), " ".join(story.facts), story.earlier.edition, published)

@@ -1,74 +1,24 @@
-"""Decides which leads are worth fetching, and which articles belong in the edition."""
+"""Decides which articles belong in the edition."""
 
 import heapq
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
-from math import log2
+from statistics import fmean
 
-from newsroom.gather.outlets import is_domain, is_from, outlet_key, page_key
-from newsroom.language.entities import Entities
-from newsroom.language.genre import freshness, newsiness
+from newsroom.gather.outlets import is_domain, is_from
 from newsroom.records import Article, Focus, Gathered, Lead, Skipped, Source, Window
-from newsroom.stories.grouping import group
-from newsroom.stories.likeness import profile, weigh
+from newsroom.stories.likeness import Piece
 from newsroom.stories.subjects import Fit, Subject, Text, best
 from newsroom.text import shorten
 
-ON_TOPIC = 0.5
+ON_TOPIC = 0.35
 NAMED_ON_TOPIC = 0.25
 TOGETHER_SHARE = 0.5
-# Engines misdate pages by days. A feed's dates are the publisher's own, give or take a time zone.
-SEARCH_DATE_SLACK = timedelta(days=3)
-FEED_DATE_SLACK = timedelta(hours=14)
-LEAD_CHARACTERS = 1_000
-GROUPED_LEADS = 400
-SAME_EVENT_DISCOUNT = 0.8
-SAME_OUTLET_DISCOUNT = 0.85
-
-
-def choose_leads(
-    leads: Sequence[Lead], focus: Focus, window: Window, *, limit: int, ranked: bool = True
-) -> tuple[list[Lead], list[Skipped]]:
-    """The best leads first, spread across outlets.
-
-    `ranked=False` is for feed entries, which no engine matched to the subject. Most of a feed is old
-    or about something else, so those entries are left out without a reason each.
-    """
-    subject = Subject(focus.subject)
-    focus = replace(focus, exclude=(*focus.exclude, *subject.excluded))
-    slack = SEARCH_DATE_SLACK if ranked else FEED_DATE_SLACK
-    lenient = Window(window.start - slack if window.start else None, window.end)
-    promising: list[tuple[float, Lead]] = []
-    skipped: list[Skipped] = []
-    seen: set[str] = set()
-    for place, lead in enumerate(leads):
-        if (key := page_key(lead.url)) in seen:
-            continue
-        if lead.published and lenient.too_old(lead.published):
-            if ranked:
-                skipped.append(Skipped(lead.url, _too_old(lead), "out_of_window"))
-            continue
-        text = Text(lead.title, _blurb(lead))
-        if reason := _unwanted_outlet(lead, focus) or _excluded(text, focus):
-            seen.add(key)
-            skipped.append(Skipped(lead.url, reason, "unwanted"))
-            continue
-        mentioned = subject.share_mentioned(text)
-        # A bare headline says too little to rule a page out.
-        if ranked or mentioned or subject.is_section or text.length < 5:
-            seen.add(key)
-            promise = (
-                0.3 + mentioned + subject.fit_either(text).score + sum(map(text.mentions, focus.require))
-            )
-            promise *= newsiness(lead.url, lead.title) * (1 + freshness(lead.published, window))
-            promise *= 0.1 if lead.published and window.too_old(lead.published) else 1
-            promising.append((promise / (1 + place / 40) if ranked else promise, lead))
-    promising.sort(key=lambda pair: -pair[0])
-    return _spread(
-        promising if ranked else _by_coverage(promising[: max(limit, GROUPED_LEADS)]), limit
-    ), skipped
+# The likeness to articles plainly on the subject that lets in one which words it otherwise.
+AKIN = 0.42
+AKIN_AND_RANKED = 0.32
+TRUSTED_RANK = 10
+COMPARED_ARTICLES = 30
 
 
 def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Gathered:
@@ -81,11 +31,11 @@ def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Gathered:
     for article in articles:
         source, named = article.source, article.named
         if source.published and window.too_old(source.published) and (window.chosen or not named):
-            skipped.append(Skipped(source.url, _too_old(source), "out_of_window", named))
+            skipped.append(Skipped(source.url, too_old(source), "out_of_window", named))
             continue
         needs_reading = focus.require or focus.exclude or not subject.takes_everything
         text = Text(source.title, article.text if needs_reading else "")
-        if reason := _unwanted_outlet(source, focus) or _excluded(text, focus) or _lacking(text, focus):
+        if reason := unwanted(source, text, focus) or _lacking(text, focus):
             skipped.append(Skipped(source.url, reason, "unwanted", named))
         else:
             fits.append((article, subject.fit(text)))
@@ -95,8 +45,14 @@ def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Gathered:
 
     kept: list[Article] = []
     best_named = max((fit.score for article, fit in fits if article.named), default=0.0)
+    plain = [article for article, fit in fits if _is_on_topic(article, fit, subject)]
+    on_topic = {article.source.url for article in plain}
     for article, fit in fits:
-        if _is_named_and_close(article, fit, subject, best_named) or _is_on_topic(fit, subject):
+        if (
+            article.source.url in on_topic
+            or _is_named_and_close(article, fit, subject, best_named)
+            or (fit.has_names and _is_akin(article, plain[:COMPARED_ARTICLES]))
+        ):
             kept.append(article)
         else:
             about = f'"{shorten(focus.subject, 60)}"'
@@ -112,8 +68,21 @@ def _go_together(by_side: list[list[Fit]]) -> bool:
     return sum(map(all, on_topic)) > TOGETHER_SHARE * rarer
 
 
-def _is_on_topic(fit: Fit, subject: Subject) -> bool:
-    return fit.score >= (NAMED_ON_TOPIC if subject.is_section else ON_TOPIC)
+def _is_on_topic(article: Article, fit: Fit, subject: Subject) -> bool:
+    """A report may well use a subject's everyday words just once, so there the engine's word is taken."""
+    trusted = subject.is_section or (subject.is_descriptive and 0 < article.rank <= TRUSTED_RANK)
+    return fit.score >= (NAMED_ON_TOPIC if trusted else ON_TOPIC)
+
+
+def _is_akin(article: Article, plain: Sequence[Article]) -> bool:
+    own = Piece.of(article)
+    closest = heapq.nlargest(2, (own.likeness(Piece.of(other)) for other in plain))
+    return bool(closest) and fmean(closest) >= (AKIN_AND_RANKED if 0 < article.rank <= TRUSTED_RANK else AKIN)
+
+
+def unwanted(page: Source | Lead, text: Text, focus: Focus) -> str:
+    """Why the user's filters shut it out, or ""."""
+    return _unwanted_outlet(page, focus) or _excluded(text, focus)
 
 
 def _is_named_and_close(article: Article, fit: Fit, subject: Subject, best_named: float) -> bool:
@@ -125,35 +94,7 @@ def _is_named_and_close(article: Article, fit: Fit, subject: Subject, best_named
     return subject.is_section or fit.score > 0 or fit.partial >= ON_TOPIC
 
 
-def _by_coverage(promising: list[tuple[float, Lead]]) -> list[tuple[float, Lead]]:
-    """No engine has ranked feed entries. What several outlets carry matters more, for its first few pages."""
-    leads = [lead for _, lead in promising]
-    vectors, threshold = weigh([profile(lead.title, _blurb(lead)) for lead in leads])
-    weighed = []
-    entities = [Entities(lead.title, _blurb(lead)) for lead in leads]
-    for event in group(vectors, entities, [lead.published for lead in leads], threshold):
-        reach = 1 + log2(len({outlet_key(leads[place]) for place in event}))
-        for nth, place in enumerate(event):
-            weighed.append((promising[place][0] * reach * SAME_EVENT_DISCOUNT**nth, leads[place]))
-    return weighed
-
-
-def _blurb(lead: Lead) -> str:
-    return (lead.content or lead.snippet)[:LEAD_CHARACTERS]
-
-
-def _spread(promising: list[tuple[float, Lead]], limit: int) -> list[Lead]:
-    """Each lead taken from an outlet lowers the promise of its others."""
-    taken: Counter[str] = Counter()
-    discounted = []
-    for promise, lead in sorted(promising, key=lambda pair: -pair[0]):
-        outlet = outlet_key(lead)
-        discounted.append((promise * SAME_OUTLET_DISCOUNT ** taken[outlet], lead))
-        taken[outlet] += 1
-    return [lead for _, lead in heapq.nlargest(limit, discounted, key=lambda pair: pair[0])]
-
-
-def _too_old(page: Source | Lead) -> str:
+def too_old(page: Source | Lead) -> str:
     return f"published {page.published.day if page.published else ''}, before the period covered"
 
 

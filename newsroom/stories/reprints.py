@@ -9,6 +9,7 @@ from itertools import chain
 from newsroom.gather.outlets import name_key, outlet_key, page_key, site_name
 from newsroom.language.datelines import dateline
 from newsroom.language.entities import Entities
+from newsroom.language.genre import genre_of
 from newsroom.language.links import path_of
 from newsroom.language.words import words
 from newsroom.records import Article
@@ -98,7 +99,10 @@ def _is_copy(article: Article, runs: list[int], original: Article) -> bool:
     else:
         revised = _has_own_figure(article, original) and _has_own_figure(original, article)
         alike = copied >= COPIED_SHARE * len(runs) and not revised
-    return alike and not Entities.of(article).differs_from(Entities.of(original))
+    if not alike or Entities.of(article).differs_from(Entities.of(original)):
+        return False
+    # A result is often written over its preview, and keeps most of the words.
+    return {genre_of(article).kind, genre_of(original).kind} != {"preview", "news"}
 
 
 def _has_own_figure(article: Article, other: Article) -> bool:

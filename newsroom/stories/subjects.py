@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
 from newsroom.language.figures import is_year
 from newsroom.language.lexicon import EVERYDAY, ORDINARY_STEMS
 from newsroom.language.names import find_names
-from newsroom.language.wordlists import word_groups
+from newsroom.language.wordlists import word_groups, word_list
 from newsroom.language.words import is_unspaced, stem, stem_list, terms, tokens
+from newsroom.records import ArticleKind
 
 LEAD_TERMS = 40
 READ_CHARACTERS = 20_000
 TEASER_CHARACTERS = 400
 ONE_SIDE = 0.8
 # Without the subject in its headline or lead, a text needs this many times the mentions.
-BURIED = 1.8
+BURIED = 2.5
 
 # Words about the order, not about the news.
 _FILLER = stem_list("subjects_filler")
@@ -44,6 +45,13 @@ _EXCLUDED = re.compile(r'(?<!\S)[-−](?:["“]([^"“”]+)["”]|([^\W\d_][^\s
 _LINK_LINE = re.compile(
     r"^(?:related(?: \w+)?|read (?:more|also|next)|see also|also read|more)\s?:.{0,200}$", re.I | re.M
 )
+_QUALIFIER = re.compile(r"\(([^()]*)\)")
+_ASKS_FOR: dict[ArticleKind, str] = {
+    "comment": r"(?<!public )opinions?(?! poll)|comment(?:ary)?|op-?eds?|editorials?|columns|analysis",
+    "preview": r"previews?",
+    "release": r"press releases?",
+}
+_REGIONS = word_list("subjects_regions")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})[A-Z]")
 
 
@@ -55,10 +63,8 @@ class _Part:
     """Each is stems joined by spaces."""
     initials: str = ""
     vague: bool = False
-
-    @property
-    def implied(self) -> bool:
-        return self.spellings[0] in _IMPLIED
+    implied: bool = False
+    """One mention will do, as for the "Texas" of "Paris, Texas"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +73,12 @@ class Fit:
     """From 0, no mention, to 1, plainly the subject."""
     partial: float
     """The same, overlooking everyday words of the subject that the text lacks."""
+    has_names: bool = True
+    """It has every word of the subject that a writer could not put another way."""
 
 
 def best(fits: Sequence[Fit]) -> Fit:
-    return Fit(max(fit.score for fit in fits), max(fit.partial for fit in fits))
+    return Fit(max(f.score for f in fits), max(f.partial for f in fits), any(f.has_names for f in fits))
 
 
 class Text:
@@ -96,11 +104,22 @@ class Text:
 class Subject:
     def __init__(self, text: str) -> None:
         self.excluded = tuple(phrase or word for phrase, word in _EXCLUDED.findall(text))
-        pieces = _ALTERNATIVES.split(_EXCLUDED.sub("", text))
+        text = _EXCLUDED.sub("", text)
+        self.kinds: set[ArticleKind] = {"news"}
+        """Those that may lead a story."""
+        for kind, words in _ASKS_FOR.items():
+            text, asked = re.subn(rf"\b(?:{words})(?: (?:on|about|of|from)\b|$)", "", text, flags=re.I)
+            self.kinds |= {kind} if asked else set()
+        pieces = _ALTERNATIVES.split(_with_place_qualified(text))
         self._alternatives = [parts for piece in pieces if (parts := _parts(piece))]
         sides = [side for piece in pieces for side in _AND.split(piece) if _parts(side)]
         self.sides = [Subject(side) for side in sides] if len(sides) > len(self._alternatives) else []
         """What "and" joins, which may be one subject or several."""
+        self.is_descriptive = any(
+            word.islower() and any(map(_is_ordinary, _parts(word))) for word in tokens(text)
+        )
+        """It is more than names, as "Democratic primary" is."""
+        self.parts = [side.strip() for side in sides]
 
     @property
     def takes_everything(self) -> bool:
@@ -116,7 +135,7 @@ class Subject:
     def fit_either(self, text: Text) -> Fit:
         """For ranking: one side of an "and" counts, but for less than both."""
         sides = [side.fit(text) for side in self.sides]
-        return best([self.fit(text), *(Fit(ONE_SIDE * fit.score, fit.partial) for fit in sides)])
+        return best([self.fit(text), *(replace(fit, score=ONE_SIDE * fit.score) for fit in sides)])
 
     def share_mentioned(self, text: Text) -> float:
         """For a headline and a snippet, which are too short to hold every word."""
@@ -136,7 +155,26 @@ def _without_teasers(body: str) -> str:
     return "".join([*kept, rest])
 
 
+def _with_place_qualified(subject: str) -> str:
+    """ "Paris, Texas" is one town, where "Ohio, Texas" is two states."""
+    *places, region = (piece.strip() for piece in subject.split(","))
+    is_town = len(places) == 1 and places[0].lower() not in _REGIONS and not _AND.search(places[0])
+    return f"{places[0]} ({region})" if is_town and region.lower() in _REGIONS else subject
+
+
 def _parts(subject: str) -> list[_Part]:
+    """What stands in brackets only says which is meant: a name there must appear, a common noun need not."""
+    if not (main := _own_parts(_QUALIFIER.sub(" ", subject))):
+        return _own_parts(subject)
+    qualifiers = [
+        replace(part, implied=True, vague=part.vague or word.lower() not in _REGIONS)
+        for word in _QUALIFIER.findall(subject)
+        for part in _own_parts(word)
+    ]
+    return main + qualifiers
+
+
+def _own_parts(subject: str) -> list[_Part]:
     subject = _PARTICLES.sub(" ", subject)
     typed = tokens(subject)
     initials = {stem(token): token for token in typed if token.isupper() and 2 <= len(token) <= 5}
@@ -158,6 +196,7 @@ def _parts(subject: str) -> list[_Part]:
                 tuple(dict.fromkeys((phrase, *others))),
                 "" if others else initials.get(phrase, ""),
                 phrase in _VAGUE or is_year(phrase),
+                phrase in _IMPLIED,
             )
         )
     return [] if all(part.vague for part in parts) and len(parts) < len(typed) else parts
@@ -176,8 +215,9 @@ def _fit(parts: list[_Part], text: Text) -> Fit:
         found = {part: value and max(value, 0.8 * part.implied) for part, value in found.items()}
     present = [value for value in found.values() if value]
     missing = [part for part, value in found.items() if not value]
-    if not present or not all(map(_is_ordinary, missing)):
-        return Fit(0.0, 0.0)
+    has_names = all(_is_ordinary(part) for part in missing)
+    if not (present and has_names):
+        return Fit(0.0, 0.0, has_names)
     present.sort(reverse=True)
     # In a long subject, the faintest word may be one that writers put another way.
     weakest = present[-1] if len(present) < 3 else (present[-1] + present[-2]) / 2

@@ -8,10 +8,11 @@ from typing import Literal
 from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
 from newsroom.models.client import Model
-from newsroom.records import Ad, Article, Assignment, CheckReport, Edition, Layer, Story
+from newsroom.records import Ad, AlsoSeen, Article, Assignment, CheckReport, Edition, Layer, Story
 from newsroom.writing.citations import closest_passages
 from newsroom.writing.context import WritingContext
 from newsroom.writing.pipeline import Draft
+from newsroom.writing.promotion import with_true_ads
 from newsroom.writing.proofreading import Copy
 from newsroom.writing.stories import MOST_HEADLINE_PASSAGES
 
@@ -47,6 +48,7 @@ def assemble_edition(
     gaps: Iterable[Gap],
     pages_read: int,
     ads: Sequence[Ad] = (),
+    also: Sequence[AlsoSeen] = (),
 ) -> Edition:
     unit = {"edition": "story", "feature": "section", "answer": "answer"}[kind]
     missing = [Gap("limit", limit) for limit in sorted(limits)[:1]]
@@ -55,6 +57,8 @@ def assemble_edition(
     for gap in _needing_a_model(context, assignment, written_in, has_writer=writer is not None):
         context.say("warning", "editor", str(gap))
         missing.append(gap)
+    if assignment.style == "links" and kind == "edition":
+        stories = [replace(story, sentences=story.sentences[:1]) for story in stories]
     edition = Edition(
         id=context.run_id,
         topic=assignment.topic,
@@ -68,8 +72,9 @@ def assemble_edition(
         ads=tuple(ads),
         checks=tally([draft.copy for draft in drafts if draft.copy]),
         pages_read=pages_read,
+        also=tuple(also),
     )
-    return with_gaps(edition, [*missing, *gaps])
+    return with_gaps(with_true_ads(edition), [*missing, *gaps])
 
 
 def _needing_a_model(
@@ -107,7 +112,7 @@ def with_stories(edition: Edition, stories: Sequence[Story]) -> Edition:
         for gap in edition.missing
         if in_excerpts or gap.kind != "excerpts"
     ]
-    return with_gaps(replace(edition, stories=tuple(stories), headline=headline), gaps)
+    return with_gaps(with_true_ads(replace(edition, stories=tuple(stories), headline=headline)), gaps)
 
 
 def without_stories(edition: Edition, numbers: Collection[int]) -> Edition:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from newsroom.language.headlines import choose_headline
+from newsroom.language.headlines import headline_of
 from newsroom.language.words import word_count
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import story_of
@@ -15,7 +15,8 @@ MOST_HEADLINE_PASSAGES = 3
 
 def news_story(dossier: Dossier, copy: Copy) -> Story:
     sentences = _with_both_figures(dossier, list(copy.kept))
-    return story_of(dossier, copy.headline or choose_headline(dossier.articles, sentences), sentences)
+    lead_source = next((passage.source for passage in sentences[0].citations), dossier.articles[0].source)
+    return story_of(dossier, copy.headline or headline_of(lead_source, sentences[0].text), sentences)
 
 
 def length(texts: Iterable[Passage | Sentence]) -> int:

@@ -44,10 +44,9 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     if any(foreign) and edition.kind == "feature":
         batches.append([edition.headline])
     needed = {text for batch in batches for text in batch}
-    if edition.language != "en":
-        batches.append(
-            [*edition.gaps, *(ad.text for ad in edition.ads if not ad.sponsored), *labels.values()]
-        )
+    promotion = [text for ad in edition.ads if not ad.sponsored for text in (ad.subject, ad.text) if text]
+    fixed = [*edition.gaps, *labels.values()] if edition.language != "en" else []
+    batches.append([*fixed, *(text for text in promotion if any(foreign) and text not in needed)])
     calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
     done: dict[str, str] = {}
     for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
@@ -70,7 +69,7 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
         edition,
         headline=into(edition.headline),
         stories=tuple(map(story_into, edition.stories)),
-        ads=tuple(replace(ad, text=into(ad.text)) for ad in edition.ads),
+        ads=tuple(replace(ad, text=into(ad.text), subject=into(ad.subject)) for ad in edition.ads),
         labels=tuple((name, done[text]) for name, text in labels.items() if text in done),
     )
     return with_gaps(edition, gaps)

@@ -157,7 +157,7 @@ def test_junk_from_every_agent_gives_excerpts(write, model, junk):
     model.always("*", junk)
     edition = write()
     assert (edition.status, edition.stories[0].excerpts) == ("partial", True)
-    assert edition.ads[0].text.startswith("Know someone")
+    assert edition.ads[0].text.startswith(edition.stories[0].sentences[0].text)
     assert not junk or junk[:12] not in edition.markdown()
 
 

@@ -71,7 +71,7 @@ def test_a_model_writes_and_every_agent_is_consulted(cli, news, model):
     assert all("duly" in text for text in sentences(edition))
     assert {s["verdict"] for story in edition["stories"] for s in story["sentences"]} == {"supported"}
     tasks = {request.task for request in model.requests}
-    assert tasks == {"correspondent", "editor", "ads_writer", "fact_check", "supervisor_review"}
+    assert tasks == {"correspondent", "editor", "edition_ad", "fact_check", "supervisor_review"}
     assert edition["usage"]["model_calls"] == len(model.requests)
     assert "The draft stands: Every story answers the request" in result.err
 
@@ -170,7 +170,7 @@ def test_the_correspondent_cannot_merge_unlike_stories(cli, news, model):
 def test_each_worker_can_search_and_scrape(cli, news, model, worker):
     url, _ = harbour.publish_strike(news)
     model.script(worker, Calls(("search", {"query": "container ships"}), ("scrape", {"url": url})))
-    assert write(cli).code == 0
+    assert write(cli, "--sponsor", "Try Tidewater Coffee.").code == 0
     first, second = model.asked(worker)
     assert first.tools == ["search", "scrape"]
     assert "container ships" in news.searches

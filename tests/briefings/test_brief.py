@@ -253,3 +253,61 @@ def test_init_and_cron(cli, monkeypatch):
     assert result.out.endswith(f"brief --config {config} morning\n")
     assert "OPENAI_API_KEY exists only in this shell" in result.err
     assert "sk-only" not in result.out + result.err
+
+
+def test_updates_build_a_dated_timeline(cli, news, configure):
+    configure()
+    editions = []
+    for count in (300, 900, 1500):
+        news.publish(
+            f"{count} Selwyn dockers strike", STRIKE[1].replace("300", str(count)), outlet=f"No{count}"
+        )
+        editions.append(brief("morning"))
+    (update,) = editions[-1].stories
+    assert [step.edition for step in update.timeline] == [edition.id for edition in editions[:2]]
+    page, day = editions[-1].markdown(), update.follows.at.astimezone(editions[-1].window.end.tzinfo)
+    assert f"- {day.day} {day:%B}: 900 Selwyn dockers strike" in page.partition("Earlier in this story")[2]
+    assert "newsroom show" not in page
+
+
+def test_a_result_is_not_held_back_by_its_preview(news, configure, tmp_path):
+    configure(topic="Avalon primary", sources=[str(tmp_path / "desk")])
+    (tmp_path / "desk").mkdir()
+    for name, title, text in (
+        ("a", "Reyes poised for big win in Avalon primary", "is poised to beat Tom Kerr"),
+        ("b", "Reyes calls for unity after big win in Avalon primary", "beat Tom Kerr"),
+    ):
+        lead = f"Ida Reyes {text} in the Avalon primary on Tuesday, a step toward the nomination."
+        (tmp_path / "desk" / f"{name}.md").write_text(f"# {title}\n\n{lead} Kerr needs Avalon's delegates.")
+        (story,) = brief("morning").stories
+        assert (story.headline, story.sentences[0].text) == (title, lead)
+
+
+def test_a_title_and_named_sections_head_the_page_and_the_mail(cli, news, configure, mailbox):
+    sections = 'sections = { "On the Quay" = ["dockers", "container ships"], Culture = "museum" }'
+    configure(sections, topic=[], title="The Selwyn Morning", deliver=mailbox.url, output="-")
+    news.publish(*STRIKE)
+    news.publish(*MUSEUM)
+    headings = [line for line in cli("brief", "morning").out.splitlines() if line.startswith("#")]
+    assert headings[:6] == [
+        "# The Selwyn Morning", "## At a glance", "## On the Quay", f"### {STRIKE[0]}", "## Culture",
+        f"### {MUSEUM[0]}",
+    ]  # fmt: skip
+    (message,) = mailbox.messages
+    assert message["Subject"] == f"The Selwyn Morning: {STRIKE[0]}"
+    assert not any(words in message.get_body(["plain"]).get_content() for words in ("newsroom ", ": 0"))
+
+
+@pytest.mark.parametrize(
+    ("sections", "cause"),
+    [
+        ('["Ports"]', "must give each section's name"),
+        ("{ Ports = [] }", "has no topics"),
+        ("{ Ports = 3 }", "must be text"),
+        ('{ Ports = "docks", Sea = "docks" }', "in two sections"),
+    ],
+)
+def test_a_mistake_in_the_sections_is_named(cli, configure, sections, cause):
+    configure(f"sections = {sections}")
+    result = cli("brief", "morning")
+    assert (result.code, cause in result.err) == (2, True)

@@ -94,7 +94,7 @@ def test_an_edition_of_too_many_parts_says_that_it_gives_only_headlines(apprise,
     chat = Webhook(news, "/hooks/3ccdd113474722377935511fc85d3dd4", "mmost")
     send(chat.url.replace("/hooks", ""), long_edition(150))
     (post,) = chat.posts
-    assert "newsroom show a1" in post["text"]
+    assert "these are its headlines" in post["text"]
     assert "Headline 149." in post["text"]
 
 

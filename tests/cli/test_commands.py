@@ -119,7 +119,8 @@ def test_a_newsletters_process_notes_go_to_stderr(cli, news):
     harbour.publish_all(news)
     result = cli("write", TOPIC, "--style", "newsletter", "--sponsor", "Try Tidewater Coffee.")
     assert ("Pages read" in result.out, "Pages read" in result.err) == (False, True)
-    assert result.out.index("dockers") < result.out.index("Tidewater") < result.out.index("museum")
+    _, _, first, second, *_ = result.out.split("\n## ")
+    assert ("dockers" in first, "Tidewater" in first, "museum" in second) == (True, True, True)
 
 
 def test_wire_lists_stories_without_a_model(cli, news, model):

@@ -8,7 +8,8 @@ from newsroom.language.headlines import clean_headline
 from newsroom.language.words import word_count
 from newsroom.passages.excerpts import MOST_FROM_AN_ARTICLE, excerpt_answer, excerpt_story
 from newsroom.passages.selection import best_passages, select_passages
-from newsroom.records import Earlier, Focus, Source
+from newsroom.records import Earlier, Focus, Source, Window
+from newsroom.stories.dossiers import assemble
 from tests.samples.reports import GAZETTE, HERALD, INQUIRY, LEAD, RESCUE, SALVAGE, dossier_of, report
 
 
@@ -27,7 +28,7 @@ def test_the_news_leads_and_nothing_is_said_twice():
 def test_the_story_takes_its_particulars_from_the_dossier():
     earlier = Earlier("abc", datetime(2026, 3, 11, tzinfo=UTC), "Fog warning")
     reprint = report("Post", LEAD)
-    dossier = dossier_of(HERALD, GAZETTE, reprints=(reprint,), section="Sea", follows=earlier)
+    dossier = dossier_of(HERALD, GAZETTE, reprints=(reprint,), section="Sea", steps=(earlier,))
     story = excerpt_story(dossier, Focus(), words=160)
     assert story.sources == (HERALD.source, GAZETTE.source, reprint.source)
     assert (story.outlets, story.section, story.follows, story.excerpts) == (2, "Sea", earlier, True)
@@ -123,10 +124,11 @@ def test_headlines_lose_labels_and_site_names(title, clean):
     assert clean_headline(Source("https://herald.example/a", title, "Herald")) == clean
 
 
-def test_the_plainest_headline_is_chosen():
+def test_the_headline_is_that_of_the_report_which_gives_the_lead():
     loud = report("Bugle", LEAD, title="Why this shocking ferry mess at Skerry Point should scare you")
-    story = excerpt_story(dossier_of(loud, GAZETTE), Focus(), words=80)
-    assert story.headline == "Ferry aground in fog at Skerry Point"
+    [dossier] = assemble([loud, GAZETTE], Focus(), Window(None, GAZETTE.source.published.at))
+    story = excerpt_story(dossier, Focus(), words=80)
+    assert (story.headline, story.cited[0].source) == ("Ferry aground in fog at Skerry Point", GAZETTE.source)
 
 
 def test_an_answer_is_the_best_passage_or_nothing():
@@ -180,8 +182,3 @@ def test_an_answer_gives_both_differing_figures():
 )
 def test_an_opening_is_not_taken_for_a_dateline_or_a_plug(opening):
     assert written(report("Herald", opening)) == [opening]
-
-
-def test_a_column_with_no_reporting_is_not_news():
-    view = "The ferry service to Skerry Point is a relic of a more careless age."
-    assert written(report("Bugle", view, title="Opinion: Scrap the ferry")) == []

@@ -48,24 +48,25 @@ def test_every_format_tells_the_same_things_in_the_same_order(format):
     assert in_order(
         render(edition(), format),
         "10 March 2031, 07:30 UTC · Covering 3 March to 10 March 2031",
-        "2 independent outlets",
+        "At a glance",
+        "9 March 2031 · 2 independent outlets",
         "led about 300 dockers",
         "Told in excerpts",
-        "newsroom show a1b2c3",
+        "Earlier in this story",
         "Advertisement",
         "Sources",
         "2 of 9 pages could not be read.",
         "Written by the model compatible:quill.",
-        "Sentences mended: 1; cut: 2.",
+        "Sentences mended: 1. Sentences cut: 2.",
     )
 
 
 def test_the_topic_stands_above_the_top_headline_which_is_printed_once():
     text = render(edition(), "md")
     assert text.startswith("# Port Averil\n")
-    assert text.count(STRIKE.headline) == 1
-    for topic in ("", STRIKE.headline):
-        assert render(edition(topic=topic), "md").startswith("# News report\n")
+    assert text.count(f"# {STRIKE.headline}") == 1
+    assert render(edition(topic=STRIKE.headline), "md").startswith("# News report\n")
+    assert render(edition(topic=""), "md").startswith("# Front page\n")
 
 
 def test_sentences_cite_numbered_sources_and_reprints_are_credited():
@@ -81,8 +82,8 @@ def test_excerpts_of_one_source_share_an_attribution_that_comes_first():
     story = replace(FERRY, sentences=(*FERRY.sentences, Sentence(WALKOUT.text, (WALKOUT,), excerpt=True)))
     text = render(edition(stories=(story,), writer="builtin"), "text")
     assert (
-        "Island Gazette, undated: “Fares will rise by 6% today, which the operator called ‘unavoidable’.” "
-        "[1] “Season passes keep their price until June.” [1]\n\nAveril Courier, 9 March 2031: “About 300"
+        "Island Gazette, undated: “Fares will rise by 6% today, which the operator called ‘unavoidable’. "
+        "… Season passes keep their price until June.” [1]\n\nAveril Courier, 9 March 2031: “About 300"
     ) in text
     assert "Excerpts from the sources" in text
     assert "Compiled without a model" in text
@@ -115,8 +116,8 @@ def test_a_briefing_names_each_section_once():
     stories = tuple(replace(STRIKE, section=name) for name in ("ports", "ports", "iPhone"))
     lines = render(edition(kind="briefing", headline="Morning", stories=stories), "md").splitlines()
     story = f"### {STRIKE.headline}"
-    assert [line for line in lines if line.startswith("#")][:6] == [
-        "# Morning", "## Ports", story, story, "## iPhone", story,
+    assert [line for line in lines if line.startswith("#")][:7] == [
+        "# Morning", "## At a glance", "## Ports", story, story, "## iPhone", story,
     ]  # fmt: skip
 
 
@@ -154,9 +155,7 @@ def test_a_newsletter_is_ready_to_paste():
     assert in_order(text, f"[[1]]({COURIER.url})", "The queue", "SEA_20", "## Ferry fares")
     for left_out in ("Read us daily", "newsroom show", *process_notes(newsletter)):
         assert left_out not in text
-    assert {"2 of 9 pages could not be read.", "Sentences mended: 1; cut: 2."} < set(
-        process_notes(newsletter)
-    )
+    assert {"2 of 9 pages could not be read.", "Sentences cut: 2."} < set(process_notes(newsletter))
 
 
 @pytest.mark.parametrize("format", ["md", "text"])

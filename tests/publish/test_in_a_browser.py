@@ -25,6 +25,7 @@ def test_a_citation_opens_by_touch_and_keyboard_on_a_page_that_fetches_nothing(p
     phone.set_content(render(edition(topic="long" * 40), "html"))
     shown = phone.locator(".passage:visible .words")
     assert shown.count() == 0
+    phone.locator(".glance a").last.focus()
     phone.keyboard.press("Tab")
     phone.keyboard.press("Enter")
     assert shown.all_inner_texts() == [WALKOUT.text]

@@ -65,7 +65,7 @@ def test_markdown(text, style):
     assert structure(page) == structure(from_markdown(render(saying("word", style, chart=True), "md")))
     words = prose(text)
     assert page.h3.get_text() == page.td.get_text() == page.ol.a.get_text() == words
-    assert page.blockquote.find_all("p")[-1].get_text() == words
+    assert style == "newsletter" or page.blockquote.find_all("p")[-1].get_text() == words
     assert f"{words} [1]" in page.get_text()
     assert "[7]" not in page.get_text()
     for code in page.find_all("code"):

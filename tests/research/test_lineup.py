@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 from newsroom.checking.quantities import figure_fault
 from newsroom.language.references import leans_back
 from newsroom.passages.excerpts import excerpt_story
-from newsroom.records import Article, Dossier, Focus, Published, Source
+from newsroom.records import Article, Dossier, Focus, Published, Source, Window
 from newsroom.research.lineup import line_up
+from newsroom.stories.dossiers import assemble
 
 NOW = datetime(2026, 3, 6, tzinfo=UTC)
 
@@ -26,31 +27,40 @@ EVE = article(
 FARES = article("Island fares rise", "Fares to the island rose by a tenth on Wednesday, the operator said.")
 
 
-def headlines(*scored):
-    ranked = [Dossier((one,), score=score) for one, score in scored]
-    return [dossier.headline for dossier in line_up(ranked, lambda _: Focus(), most=5)]
+def headlines(*articles):
+    return [dossier.headline for dossier in line_up(ranked(*articles), lambda _: Focus(), most=5)]
 
 
-def test_a_preview_gives_way_to_newer_news_but_runs_alone():
-    assert headlines((VERDICT, 2), (EVE, 1), (FARES, 1)) == [VERDICT.source.title, FARES.source.title]
-    assert headlines((EVE, 1)) == [EVE.source.title]
+def ranked(*articles):
+    return assemble(articles, Focus(), Window(None, NOW))
 
 
-def test_a_faint_story_is_padding_unless_the_user_named_it():
-    assert len(headlines((VERDICT, 2), (FARES, 0.05))) == 1
-    assert len(headlines((VERDICT, 2), (replace(FARES, named=True), 0.05))) == 2
+def test_a_preview_gives_way_to_its_result_unless_the_user_named_it():
+    assert set(headlines(VERDICT, EVE, FARES)) == {VERDICT.source.title, FARES.source.title}
+    assert headlines(EVE) == [EVE.source.title]
+    assert EVE.source.title in headlines(replace(EVE, named=True), FARES)
 
 
-def test_two_dossiers_with_one_lead_become_one_story():
+def test_a_doubtful_story_runs_only_at_the_top_or_if_the_user_named_it():
+    def run(*dossiers):
+        return len(line_up(dossiers, lambda _: Focus(), most=5))
+
+    assert run(Dossier((VERDICT,)), Dossier((FARES,), doubt=0.8)) == 1
+    assert run(Dossier((VERDICT,)), Dossier((replace(FARES, named=True),), doubt=0.8)) == 2
+    assert run(Dossier((FARES,), doubt=0.8)) == 1
+
+
+def test_two_dossiers_with_one_lead_run_once():
     again = article(
         "Ferry captain guilty", "The ferry captain was convicted of negligence by a jury on Thursday."
     )
-    (merged,) = line_up([Dossier((VERDICT,), score=2), Dossier((again,), score=1)], lambda _: Focus(), most=5)
-    assert merged.articles == (VERDICT, again)
+    assert line_up([Dossier((VERDICT,)), Dossier((again,))], lambda _: Focus(), most=5) == [
+        Dossier((VERDICT,))
+    ]
 
 
 def test_what_happened_leads_and_what_was_expected_does_not_run():
-    story = excerpt_story(Dossier((EVE, VERDICT)), Focus(), words=100)
+    story = excerpt_story(Dossier((VERDICT, EVE)), Focus(), words=100)
     assert (story.headline, [s.text for s in story.sentences]) == (VERDICT.source.title, [VERDICT.text])
 
 
@@ -68,4 +78,4 @@ def test_a_figure_in_a_series_keeps_its_year():
 def test_like_leads_about_different_places_stay_two_stories():
     text = "A fire destroyed a furniture warehouse in {} on Thursday night, the fire brigade said."
     fires = [article(f"Fire guts warehouse in {town}", text.format(town)) for town in ("Leeds", "Gdansk")]
-    assert len(headlines(*((fire, 1) for fire in fires))) == 2
+    assert len(headlines(*fires)) == 2

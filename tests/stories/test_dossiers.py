@@ -166,8 +166,11 @@ def test_fresher_and_more_relevant_stories_rank_higher():
 
 
 def test_one_outlet_does_not_fill_the_page():
-    ranked = stories(clip(c.FERRY), clip(c.BAKERY), clip(c.STRIKE), clip(c.QUAKE_JA, "post", hours=12))
-    assert "Post" in [dossier.articles[0].source.outlet for dossier in ranked[:2]]
+    def score_of_the_bakery(site):
+        ranked = stories(clip(c.FERRY), clip(c.STRIKE), clip(c.QUAKE_JA, "courier"), clip(c.BAKERY, site))
+        return next(dossier.score for dossier in ranked if "bakery" in dossier.headline)
+
+    assert score_of_the_bakery("post") > score_of_the_bakery("herald")
 
 
 def test_merging_keeps_the_better_lead_and_recounts_outlets():

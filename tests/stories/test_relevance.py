@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsroom.records import Focus, Lead, Published, Window
-from newsroom.stories.relevance import choose_leads, sift
+from newsroom.stories.leads import choose_leads
+from newsroom.stories.relevance import sift
 from tests.samples import clippings as c
 from tests.samples.clippings import NOW, WEEK, ago, clip
 
@@ -16,9 +17,8 @@ def keeps(subject, copy, **focus):
 
 
 def chosen(leads, subject="", *, limit=10, ranked=True, **focus):
-    return [
-        lead.url for lead in choose_leads(leads, Focus(subject, **focus), WEEK, limit=limit, ranked=ranked)[0]
-    ]
+    leads = [replace(lead, rank=rank * ranked) for rank, lead in enumerate(leads, 1)]
+    return [lead.url for lead in choose_leads(leads, Focus(subject, **focus), WEEK, limit=limit)[0]]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,8 @@ def test_a_subject_picks_among_named_files_or_only_labels_them(subject, count):
 
 def test_only_clearly_old_results_are_dropped_before_fetching():
     leads = [
-        Lead(f"https://a.example/{hours}", "Strike", published=ago(hours)) for hours in (900, 190, None, 2)
+        Lead(f"https://a.example/{hours}", "Strike", published=ago(hours), rank=1)
+        for hours in (900, 190, None, 2)
     ]
     kept, [skipped] = choose_leads(leads, Focus("strike"), WEEK, limit=10)
     assert kept == [leads[3], leads[2], leads[1]]
@@ -166,7 +167,7 @@ def test_a_lead_that_names_no_outlet_may_yet_be_from_an_allowed_one():
 
 def test_an_engines_match_is_trusted_but_a_feeds_entry_must_name_the_subject():
     other = Lead("https://a.example/1", "Bakery wins", "A village bakery took the national sourdough prize.")
-    apt = Lead("https://a.example/2", "Dockers strike", "The port is shut.")
+    apt = Lead("https://a.example/2", "Dockers strike", "A strike by dockers shut the port on Monday.")
     assert chosen([other, apt], "strike") == [apt.url, other.url]
     assert chosen([other, apt], "strike", ranked=False) == [apt.url]
 

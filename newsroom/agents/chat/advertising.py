@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from langgraph.types import Command
 
-from newsroom.agents.ads_writer import write_ad
+from newsroom.agents.ads_writer import PROMOTED_STORIES, AdTask, write_ad
 from newsroom.agents.chat import intents, remarks
 from newsroom.agents.chat.actions import RemoveAd, WriteAd
 from newsroom.agents.chat.editing import revised
@@ -12,6 +12,7 @@ from newsroom.agents.chat.state import ChatReply, working_copy
 from newsroom.agents.chat.turn import AgentTurn
 from newsroom.options import MAX_SPONSOR_CHARACTERS
 from newsroom.records import Ad, Edition
+from newsroom.writing.promotion import with_true_ads
 
 
 def advertise(turn: AgentTurn) -> Command[str]:
@@ -31,7 +32,9 @@ def advertise(turn: AgentTurn) -> Command[str]:
     if len(sponsor) > MAX_SPONSOR_CHARACTERS:
         return turn.reply(ChatReply(f"Please give the offer in at most {MAX_SPONSOR_CHARACTERS} characters."))
     ads = _write(turn, edition, sponsor)
-    return turn.reply(ChatReply("Here it is with the new ad.", revision=replace(fresh, ads=ads)))
+    return turn.reply(
+        ChatReply("Here it is with the new ad.", revision=with_true_ads(replace(fresh, ads=ads)))
+    )
 
 
 def _sponsor(turn: AgentTurn, proposed: str, edition: Edition) -> str:
@@ -45,4 +48,5 @@ def _sponsor(turn: AgentTurn, proposed: str, edition: Edition) -> str:
 
 def _write(turn: AgentTurn, edition: Edition, sponsor: str) -> tuple[Ad, ...]:
     news = [" ".join([f"{story.headline}.", *(s.text for s in story.sentences)]) for story in edition.stories]
-    return (write_ad(turn.context, sponsor, edition.topic, news, wish=turn.message),)
+    leads = tuple(passage for story in edition.stories[:PROMOTED_STORIES] for passage in story.cited[:1])
+    return (write_ad(turn.context, sponsor, AdTask(edition.topic, tuple(news), leads), wish=turn.message),)

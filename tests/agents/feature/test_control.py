@@ -90,7 +90,7 @@ def test_review_holds_the_piece_until_it_is_approved(feature, model, cli):
 
 def test_a_dropped_section_takes_its_headline_and_chart_with_it(feature, cli):
     feature("--review")
-    cli("resume", "--drop", 1, "--drop", 3)
+    cli("resume", "--drop", 1, "--drop", 2)
     edition = cli("show", "last", "--format", "json").json
     assert len(edition["stories"]) == 1
     assert "wall" in edition["headline"]

@@ -189,7 +189,7 @@ def test_a_section_that_cannot_be_saved_runs_as_excerpts(feature, model):
     model.always("mend", "1. The wall will cost $6 billion, Ivo Pym said [1].")
     result = feature()
     assert (result.code, result.json["status"]) == (4, "partial")
-    wall = result.json["stories"][1]["sentences"]
+    wall = result.json["stories"][2]["sentences"]
     assert all(sentence["text"] in sentence["citations"][0]["passage"] for sentence in wall)
     assert "Pym" not in result.out
     assert any("as excerpts, because the lead failed" in gap for gap in result.json["gaps"])
@@ -198,20 +198,20 @@ def test_a_section_that_cannot_be_saved_runs_as_excerpts(feature, model):
 def test_the_editor_reorders_cuts_and_rewrites(feature, model):
     before = feature().json
     strike = texts(before["stories"][0])
-    last = len(texts(before["stories"][1]))
-    reworded = texts(before["stories"][1])[0].replace("duly ", "", 1).replace("A sea", "A duly sea")
+    last = len(texts(before["stories"][2]))
+    reworded = texts(before["stories"][2])[0].replace("duly ", "", 1).replace("A sea", "A duly sea")
     model.script(
         "feature_edit",
         edit(
-            order=[2, 1, 3],
-            cut=["1.1", f"2.{last}", "9.9"],
-            rewrite=[{"sentence": "2.1", "text": reworded}],
-            headings=[{"section": 3, "text": "The puffin colony has more than tripled"}],
+            order=[3, 1, 2],
+            cut=["1.1", f"3.{last}", "9.9"],
+            rewrite=[{"sentence": "3.1", "text": reworded}],
+            headings=[{"section": 2, "text": "The puffin colony has more than tripled"}],
         ),
     )
     wall, second, puffins = feature().json["stories"]
     assert texts(second)[0] == strike[0]
-    assert texts(wall)[0] == reworded != texts(before["stories"][1])[0]
+    assert texts(wall)[0] == reworded != texts(before["stories"][2])[0]
     assert len(texts(wall)) == last - 1
     assert puffins["headline"] == "The puffin colony has more than tripled"
 
@@ -236,7 +236,7 @@ def test_what_the_editor_changes_is_checked_again(feature, model, invention):
 
 
 def test_only_a_weak_section_goes_back_with_its_note(feature, model):
-    model.script("feature_review", json.dumps({"weak": [{"section": 2, "note": "Explain who pays."}]}))
+    model.script("feature_review", json.dumps({"weak": [{"section": 3, "note": "Explain who pays."}]}))
     assert feature().code == 0
     *firsts, again = model.asked("feature_section")
     assert len(firsts) == 3

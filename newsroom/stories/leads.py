@@ -1,0 +1,102 @@
+"""Decides which leads are worth fetching, from their headlines and snippets alone."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from newsroom.gather.outlets import outlet_key, page_key
+from newsroom.language.genre import genre
+from newsroom.records import Focus, Lead, Skipped, Window
+from newsroom.stories.grouping import group
+from newsroom.stories.likeness import Comparison, Piece
+from newsroom.stories.relevance import too_old, unwanted
+from newsroom.stories.subjects import Subject, Text
+from newsroom.stories.worth import worth
+
+# Engines misdate pages by days. A feed's dates are the publisher's own, give or take a time zone.
+SEARCH_DATE_SLACK = timedelta(days=3)
+FEED_DATE_SLACK = timedelta(hours=14)
+LEAD_CHARACTERS = 1_000
+COMPARED_LEADS = 400
+# A snippet says little, so no lead is written off as comment.
+DOUBT = 0.2
+# The engine has read the page: its first result makes up this much of what its snippet lacks.
+ENGINE_FIT = 0.6
+ENGINE_HALF_RANK = 30
+SAME_EVENT_DISCOUNT = 0.65
+SAME_OUTLET_DISCOUNT = 0.9
+
+
+def choose_leads(
+    leads: Sequence[Lead], focus: Focus, window: Window, *, limit: int, front_page: bool = True
+) -> tuple[list[Lead], list[Skipped]]:
+    """The best reports of the best events or, without `front_page`, the pages closest to the subject.
+
+    Most of a feed is old or about something else, so those entries are left out without a reason each.
+    """
+    subject = Subject(focus.subject)
+    focus = replace(focus, exclude=(*focus.exclude, *subject.excluded))
+    fits: dict[Lead, float] = {}
+    skipped: list[Skipped] = []
+    seen: set[str] = set()
+    for lead in leads:
+        if (key := page_key(lead.url)) in seen:
+            continue
+        slack = SEARCH_DATE_SLACK if lead.rank else FEED_DATE_SLACK
+        if lead.published and window.start and lead.published.latest < window.start - slack:
+            skipped += [Skipped(lead.url, too_old(lead), "out_of_window")] if lead.rank else []
+            continue
+        text = Text(lead.title, (lead.content or lead.snippet)[:LEAD_CHARACTERS])
+        if reason := unwanted(lead, text, focus):
+            seen.add(key)
+            skipped.append(Skipped(lead.url, reason, "unwanted"))
+            continue
+        mentioned = subject.share_mentioned(text)
+        # A bare headline says too little to rule a page out.
+        if lead.rank or mentioned or subject.is_section or text.length < 5:
+            seen.add(key)
+            engine = ENGINE_FIT / (1 + lead.rank / ENGINE_HALF_RANK) if lead.rank else 0
+            shown = (mentioned + subject.fit_either(text).score) / 2
+            fit = shown + (1 - shown) * engine
+            fits[lead] = fit + sum(map(text.mentions, focus.require))
+
+    weigh = partial(worth, window=window, anything=subject.takes_everything)
+
+    def promise(lead: Lead, echo: float = 0.0) -> float:
+        own = Piece.of(lead)
+        judged = genre(lead.url, own.title, own.text)
+        news = DOUBT + judged.news if subject.kinds == {"news"} else 1
+        value = weigh(news=news, fit=fits[lead], echo=echo, published=lead.published)
+        value = value if front_page else value**0.5 * fits[lead] / (1 + lead.rank / ENGINE_HALF_RANK)
+        return value * (0.1 if lead.published and window.too_old(lead.published) else 1)
+
+    if not front_page:
+        return _spread([(promise(lead), lead) for lead in fits], limit), skipped
+    compared = heapq.nlargest(
+        max(limit, COMPARED_LEADS),
+        fits,
+        key=lambda lead: weigh(news=1, fit=fits[lead], echo=0, published=lead.published),
+    )
+    comparison = Comparison(list(map(Piece.of, compared)))
+    echoes = [sum(comparison.echoes(place).values()) for place in range(len(compared))]
+    promising = []
+    for event in group(comparison):
+        own = sorted(((promise(compared[place], echoes[place]), place) for place in event), reverse=True)
+        promising += [
+            (value * SAME_EVENT_DISCOUNT**nth, compared[place]) for nth, (value, place) in enumerate(own)
+        ]
+    return _spread(promising, limit), skipped
+
+
+def _spread(promising: list[tuple[float, Lead]], limit: int) -> list[Lead]:
+    """Each lead taken from an outlet lowers the promise of its others."""
+    taken: Counter[str] = Counter()
+    discounted = []
+    for promise, lead in sorted(promising, key=lambda pair: -pair[0]):
+        outlet = outlet_key(lead)
+        discounted.append((promise * SAME_OUTLET_DISCOUNT ** taken[outlet], lead))
+        taken[outlet] += 1
+    return [lead for _, lead in heapq.nlargest(limit, discounted, key=lambda pair: pair[0])]
