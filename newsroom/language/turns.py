@@ -21,12 +21,14 @@ _LOOKS_AHEAD = re.compile(
 )
 _UNSETTLED = re.compile(
     r"\b(?:(?:is|are|was|were)(?: \w+ly| now| still)? (?:weighing|considering|mulling|preparing|bracing"
-    r"|awaiting|expected|poised|set to|scheduled|slated|due to|trading|on track|on pace)"
+    r"|awaiting|expected|poised|set to|scheduled|slated|due to)"
     r"|(?:is|was|remains?|remained) unclear|not (?:yet|immediately) (?:clear|known)"
-    r"|ha(?:s|ve) (?:not yet|yet to)|remains to be seen"
-    r"|(?:early|morning|midday|afternoon|premarket) trad(?:e|ing)"
-    r"|(?:at|by) (?:midday|noon|last check)|(?:stock|index|Dow) futures"
-    r"|so far|as of \w+day|with \d+ ?(?:%|percent) of)",
+    r"|ha(?:s|ve) (?:not yet|yet to)|remains to be seen|so far|as of \w+day)",
+    re.IGNORECASE,
+)
+_PROVISIONAL = re.compile(
+    r"\b(?:(?:early|morning|midday|afternoon|premarket) trad(?:e|ing)|(?:is|are|was|were) trading|on pace"
+    r"|(?:at|by) (?:midday|noon|last check|half.?time)|(?:stock|index) futures|with \d+ ?(?:%|percent) of)",
     re.IGNORECASE,
 )
 _SOON = re.compile(r"\b(?:\w+day|tonight|tomorrow|this week|hours|soon|shortly)\b", re.IGNORECASE)
@@ -51,10 +53,15 @@ def turns_in(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
+def is_provisional(text: str) -> bool:
+    """It gives a figure that was still moving: a price before the close, a count before its end."""
+    return _PROVISIONAL.search(text) is not None
+
+
 def is_unsettled(text: str) -> bool:
-    """It tells how things stand for an hour or a day: a choice not yet made, a price before the close."""
+    """It tells how things stand for an hour or a day, such as a choice not yet made."""
     own = outside_quotations(text)
-    return _UNSETTLED.search(own) is not None or (looks_ahead(own) and _SOON.search(own) is not None)
+    return bool(_UNSETTLED.search(own) or is_provisional(own) or (looks_ahead(own) and _SOON.search(own)))
 
 
 def opening_days(text: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from statistics import fmean
 from newsroom.gather.outlets import site_name
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.headlines import plainness
-from newsroom.language.turns import is_unsettled
+from newsroom.language.turns import is_provisional
 from newsroom.records import Article, Dossier, Focus, Window
 from newsroom.stories.grouping import SAME_EVENT, group
 from newsroom.stories.likeness import Comparison, Piece
@@ -25,8 +25,7 @@ FULL_CHARACTERS = 1_000
 HALF_BEHIND = timedelta(days=2)
 COMPARED = 12
 SURELY_SAME = 0.9
-UNSETTLED = 0.5
-REPORTS_POWER = 0.25
+PROVISIONAL = 0.5
 SAME_OUTLET_DISCOUNT = 0.85
 REPRINT_ECHO = 0.5
 # What is left of the worth of comment that was asked for or named.
@@ -168,7 +167,7 @@ class _Desk:
                 / (1 + behind)
             )
             # One written while things were still moving gives way to any that came after.
-            merit *= UNSETTLED if behind and is_unsettled(article.text[:FULL_CHARACTERS]) else 1
+            merit *= PROVISIONAL if behind and is_provisional(article.text[:FULL_CHARACTERS]) else 1
             return is_dated(article), genre.kind in self._subject.kinds, published is not None, merit
 
         return sorted(event, key=claim, reverse=True)
@@ -190,12 +189,7 @@ class _Desk:
         if first.named or genre.kind in self._subject.kinds - {"news"}:
             news = max(news, INVITED)
         direct = max(self._genres[place].direct for place in reports)
-        weight: float = (
-            news**2
-            * direct
-            * len(reports) ** REPORTS_POWER
-            * (1 + self._comparison.mentions(event[0])) ** MENTIONS_POWER
-        )
+        weight: float = news**2 * direct * (1 + self._comparison.mentions(event[0])) ** MENTIONS_POWER
         reprinted = REPRINT_ECHO * sqrt(sum(len(self._originals[place].reprints) for place in reports))
         weigh = partial(
             worth,

@@ -24,10 +24,10 @@ COMPARED_LEADS = 400
 # A snippet says little, so no lead is written off as comment.
 DOUBT = 0.2
 # The engine has read the page: its first result makes up this much of what its snippet lacks.
-ENGINE_FIT = 0.6
+ENGINE_FIT = 0.8
 ENGINE_HALF_RANK = 30
 SAME_EVENT_DISCOUNT = 0.65
-SAME_OUTLET_DISCOUNT = 0.9
+SAME_OUTLET_DISCOUNT = 0.95
 
 
 def choose_leads(

@@ -18,7 +18,7 @@ READ_CHARACTERS = 20_000
 TEASER_CHARACTERS = 400
 ONE_SIDE = 0.8
 # Without the subject in its headline or lead, a text needs this many times the mentions.
-BURIED = 2.5
+BURIED = 1.8
 
 # Words about the order, not about the news.
 _FILLER = stem_list("subjects_filler")

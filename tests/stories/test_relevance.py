@@ -237,5 +237,5 @@ def test_links_to_other_articles_are_no_mention(teaser):
 
 
 def test_a_subject_missing_from_the_top_needs_more_mentions():
-    assert not keeps("measles", c.STRIKE + "\nSome had measles." * 3)
+    assert not keeps("measles", c.STRIKE + "\nSome had measles." * 2)
     assert keeps("measles", c.STRIKE + "\nSome had measles." * 6)
