@@ -96,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--labels", type=Path)
-    parser.add_argument("--before", default="2020-03-01")
+    parser.add_argument("--before", default="2020-03-16")
     args = parser.parse_args()
     folder = args.labels or args.data / "news"
     articles = [row for row in rows(args.data / "news/articles.jsonl.gz") if row["date"] < args.before]

@@ -72,7 +72,9 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
                 for d in _merged(ranked, shown, choices)
             ]
 
-    lineup = line_up(ranked, assignment.focus_of, most=assignment.stories)
+    lineup = line_up(
+        ranked, assignment.focus_of, most=assignment.stories, sparing=context.research.only_new is not None
+    )
     if not lineup:
         raise _nothing_to_run(findings.pages_read, ranked)
     sections = [focus.subject for focus in assignment.focuses]

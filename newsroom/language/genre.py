@@ -61,6 +61,7 @@ _IN_HEADLINE = {
     "early_verb": r"^(?:\S+ ){1,3}[a-z]{3,}[^'s ]s ",
     "asks": r"\?",
     "explains": r"(?:^|[:.?] )(?:why|how|what|here's|who|where|did|is|can|will|meet)\b",
+    "two_sentences": r"[a-z]{3}[.!?] +[a-z]+ ",
     "opens_with_the": r"^(?:the|an?|this|it)\b",
     "urges": r"\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our|you|your)\b",
 }
@@ -80,7 +81,7 @@ _ANNOUNCED = re.compile(r"\b(?:announced|said|confirmed|voted|agreed|decided|rul
 _MAIN_CLAUSE_END = re.compile(r" (?:as|after|and) |[;,]", re.I)
 _SAYS_IT_IS_EARLY = re.compile(
     r"\b(?:what to (?:watch|expect)|how to watch|preview|will .*\b(?:today|tonight|tomorrow)"
-    r"|(?:ready|poised|braces?|bracing|prepares?|gears? up|set) for)\b",
+    r"|(?:ready|poised|braces?|bracing|prepares?|gears? up|set) for|set to)\b",
     re.I,
 )
 

@@ -23,7 +23,8 @@ _UNSETTLED = re.compile(
     r"\b(?:(?:is|are|was|were)(?: \w+ly| now| still)? (?:weighing|considering|mulling|preparing|bracing"
     r"|awaiting|expected|poised|set to|scheduled|slated|due to)"
     r"|(?:is|was|remains?|remained) unclear|not (?:yet|immediately) (?:clear|known)"
-    r"|ha(?:s|ve) (?:not yet|yet to)|remains to be seen|so far|as of \w+day)",
+    r"|ha(?:s|ve) (?:not yet|yet to)|(?:were|are) close to|optimistic"
+    r"|hopeful|remains to be seen|so far|as of \w+day)",
     re.IGNORECASE,
 )
 _PROVISIONAL = re.compile(

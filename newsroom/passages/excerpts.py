@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from newsroom.language.boilerplate import passes_judgement
+from newsroom.language.genre import genre_of
 from newsroom.language.headlines import headline_of
 from newsroom.language.references import opening_terms, vague_terms
 from newsroom.language.words import terms
@@ -162,7 +163,9 @@ class _Body:
             worthy = [one for value, one in offers if value >= floor]
             if len(copy.taken) == 1:
                 # A second outlet is worth more to the reader than more of the first.
-                second = [one for _, one in offers if one.article is not lead.article]
+                others = (one for _, one in offers if one.article is not lead.article)
+                second = [one for one in others if self._salience.worth(one, copy.told) >= floor / 3]
+                second.sort(key=lambda one: one.article.source.url in self._loose)
                 worthy = second + worthy if len(copy.lines) >= OWN_FIRST else worthy + second
             run = next(filter(None, map(self._run_for, worthy)), None)
             if run is None:
@@ -201,7 +204,11 @@ class _Body:
         elif any(term[0].isdigit() for term in candidate.terms & copy.told):
             value *= 0.6
         # The report that gave the lead tells the story.
-        return value * (OWN_REPORT if candidate.article is copy.lines[0].article else 1)
+        return value * (
+            OWN_REPORT
+            if candidate.article is copy.lines[0].article
+            else genre_of(candidate.article).news ** 2
+        )
 
     def _run_for(self, candidate: Candidate) -> list[Candidate]:
         """The sentence with whatever must run beside it, or [] if it cannot run next."""

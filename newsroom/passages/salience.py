@@ -12,7 +12,7 @@ from newsroom.language.genre import WHEN, is_report
 from newsroom.language.headlines import clean_headline
 from newsroom.language.lexicon import WEEKDAYS
 from newsroom.language.references import opening_terms, vague_terms
-from newsroom.language.turns import is_unsettled, opening_days
+from newsroom.language.turns import is_provisional, is_unsettled, opening_days
 from newsroom.language.words import stem_list, terms
 from newsroom.passages.candidates import Candidate, candidates_of
 from newsroom.records import Article, Dossier, Focus
@@ -27,6 +27,7 @@ QUOTE_MARKS = "\"“'‘„«「"
 SUPERSEDED_AFTER = timedelta(hours=2)
 ANOTHER_DAY = timedelta(hours=8)
 LEAD_DEPTH = 8
+PLAINLY_TELLS = 0.25
 HEADLINE_TERMS = 7
 
 
@@ -83,6 +84,8 @@ def _news_value(candidate: Candidate, is_update: bool) -> float:
     value = (0.2 + tells_headline(candidate)) * quality(candidate)
     value *= 1.4 if WHEN.search(candidate.text) else 1
     value *= 0.6 if candidate.surnames else 1
+    if candidate.place == 0 and (WHEN.search(candidate.text) or tells_headline(candidate) >= PLAINLY_TELLS):
+        value *= 3
     # In another language we may miss what a later sentence leans on.
     patience = 20 if is_update else 2 if candidate.article.language in ("", "en") else 0.5
     return value / (1 + candidate.place / patience)
@@ -122,16 +125,14 @@ class Salience:
         return added * quality(candidate)
 
     def is_superseded(self, candidate: Candidate) -> bool:
-        """It tells how things stood before later news, or gives the figures of another day."""
-        published, first = candidate.article.source.published, self._dossier.articles[0]
-        if (
-            candidate.article != first
-            and any(amounts(candidate.text))
-            and _is_of_another_day(candidate, first)
+        """It tells how things stood before later news, or gives the figures of another hour or day."""
+        text, published, first = candidate.text, candidate.article.source.published, self._dossier.articles[0]
+        if candidate.article != first and (
+            is_provisional(text) or (any(amounts(text)) and _is_of_another_day(candidate, first))
         ):
             return True
         behind = published and self._latest and self._latest - published.latest >= SUPERSEDED_AFTER
-        return bool(behind or self._dossier.overtaken) and is_unsettled(candidate.text)
+        return bool(behind or self._dossier.overtaken) and is_unsettled(text)
 
     def _weigh(self, candidate: Candidate) -> dict[str, float]:
         own, others = self._own[id(candidate.article)], len(self._own) - 1

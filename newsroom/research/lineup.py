@@ -5,28 +5,34 @@ from collections.abc import Callable, Collection, Sequence
 from newsroom.language.entities import Entities
 from newsroom.language.genre import genre_of
 from newsroom.language.headlines import headline_of
+from newsroom.language.turns import is_unsettled
 from newsroom.passages.candidates import Candidate
 from newsroom.passages.salience import lead_of, same_news
 from newsroom.records import AlsoSeen, Dossier, Focus
 from newsroom.stories.subjects import Subject, Text
 
-# After the top story, one that is in more doubt would be padding.
-MOST_DOUBT = 0.63
+# Below the top story of an edition, one that is in more doubt would be padding.
+MOST_DOUBT = 0.66
 MOST_MENTIONS = 10
 MOST_COMMENT = 3
 # From this chance of being a preview, a story does not run once related news has followed it.
 STALE_PREVIEW = 0.3
 
 
-def line_up(ranked: Sequence[Dossier], focus_of: Callable[[str], Focus], *, most: int) -> list[Dossier]:
-    """In the order given: each is news, has a sentence to lead on, and says what no other does."""
+def line_up(
+    ranked: Sequence[Dossier], focus_of: Callable[[str], Focus], *, most: int, sparing: bool = False
+) -> list[Dossier]:
+    """In the order given: each is news, has a sentence to lead on, and says what no other does.
+
+    `sparing` is for a briefing, which had rather be silent than lead on a doubtful story.
+    """
     chosen: list[Dossier] = []
     leads: list[Candidate] = []
     for dossier in ranked:
         if len(chosen) == most:
             break
         focus = focus_of(dossier.section)
-        padding = chosen and dossier.kind == "news" and dossier.doubt > MOST_DOUBT
+        padding = (chosen or sparing) and dossier.kind == "news" and dossier.doubt > MOST_DOUBT
         fit = dossier.articles[0].named or (may_run(dossier, focus) and not padding)
         lead = lead_of(dossier, focus) if fit else None
         if lead and not any(_says_the_same(lead, other) for other in leads):
@@ -43,7 +49,7 @@ def _says_the_same(lead: Candidate, other: Candidate) -> bool:
 
 def may_run(dossier: Dossier, focus: Focus) -> bool:
     first = dossier.articles[0]
-    stale = dossier.overtaken and genre_of(first).early >= STALE_PREVIEW
+    stale = dossier.overtaken and (genre_of(first).early >= STALE_PREVIEW or is_unsettled(dossier.headline))
     return first.named or (dossier.kind in Subject(focus.subject).kinds and not stale)
 
 

@@ -129,14 +129,16 @@ class _Desk:
         return dossiers
 
     def _dossier(self, event: list[int], score: float) -> Dossier:
-        articles = tuple(self._articles[place] for place in event)
+        articles, genre = tuple(self._articles[place] for place in event), self._genres[event[0]]
+        # What no other outlet reports has only its own wording to show that it is news.
+        alone = len(self._reports(event)) == 1
         return Dossier(
             articles,
             tuple(reprint for place in event for reprint in self._originals[place].reprints),
             _outlets(articles),
             score,
-            kind=self._genres[event[0]].kind,
-            doubt=1 - self._genres[event[0]].news * (1 - self._repeat(event[0])),
+            kind=genre.kind,
+            doubt=1 - genre.news * (1 - self._repeat(event[0])) * (sqrt(genre.direct) if alone else 1),
             loose=tuple(
                 self._articles[place].source.url
                 for place in event[1:COMPARED]

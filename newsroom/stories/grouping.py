@@ -6,7 +6,7 @@ from statistics import fmean
 
 from newsroom.stories.likeness import Comparison
 
-SAME_EVENT = 0.46
+SAME_EVENT = 0.42
 COMPARED_MEMBERS = 4
 # A round-up that names both of two events must not join them.
 DIFFERING_SHARE = 1 / 3

@@ -97,7 +97,8 @@ class Piece:
 
     @cached_property
     def headline(self) -> frozenset[str]:
-        return frozenset(terms(self.title))
+        """Its words. A bare number means little without what it counts."""
+        return frozenset(term for term in terms(self.title) if not term[0].isdigit())
 
     def tells(self, other: "Piece") -> float:
         """Of the words in which their headlines differ, the share of either's that the other's text has."""

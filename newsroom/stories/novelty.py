@@ -27,8 +27,10 @@ from newsroom.stories.memory import (
 RETOLD = 0.45
 # From this likeness, a reader takes it for the next step of a told story.
 CONTINUES = 0.44
-RECALLED = 0.25
+# And from this share of the earlier headline that it tells.
+RECALLED = 0.3
 MOST_STEPS = 4
+HINDSIGHT = 6
 TOLD_EARLY = 0.3
 # The share of an edited page's lead that must be new words.
 NEW_LEAD_SHARE = 0.4
@@ -76,6 +78,7 @@ def unseen(dossiers: Sequence[Dossier], told: Sequence[Told]) -> list[Dossier]:
     for dossier, pieces in covered.items():
         reports = [piece for piece in fresh[dossier][:COMPARED_PIECES] if is_report(piece.article)]
         matches = _averaged([related[piece] for piece in reports or fresh[dossier][:1]])
+        matches = [_in_hindsight(match, dossier) for match in matches]
         matches += [Match(story, 1.0, 1.0) for piece in pieces for story in ran.sharing(piece)]
         if found := _news_in(dossier, fresh[dossier], matches, ran, last_edition) if matches else dossier:
             news.append(found)
@@ -96,6 +99,13 @@ def _averaged(by_piece: list[list[Match]]) -> list[Match]:
         )
         for story, own in by_story.items()
     ]
+
+
+def _in_hindsight(match: Match, dossier: Dossier) -> Match:
+    """A report that is older than the edition and only now seen is far likelier to be about what it told."""
+    dates = [article.source.published for article in dossier.articles]
+    older = all(date and date.latest < match.story.earlier.at for date in dates)
+    return match._replace(same_event=match.same_event * HINDSIGHT) if older else match
 
 
 def _news_in(
@@ -143,11 +153,12 @@ class _Past:
         self._nearest = Knowledge([text for story in nearest + self._retold for text in _tops(story)])
         self._closest = max(nearest, key=lambda story: story.earlier.at)
         self.steps = (*self._closest.steps, self._closest.earlier)[-MOST_STEPS:]
-        self._recalled = bool(self._retold) or (closest.likeness >= CONTINUES and closest.tells >= RECALLED)
+        self._signs = (closest.likeness >= CONTINUES) + (closest.tells >= RECALLED)
 
     def is_continued_by(self, piece: Coverage) -> bool:
-        """Whether a reader would take it for more of the closest story, and not for another."""
-        return self._recalled or any(map(self.known.changes_a_figure, piece.news))
+        """Whether a reader would take it for more of the closest story. That needs two signs of three."""
+        changed = any(map(self.known.changes_a_figure, piece.news))
+        return bool(self._retold) or self._signs + changed >= 2
 
     def developments(self, fresh: list[Coverage]) -> list[Coverage]:
         """The pieces that bring news."""

@@ -37,7 +37,7 @@ def ranked(*articles):
 
 def test_a_preview_gives_way_to_its_result_unless_the_user_named_it():
     assert set(headlines(VERDICT, EVE, FARES)) == {VERDICT.source.title, FARES.source.title}
-    assert headlines(EVE) == [EVE.source.title]
+    assert headlines(EVE) == []
     assert EVE.source.title in headlines(replace(EVE, named=True), FARES)
 
 
