@@ -24,6 +24,7 @@ FULL_CHARACTERS = 1_000
 # A report that is this far behind the latest on its event has half the claim to lead.
 HALF_BEHIND = timedelta(days=2)
 COMPARED = 12
+LONE_POWER = 0.7
 SURELY_SAME = 0.9
 PROVISIONAL = 0.5
 SAME_OUTLET_DISCOUNT = 0.85
@@ -33,6 +34,7 @@ INVITED = 0.5
 # A day's paper tells apart the steps of a story that a week's runs together.
 DAILY = timedelta(hours=36)
 SAME_STEP = 0.65
+ANY_SUBJECT = 0.5
 RELATED = 0.3
 MENTIONS_POWER = 0.7
 OVERTAKEN_AFTER = timedelta(hours=16)
@@ -109,7 +111,9 @@ class _Desk:
         """Best first. Each story uses up the echo that it explains, so the next must be other news."""
         comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
         daily = self._window.start is not None and self._window.end - self._window.start <= DAILY
-        events = group(self._comparison, comment=comment, surely=SAME_STEP if daily else SAME_EVENT)
+        # With no subject the steps of one story are few, and chance likenesses are many.
+        surely = ANY_SUBJECT if self._subject.takes_everything else SAME_STEP if daily else SAME_EVENT
+        events = group(self._comparison, comment=comment, surely=surely)
         events = [self._in_order(event) for event in events]
         waiting = [(-inf, event) for event in events if is_dated(self._articles[event[0]])]
         dossiers = []
@@ -138,7 +142,7 @@ class _Desk:
             _outlets(articles),
             score,
             kind=genre.kind,
-            doubt=1 - genre.news * (1 - self._repeat(event[0])) * (sqrt(genre.direct) if alone else 1),
+            doubt=1 - genre.news * (1 - self._repeat(event[0])) * (genre.direct**LONE_POWER if alone else 1),
             loose=tuple(
                 self._articles[place].source.url
                 for place in event[1:COMPARED]
