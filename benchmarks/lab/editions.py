@@ -30,7 +30,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from corpus import rows
@@ -167,7 +167,7 @@ def read_stories(day: str, topic: str, stories: list[dict], told: set[str], tall
         tally.update(["stories", *(faults or ["sound"])])
         tally.update(words=len(" ".join(story["texts"]).split()))
         if event and outlets(event, labels, day) > 1:
-            tally.update(shared=1, second=outlets(event, sum(story["cites"], []), day) > 1)
+            tally.update(shared=1, second=outlets(event, chain(*story["cites"]), day) > 1)
         if faults:
             print(f"{day} {topic}: {', '.join(faults)}: {story['headline']}")
     return led
@@ -220,7 +220,7 @@ def score_brief() -> dict:
                     for n, case in enumerate(cases):
                         stories = newsroom(day, web, home, "brief", f"b{n}", "--config", str(config))
                         read_stories(day, case["topic"], stories, told[n], tally)
-        for case, own in zip(cases, told):
+        for case, own in zip(cases, told, strict=True):
             major = {event for event, weight in events(case, 60).items() if weight == 3}
             tally.update(major=len(major), found=len(major & own))
             print(f"week to {last} {case['topic']}: missed {sorted(major - own)}")

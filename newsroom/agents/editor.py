@@ -11,6 +11,7 @@ from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import excerpt_story
+from newsroom.passages.salience import lead_of
 from newsroom.passages.selection import select_passages
 from newsroom.records import Dossier, Passage
 from newsroom.text import shorten
@@ -52,9 +53,12 @@ def fact_check(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
 
 def pick_excerpts(context: RunContext, task: WriteTask) -> dict[str, Draft]:
     drafts, printed = {}, list(task.avoid)
-    for dossier, draft in zip(task.dossiers, task.drafts, strict=True):
+    leads = [lead_of(dossier, task.assignment.focus_of(dossier.section)) for dossier in task.dossiers]
+    for place, (dossier, draft) in enumerate(zip(task.dossiers, task.drafts, strict=True), 1):
+        # A story must not give away the news of one further down.
+        avoid = [*printed, *(lead.text for lead in leads[place:] if lead)]
         story = excerpt_story(
-            dossier, task.assignment.focus_of(dossier.section), words=task.words, avoid=printed
+            dossier, task.assignment.focus_of(dossier.section), words=task.words, avoid=avoid
         )
         drafts[key_of(dossier)] = fall_back(context, draft, story)
         printed += [sentence.text for sentence in story.sentences] if story else []

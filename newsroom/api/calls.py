@@ -26,7 +26,7 @@ from newsroom.options import OWN_SEARCH, Order
 from newsroom.settings import Settings
 
 
-def write(request: str, **options: Unpack[WriteOptions]) -> Edition:
+def write(request: str = "", **options: Unpack[WriteOptions]) -> Edition:
     """Research the request and return a cited, checked edition. Raises `NoNewsError` if there is none."""
     return _publish("write", argument("request", request), read_keywords("write", options, WriteOptions))
 

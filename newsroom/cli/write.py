@@ -17,7 +17,10 @@ from newsroom.settings import Settings
 
 @with_options()
 def write(
-    request: Annotated[str, Argument(metavar="REQUEST", help="A topic, or sentences with instructions.")],
+    request: Annotated[
+        str,
+        Argument(metavar="[REQUEST]", help="A topic, or sentences with instructions.", show_default=False),
+    ] = "",
     **options: Any,
 ) -> None:
     """Write a cited, checked edition.
@@ -25,6 +28,7 @@ def write(
     \b
     newsroom write "SpaceX"
     newsroom write "Research SpaceX's launches this week, keep it short, no ads"
+    newsroom write --source feeds.opml
     """
     raise Exit(run_command(options, "write", request))
 

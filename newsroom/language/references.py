@@ -10,7 +10,7 @@ from newsroom.language.words import STOP_WORDS, stem, terms, tokens
 
 _CONNECTIVES = word_list("references_connectives")
 _CONNECTIVE_PHRASE = re.compile(
-    r"(?:In (?:addition|response|turn|fact|contrast|other words|short|return|comparison),"
+    r"(?:In (?:addition|response|turn|fact|contrast|other words|short|return|comparison|this case|that case),"
     r"|As (?:a result|an alternative|such),|Word is|More important"
     r"|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
     r"|On the other hand|Since then|After all|Of course|To be sure|Asked\b|When asked|At one point"

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from newsroom.language.boilerplate import passes_judgement
-from newsroom.language.genre import genre_of
+from newsroom.language.boilerplate import is_attributed, passes_judgement
+from newsroom.language.genre import WHEN, genre_of
 from newsroom.language.headlines import headline_of
 from newsroom.language.references import opening_terms, vague_terms
 from newsroom.language.words import terms
@@ -253,11 +253,17 @@ class _Body:
         if candidate.article is not lead.article and candidate.text[0] in QUOTE_MARKS:
             # From another outlet the story wants facts, not colour.
             return False
+        if candidate.article.source.url in self._loose and not _states_a_fact(candidate.text):
+            return False
         # Another outlet's opening tells the same news, even when it shares few of the words.
         opening = candidate.place < 2 and candidate.article is not lead.article
         if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
             return False
         return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+
+
+def _states_a_fact(text: str) -> bool:
+    return is_attributed(text) or any(map(str.isdigit, text)) or WHEN.search(text) is not None
 
 
 def _reads_on(lines: Sequence[Candidate], last: Candidate, told: Set[str]) -> bool:

@@ -52,9 +52,10 @@ def lead_of(dossier: Dossier, focus: Focus) -> Candidate | None:
 
 
 def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
-    """Sentences that could open the story. Those of its best report come first."""
+    """Sentences that could open the story: first those of the best report that plainly tells its headline."""
     first, is_update = dossier.articles[0], bool(dossier.known)
     dated = any(article.source.published for article in dossier.articles)
+    indirect: list[Candidate] = []
     for sentences in candidates_of(dossier):
         article = sentences[0].article
         if (article == first or is_report(article)) and (
@@ -63,8 +64,13 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
             given = frozenset(terms(f"{focus.subject} {article.source.title}"))
             openers = [one for one in sentences[:LEAD_DEPTH] if is_update or _can_open(one, given)]
             # In an update, what "Another 26 were hurt" leans on, the reader has already been told.
-            ranked = sorted(openers, key=lambda one: (one.leans, -_news_value(one, is_update)))
-            yield from (one for one in ranked if one.is_printable)
+            openers.sort(key=lambda one: (one.leans, -_news_value(one, is_update)))
+            openers = [one for one in openers if one.is_printable]
+            if openers and (is_update or tells_headline(openers[0]) >= PLAINLY_TELLS):
+                yield from openers
+            else:
+                indirect += openers
+    yield from indirect
 
 
 def _can_open(candidate: Candidate, given: Set[str]) -> bool:

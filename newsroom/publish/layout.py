@@ -50,7 +50,7 @@ class _Layout:
         self.links = edition.style == "links"
         self.is_paper = edition.kind in ("edition", "briefing")
         self.sources = edition.sources
-        self.citer = Citer(self.sources, self.labels, linked=self.newsletter or self.links)
+        self.citer = Citer(self.sources, self.labels, linked=self.newsletter)
         self.title = self._title()
 
     def document(self) -> Document:

@@ -12,7 +12,7 @@ from newsroom.records import AlsoSeen, Dossier, Focus
 from newsroom.stories.subjects import Subject, Text
 
 # Below the top story of an edition, one that is in more doubt would be padding.
-MOST_DOUBT = 0.63
+MOST_DOUBT = 0.61
 MOST_MENTIONS = 10
 MOST_COMMENT = 3
 # From this chance of being a preview, a story does not run once related news has followed it.

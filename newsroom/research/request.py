@@ -191,7 +191,9 @@ def read_request(request: str) -> ParsedRequest:
         for clause in clauses
         if _INSTRUCTION.match(clause) or len(clause.split()) > PLAIN_SUBJECT_WORDS
     ]
-    subject = ", ".join(filter(None, [subject, *(clause for clause in clauses if clause not in other)]))
+    # A word in brackets says which is meant, where one after a comma is a subject too.
+    more = (f" ({one})" if f"({one})" in text else f", {one}" for one in clauses if one not in other)
+    subject = "".join([subject, *more]).lstrip(", ")
     return replace(
         ParsedRequest(**found), subject=subject.strip(" :?!"), other=tuple(filter(None, [manner, *other]))
     )

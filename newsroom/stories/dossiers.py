@@ -24,7 +24,6 @@ FULL_CHARACTERS = 1_000
 # A report that is this far behind the latest on its event has half the claim to lead.
 HALF_BEHIND = timedelta(days=2)
 COMPARED = 12
-LONE_POWER = 0.7
 SURELY_SAME = 0.9
 PROVISIONAL = 0.5
 SAME_OUTLET_DISCOUNT = 0.85
@@ -142,7 +141,7 @@ class _Desk:
             _outlets(articles),
             score,
             kind=genre.kind,
-            doubt=1 - genre.news * (1 - self._repeat(event[0])) * (genre.direct**LONE_POWER if alone else 1),
+            doubt=1 - genre.news * (1 - self._repeat(event[0])) * (sqrt(genre.direct) if alone else 1),
             loose=tuple(
                 self._articles[place].source.url
                 for place in event[1:COMPARED]

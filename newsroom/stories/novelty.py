@@ -24,7 +24,7 @@ from newsroom.stories.memory import (
 
 # After a change, run benchmarks/novelty.py and lab/editions.py brief.
 # From this chance of reporting a told event, an article must bring a fact to run.
-RETOLD = 0.35
+RETOLD = 0.45
 # From this likeness, a reader takes it for the next step of a told story.
 CONTINUES = 0.44
 # And from this share of the earlier headline that it tells.

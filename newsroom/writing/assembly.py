@@ -58,7 +58,7 @@ def assemble_edition(
         context.say("warning", "editor", str(gap))
         missing.append(gap)
     if assignment.style == "links" and kind == "edition":
-        stories = [replace(story, sentences=story.sentences[:1]) for story in stories]
+        stories = list(map(_as_a_link, stories))
     edition = Edition(
         id=context.run_id,
         topic=assignment.topic,
@@ -75,6 +75,12 @@ def assemble_edition(
         also=tuple(also),
     )
     return with_gaps(with_true_ads(edition), [*missing, *gaps])
+
+
+def _as_a_link(story: Story) -> Story:
+    return replace(
+        story, sentences=story.sentences[:1], sources=tuple(p.source for p in story.sentences[0].citations)
+    )
 
 
 def _needing_a_model(

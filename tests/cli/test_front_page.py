@@ -1,10 +1,13 @@
 """The page as a reader gets it from the command line."""
 
 import json
+from datetime import UTC, datetime
+from email.utils import format_datetime
 
 import pytest
 
 from tests import harbour
+from tests.news_server import Reply
 from tests.samples.weeks import COMPANY
 
 TOPIC = "Kestrel Harbour"
@@ -18,12 +21,12 @@ def company(news):
 
 def test_what_was_left_out_is_listed_apart_from_the_sources(cli, company):
     edition = cli("write", COMPANY.subject, "--stories", 1, "--format", "json").json
-    assert {seen["kind"] for seen in edition["also"]} >= {"news", "release"}
+    assert {seen["kind"] for seen in edition["also"]} >= {"news", "preview"}
     assert {seen["url"] for seen in edition["also"]}.isdisjoint(one["url"] for one in edition["sources"])
     for format in ("md", "text", "html"):
         also = cli("show", "last", "--format", format).out.partition("Also seen")[2]
         assert all(seen["url"] in also for seen in edition["also"])
-        assert "Press release" in also
+        assert "Preview" in also
 
 
 def test_at_a_glance_links_each_story_to_its_lead_report(cli, company):
@@ -98,3 +101,19 @@ def test_the_correspondent_sees_each_storys_facts_and_may_overrule_the_word_rule
     model.script("correspondent", '{"order": [3, 1, 2], "mixed": [1], "on_topic": [3]}')
     pilots, strike, _ = cli("write", TOPIC, "--format", "json").json["stories"]
     assert ("pilots" in pilots["sentences"][0]["text"], strike["outlets"]) == (True, 1)
+
+
+def test_a_list_of_feeds_with_no_topic_gives_a_front_page(cli, news, tmp_path):
+    items = "".join(
+        f"<item><title>{article.source.title}</title><guid isPermaLink='false'>{number}</guid>"
+        f"<pubDate>{format_datetime(datetime.now(UTC))}</pubDate>"
+        f"<content:encoded>{article.text}</content:encoded></item>"
+        for number, article in enumerate(COMPANY.articles[4:6])
+    )
+    namespace = "xmlns:content='http://purl.org/rss/1.0/modules/content/'"
+    news.route("/feed.xml", Reply(f"<rss {namespace}><channel><title>Herald</title>{items}</channel></rss>"))
+    feeds = tmp_path / "feeds.opml"
+    feeds.write_text(f"<opml><body><outline xmlUrl='{news.url}/feed.xml'/></body></opml>")
+    page = cli("write", "--source", feeds).out
+    assert page.startswith("# Front page\n")
+    assert all(f"## {article.source.title}" in page for article in COMPANY.articles[4:6])

@@ -22,6 +22,7 @@ REQUESTS = {
         "lithium mining", since="2026-12-01", ads=False
     ),
     "latest news on the U.S. Senate, in French": ParsedRequest("U.S. Senate", lang="fr"),
+    "Mercury (company) (no ads)": ParsedRequest("Mercury (company)", ads=False),
     "oil prices as bullet points": ParsedRequest("oil prices", style="bulletin"),
     "Write a funny piece about Tesla in the style of Hemingway": ParsedRequest(
         "Tesla", other=("funny", "in the style of Hemingway")
