@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from newsroom.language.boilerplate import is_attributed, passes_judgement
-from newsroom.language.genre import WHEN, genre_of
+from newsroom.language.genre import WHEN, genre_of, is_report
 from newsroom.language.headlines import headline_of
 from newsroom.language.references import opening_terms, vague_terms
 from newsroom.language.words import terms
@@ -163,7 +163,7 @@ class _Body:
             worthy = [one for value, one in offers if value >= floor]
             if len(copy.taken) == 1:
                 # A second outlet is worth more to the reader than more of the first.
-                others = (one for _, one in offers if one.article is not lead.article)
+                others = (one for _, one in offers if one.article.source.url not in copy.taken)
                 second = [one for one in others if self._salience.worth(one, copy.told) >= floor / 3]
                 second.sort(key=lambda one: one.article.source.url in self._loose)
                 worthy = second + worthy if len(copy.lines) >= OWN_FIRST else worthy + second
@@ -253,10 +253,14 @@ class _Body:
         if candidate.article is not lead.article and candidate.text[0] in QUOTE_MARKS:
             # From another outlet the story wants facts, not colour.
             return False
-        if candidate.article.source.url in self._loose and not _states_a_fact(candidate.text):
+        if candidate.article is not lead.article and not (
+            is_report(candidate.article) or _states_a_fact(candidate.text)
+        ):
             return False
         # Another outlet's opening tells the same news, even when it shares few of the words.
         opening = candidate.place < 2 and candidate.article is not lead.article
+        if opening and not candidate.place and not _states_a_fact(candidate.text):
+            return False
         if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
             return False
         return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from newsroom.language.boilerplate import is_personal, passes_judgement
 from newsroom.language.dates import amounts
-from newsroom.language.genre import WHEN, is_report
+from newsroom.language.genre import WHEN, genre_of, is_report
 from newsroom.language.headlines import clean_headline
 from newsroom.language.lexicon import WEEKDAYS
 from newsroom.language.references import opening_terms, vague_terms
@@ -27,7 +27,10 @@ QUOTE_MARKS = "\"“'‘„«「"
 SUPERSEDED_AFTER = timedelta(hours=2)
 ANOTHER_DAY = timedelta(hours=8)
 LEAD_DEPTH = 8
+NEARLY_NEWS = 0.2
+# Shares of its headline that a sentence tells.
 PLAINLY_TELLS = 0.25
+BARELY_TELLS = 0.15
 HEADLINE_TERMS = 7
 
 
@@ -52,7 +55,7 @@ def lead_of(dossier: Dossier, focus: Focus) -> Candidate | None:
 
 
 def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
-    """Sentences that could open the story: first those of the best report that plainly tells its headline."""
+    """Sentences that could open the story: first those of the best report whose lead tells its headline."""
     first, is_update = dossier.articles[0], bool(dossier.known)
     dated = any(article.source.published for article in dossier.articles)
     indirect: list[Candidate] = []
@@ -66,7 +69,7 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
             # In an update, what "Another 26 were hurt" leans on, the reader has already been told.
             openers.sort(key=lambda one: (one.leans, -_news_value(one, is_update)))
             openers = [one for one in openers if one.is_printable]
-            if openers and (is_update or tells_headline(openers[0]) >= PLAINLY_TELLS):
+            if openers and (is_update or tells_headline(openers[0]) >= BARELY_TELLS):
                 yield from openers
             else:
                 indirect += openers
@@ -109,7 +112,7 @@ class Salience:
     def __init__(self, dossier: Dossier) -> None:
         first = dossier.articles[0]
         by_article = [
-            own for own in candidates_of(dossier) if own[0].article == first or is_report(own[0].article)
+            own for own in candidates_of(dossier) if own[0].article == first or _may_add(own[0].article)
         ]
         self.candidates = [candidate for sentences in by_article for candidate in sentences]
         self._dossier = dossier
@@ -149,6 +152,12 @@ class Salience:
             term: scale * ((self._shared[term] - own[term]) / (others or 1) + own_share * own[term])
             for term in candidate.terms - _COMMONPLACE
         }
+
+
+def _may_add(article: Article) -> bool:
+    """A report, or a piece that is nearly one, as a report with some analysis is."""
+    genre = genre_of(article)
+    return is_report(article) or (genre.kind == "comment" and genre.news >= NEARLY_NEWS)
 
 
 def _is_of_another_day(candidate: Candidate, first: Article) -> bool:

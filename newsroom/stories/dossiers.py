@@ -24,7 +24,7 @@ FULL_CHARACTERS = 1_000
 # A report that is this far behind the latest on its event has half the claim to lead.
 HALF_BEHIND = timedelta(days=2)
 COMPARED = 12
-SURELY_SAME = 0.9
+SURELY_SAME = 0.7
 PROVISIONAL = 0.5
 SAME_OUTLET_DISCOUNT = 0.85
 REPRINT_ECHO = 0.5
