@@ -99,7 +99,7 @@ def test_two_events_of_one_company_stay_apart_though_they_share_its_product():
 def test_superseded_lines_and_another_days_figures_do_not_run():
     close = """Averly shares close 9% lower after bank fails
     The Averly share index closed 9% lower on Thursday after Quillon Bank failed, the exchange said.
-    Bank shares led the fall as the index had its worst day in thirty years."""
+    Bank shares led the fall as the index had its worst day in thirty years, undoing Tuesday's rally."""
     midday = """Averly shares tumble as bank fails
     The Averly share index tumbled on Thursday after Quillon Bank failed, dragging bank shares lower.
     The index was down 4% by midday in heavy selling across the exchange.

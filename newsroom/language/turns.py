@@ -68,3 +68,7 @@ def is_unsettled(text: str) -> bool:
 def opening_days(text: str) -> frozenset[str]:
     """The weekdays in a report's lead, which are those of its event."""
     return WEEKDAYS.intersection(terms(text[:LEAD_CHARACTERS]))
+
+
+def first_day(text: str) -> str:
+    return next((term for term in terms(text[:LEAD_CHARACTERS]) if term in WEEKDAYS), "")

@@ -10,9 +10,8 @@ from newsroom.language.boilerplate import is_personal, passes_judgement
 from newsroom.language.dates import amounts
 from newsroom.language.genre import WHEN, genre_of, is_report
 from newsroom.language.headlines import clean_headline
-from newsroom.language.lexicon import WEEKDAYS
 from newsroom.language.references import opening_terms, vague_terms
-from newsroom.language.turns import is_provisional, is_unsettled, opening_days
+from newsroom.language.turns import first_day, is_provisional, is_unsettled
 from newsroom.language.words import stem_list, terms
 from newsroom.passages.candidates import Candidate, candidates_of
 from newsroom.records import Article, Dossier, Focus
@@ -161,12 +160,10 @@ def _may_add(article: Article) -> bool:
 
 
 def _is_of_another_day(candidate: Candidate, first: Article) -> bool:
-    days, own_days = (
-        opening_days(first.text),
-        candidate.terms & WEEKDAYS or opening_days(candidate.article.text),
-    )
-    if days and own_days:
-        return days.isdisjoint(own_days)
+    """A report's day is the first that it names. Later ones are background."""
+    day, own_day = first_day(first.text), first_day(candidate.text) or first_day(candidate.article.text)
+    if day and own_day:
+        return day != own_day
     own, other = candidate.article.source.published, first.source.published
     return bool(own and other and own.day != other.day and abs(own.at - other.at) >= ANOTHER_DAY)
 
