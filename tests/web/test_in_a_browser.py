@@ -68,7 +68,7 @@ def test_an_edition_is_written_cited_downloaded_questioned_and_found_again(site,
     page = visit(site)
     page.locator("#words input").fill("zeppelin")
     expect(page.locator("#issues")).to_contain_text("No edition has")
-    page.locator("#words input").fill("Lindqvist puffins")
+    page.locator("#words input").fill("dockers puffins")
     page.locator(".issues button").first.click()
     expect(page.locator("#edition .headline")).to_have_count(3)
     assert site.connections == []
