@@ -23,9 +23,15 @@ More than 2,000 residents had signed a petition asking for the library to open a
 The reading room of the library will also get new windows and a lift before the summer."""
 
 
+def submit(page, box, text, button):
+    page.locator(f"#{box} input").fill(text)
+    # Gradio drops a click in the moment between an event's last update and its end.
+    page.wait_for_timeout(700)
+    page.get_by_role("button", name=button, exact=True).click()
+
+
 def write(page, request):
-    page.locator("#request input").fill(request)
-    page.get_by_role("button", name="Write").click()
+    submit(page, "request", request, "Write")
 
 
 def choose(page, label, choice):
@@ -60,8 +66,7 @@ def test_an_edition_is_written_cited_downloaded_questioned_and_found_again(site,
         "How much will the sea wall cost?": "$86 million",
         "How many pairs nested?": "2,140",
     }.items():
-        page.locator("#question input").fill(question)
-        page.get_by_role("button", name="Ask", exact=True).click()
+        submit(page, "question", question, "Ask")
         expect(page.locator("#answers .printed").last).to_contain_text(answer)
     expect(page.locator("#answers .printed")).to_have_count(2)
 
