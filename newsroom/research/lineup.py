@@ -75,8 +75,9 @@ def without_news(focuses: Sequence[Focus], ran: Sequence[Dossier]) -> tuple[str,
     quiet = []
     for focus in focuses:
         own = [dossier for dossier in ran if dossier.section in ("", focus.subject)]
-        texts = [Text(article.source.title, article.text) for dossier in own for article in dossier.articles]
-        parts = Subject(focus.subject).parts if own else [focus.subject]
-        if len(parts) > 1 or not own:
-            quiet += [part for part in parts if not any(Subject(part).fit(text).partial for text in texts)]
+        if not own:
+            quiet.append(focus.subject)
+        elif len(parts := Subject(focus.subject).parts) > 1:
+            texts = [Text(one.source.title, one.text) for dossier in own for one in dossier.articles]
+            quiet += [part for part in parts if not any(fit.partial for fit in map(Subject(part).fit, texts))]
     return tuple(quiet)
