@@ -112,6 +112,11 @@ class Article:
     rank: int = 0
     """Its lead's."""
 
+    @property
+    def is_dated(self) -> bool:
+        """Or else named by the user, who vouches for it."""
+        return self.named or self.source.published is not None
+
 
 @dataclass(frozen=True, slots=True)
 class Skipped:

@@ -18,7 +18,7 @@ from newsroom.language.sentences import split_sentences
 from newsroom.language.words import word_count
 from newsroom.models.schemas import Phrase, Schema
 from newsroom.passages.candidates import passage_of
-from newsroom.passages.salience import lead_of
+from newsroom.passages.openings import lead_of
 from newsroom.records import Ad, Assignment, Checked, Dossier, Passage, Sentence, Source, Window
 from newsroom.text import one_line
 from newsroom.writing.citations import numbered

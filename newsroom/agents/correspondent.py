@@ -12,7 +12,7 @@ from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.language.headlines import headline_of
 from newsroom.models.schemas import Numbers, Schema, picked
-from newsroom.passages.salience import lead_of
+from newsroom.passages.openings import lead_of
 from newsroom.records import Assignment, Dossier
 from newsroom.research.lineup import line_up, may_run
 from newsroom.stories.dossiers import merge, narrowed

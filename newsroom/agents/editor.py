@@ -11,7 +11,7 @@ from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import excerpt_story
-from newsroom.passages.salience import lead_of
+from newsroom.passages.openings import lead_of
 from newsroom.passages.selection import select_passages
 from newsroom.records import Dossier, Passage
 from newsroom.text import shorten

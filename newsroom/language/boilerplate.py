@@ -47,7 +47,7 @@ _LABEL = re.compile(
     r"(?:(?:more|the|our|this|us|all|out|it|a|your|also|to|breaking|tips)\b|[A-Z])"
 )
 # A present-tense scene with a full date is how agencies caption a picture.
-_CAPTION_DATE = re.compile(r" [A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? in [A-Z])")
+_CAPTION_DATE = re.compile(r" [A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? (?:in|at|on|during) )")
 _PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by|[a-z]{3,20}ed|began|took|left|won)\b")
 _FIRST_PERSON = word_list("boilerplate_first_person")
 _JUDGEMENT = word_list("boilerplate_judgement")

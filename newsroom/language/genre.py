@@ -8,8 +8,10 @@ from itertools import islice
 from math import log, log1p
 
 from newsroom.language.boilerplate import is_boilerplate
+from newsroom.language.dates import WEEKDAY, weekday_of
 from newsroom.language.identify import language_of
 from newsroom.language.links import path_of
+from newsroom.language.references import starts_midway
 from newsroom.language.sentences import outside_quotations, split_sentences
 from newsroom.language.turns import is_unsettled, looks_ahead, turns_in
 from newsroom.language.weights import Signals, chance
@@ -31,6 +33,7 @@ LABELLED = 0.03
 UNDATED_LEAD = 0.67
 LEAST_DIRECT = 0.5
 ROUNDUP = 0.4
+PLAINLY_TOLD = 0.4
 PLAINLY_EARLY = 0.8
 
 _LABELS = "|".join(sorted(word_list("genre_comment_labels")))
@@ -60,7 +63,7 @@ _IN_HEADLINE = {
     "gives_a_cause": r"\b(?:after|amid|as|over)\b",
     "early_verb": r"^(?:\S+ ){1,3}[a-z]{3,}[^'s ]s ",
     "asks": r"\?",
-    "explains": r"(?:^|[:.?] )(?:why|how|what|here's|who|where|did|is|can|will|meet)\b",
+    "explains": r"(?:^|[:.?—–] )(?:why|how|what|here's|who|where|did|is|can|will|meet)\b",
     "two_sentences": r"[a-z]{3}[.!?] +[a-z]+ ",
     "opens_with_the": r"^(?:the|an?|this|it)\b",
     "urges": r"\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our|you|your)\b",
@@ -80,7 +83,8 @@ _ON_THE_EVE = re.compile(r"\b(?:tonight|tomorrow|ahead of|on (?:the )?eve|heads?
 _ANNOUNCED = re.compile(r"\b(?:announced|said|confirmed|voted|agreed|decided|ruled)\b")
 _MAIN_CLAUSE_END = re.compile(r" (?:as|after|and) |[;,]", re.I)
 _SAYS_IT_IS_EARLY = re.compile(
-    r"\b(?:what to (?:watch|expect)|how to watch|preview|will .*\b(?:today|tonight|tomorrow)"
+    r"\b(?:what to (?:watch|expect)|how to watch|preview|must.win|head(?:s|ing)? into|at stake|"
+    r"will .*\b(?:today|tonight|tomorrow)"
     r"|(?:ready|poised|braces?|bracing|prepares?|gears? up|set) for|set to)\b",
     re.I,
 )
@@ -95,6 +99,12 @@ class Genre:
     """The chance that it was written before its event."""
     direct: float = 1.0
     """Up to 1 for a report whose first sentence tells its headline and says when, as hard news does."""
+    has_opening: bool = True
+    """False if its first sentence has other matter mixed in, and cannot be quoted."""
+    starts_midway: bool = False
+    """The top of its text is lost."""
+    is_misdated: bool = False
+    """Its headline is of one day and its lead of another."""
 
 
 def genre_of(article: Article) -> Genre:
@@ -122,16 +132,39 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
     if _SAYS_IT_IS_EARLY.search(_MAIN_CLAUSE_END.split(title)[0]):
         early, announced = max(early, PLAINLY_EARLY), None
     else:
-        announced = _ANNOUNCED.search("".join(_lead(text[:LEAD_CHARACTERS])[:1]))
+        announced = _ANNOUNCED.search("".join(_lead(title, text[:LEAD_CHARACTERS])[:1]))
     # That a plan was announced is itself news, until the plan is carried out.
     news = report * max(1 - early, PLAINLY_EARLY if announced else 0)
     kind: ArticleKind = "news" if news >= LEAST_NEWS else "preview" if early > 1 - report else "comment"
-    return Genre(kind, news, early, _directness(title, text))
+    return Genre(
+        kind,
+        news,
+        early,
+        _directness(title, text),
+        _has_opening(title, text),
+        starts_midway(text),
+        _is_misdated(title, text),
+    )
+
+
+def _has_opening(title: str, text: str) -> bool:
+    lead, headlined = _lead(title, text[:LEAD_CHARACTERS]), set(terms(title))
+    # After a caption the opening comes second, and tells the headline again.
+    openings = (
+        one for place, one in enumerate(lead) if not place or _share_told(headlined, one) >= PLAINLY_TOLD
+    )
+    return not all(map(is_boilerplate, openings))
+
+
+def _is_misdated(title: str, text: str) -> bool:
+    lead = "".join(_lead(title, text[:LEAD_CHARACTERS])[:1])
+    headed, led = ({*map(weekday_of, WEEKDAY.finditer(part))} for part in (title, lead))
+    return bool(headed and led) and headed.isdisjoint(led)
 
 
 def _directness(title: str, text: str) -> float:
-    lead, headlined = next(iter(_lead(text[:LEAD_CHARACTERS])), ""), set(terms(title))
-    tells = len(headlined.intersection(terms(lead))) / max(1, len(headlined))
+    lead, headlined = next(iter(_lead(title, text[:LEAD_CHARACTERS])), ""), set(terms(title))
+    tells = _share_told(headlined, lead)
     one_event = ROUNDUP if _ROUNDUP_TITLE.search(title) else 1
     return one_event * (1 if WHEN.search(lead) else UNDATED_LEAD) * min(1.0, LEAST_DIRECT + tells)
 
@@ -140,7 +173,11 @@ def report_signals(title: str, text: str) -> Signals:
     """Reporters say who did what and who said so. Columnists argue, in the present tense."""
     shortest, longest = ESSAY_CHARACTERS
     essay, text = min(longest, max(shortest, len(text))) / shortest, text[:HEARD_CHARACTERS]
-    headline, own, lead = _own_words(title.replace("’", "'")), _own_words(text), _lead(text[:LEAD_CHARACTERS])
+    headline, own, lead = (
+        _own_words(title.replace("’", "'")),
+        _own_words(text),
+        _lead(title, text[:LEAD_CHARACTERS]),
+    )
     said, headlined = tokens(headline), set(terms(title))
     cues = Counter(map(_CUE_OF.get, _WORD.findall(own.replace("’", "'"))))
     length = max(60, len(text.split()))
@@ -151,13 +188,13 @@ def report_signals(title: str, text: str) -> Signals:
         "small_words": sum(not stem(word) for word in said) / max(1, len(said)),
         "headline_length": log(min(14, max(5, len(title.split())))),
         "turning_point": bool(turns_in(title)),
-        "lead_tells_headline": len(headlined.intersection(terms(" ".join(lead)))) / max(1, len(headlined)),
+        "lead_tells_headline": _share_told(headlined, " ".join(lead)),
         "lead_says_when": bool(lead and WHEN.search(lead[0])),
     }
 
 
 def preview_signals(title: str, text: str) -> Signals:
-    lead = next(iter(_lead(text[:LEAD_CHARACTERS])), "")
+    lead = next(iter(_lead(title, text[:LEAD_CHARACTERS])), "")
     opening = _own_words(text[:FULL_CHARACTERS])
     ahead, past = looks_ahead(lead), _PAST.search(lead) is not None
     return {
@@ -173,9 +210,16 @@ def preview_signals(title: str, text: str) -> Signals:
 
 
 @lru_cache(maxsize=8)
-def _lead(opening: str) -> tuple[str, ...]:
-    sentences = split_sentences(opening)
-    return tuple(islice((one for one in sentences if one.count(" ") > 5 and not is_boilerplate(one)), 2))
+def _lead(title: str, opening: str) -> tuple[str, ...]:
+    """Its first two sentences. One with a caption's or a link's words in it counts if it tells the title."""
+    headlined = set(terms(title))
+    whole = (one for one in split_sentences(opening) if one.count(" ") > 5)
+    own = (one for one in whole if not is_boilerplate(one) or _share_told(headlined, one) >= PLAINLY_TOLD)
+    return tuple(islice(own, 2))
+
+
+def _share_told(headlined: set[str], text: str) -> float:
+    return len(headlined.intersection(terms(text))) / max(1, len(headlined))
 
 
 def _own_words(text: str) -> str:

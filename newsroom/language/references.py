@@ -47,6 +47,8 @@ _REST_OF_HEADING = re.compile(r"[^.\n]{1,150}\n")
 _SPEAKER = re.compile(r"[”\"],? (?:([A-Z]\w+) (?:said|says|told|added|wrote)|said ([A-Z]\w+)[.,])")
 _HONORIFICS = word_list("references_honorifics")
 _NOT_SURNAMES = word_list("references_not_surnames")
+_KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms)\.? ([A-Z][\w-]+)\b(?! [A-Z])")
+_TOP_CHARACTERS = 600
 
 
 def leans_back(sentence: str, *, opening: bool = False) -> bool:
@@ -136,3 +138,9 @@ def _has_loose_pronoun(sequence: list[str]) -> bool:
             return False
         several = several or (word.endswith("s") and word not in STOP_WORDS) or word == "people"
     return False
+
+
+def starts_midway(text: str) -> bool:
+    """Its first lines speak of "Mr. Lee" as of someone known, so a wall or a gallery has cost its opening."""
+    top = text[:_TOP_CHARACTERS]
+    return any(top.find(known[1]) == known.start(1) for known in _KNOWN_PERSON.finditer(top))

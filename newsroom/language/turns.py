@@ -1,13 +1,15 @@
 """Tells what a text says has happened from what it only expects."""
 
 import re
+from datetime import date, timedelta
 
-from newsroom.language.lexicon import WEEKDAYS
+from newsroom.language.dates import WEEKDAY, weekday_of
 from newsroom.language.sentences import outside_quotations
 from newsroom.language.wordlists import word_groups
-from newsroom.language.words import terms, words
+from newsroom.language.words import words
 
 LEAD_CHARACTERS = 300
+DAY_CHARACTERS = 700
 TURN_OF = {word: group[0] for group in word_groups("turns") for word in group}
 # Matched against the few words before a turn: a condition reaches further than a "to" or a "not".
 _NOT_YET = re.compile(
@@ -65,10 +67,10 @@ def is_unsettled(text: str) -> bool:
     return bool(_UNSETTLED.search(own) or is_provisional(own) or (looks_ahead(own) and _SOON.search(own)))
 
 
-def opening_days(text: str) -> frozenset[str]:
-    """The weekdays in a report's lead, which are those of its event."""
-    return WEEKDAYS.intersection(terms(text[:LEAD_CHARACTERS]))
+def event_day(text: str, written: date) -> date | None:
+    """The date of the first weekday in the text's opening. Later ones are background.
 
-
-def first_day(text: str) -> str:
-    return next((term for term in terms(text[:LEAD_CHARACTERS]) if term in WEEKDAYS), "")
+    The day after `written` is passed over: a report that names it is looking ahead.
+    """
+    days_back = ((written.weekday() - weekday_of(day)) % 7 for day in WEEKDAY.finditer(text[:DAY_CHARACTERS]))
+    return next((written - timedelta(days=back) for back in days_back if back < 6), None)

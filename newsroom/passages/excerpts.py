@@ -5,20 +5,19 @@ from collections.abc import Sequence, Set
 
 from newsroom.language.boilerplate import is_attributed, passes_judgement
 from newsroom.language.genre import WHEN, genre_of, is_report
-from newsroom.language.headlines import headline_of
+from newsroom.language.lexicon import EVERYDAY
 from newsroom.language.references import opening_terms, vague_terms
-from newsroom.language.words import terms
+from newsroom.language.words import stem_list, terms
 from newsroom.passages.answers import answers
 from newsroom.passages.candidates import Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
+from newsroom.passages.openings import headline_for, leads, tells_headline
 from newsroom.passages.salience import (
     QUOTE_MARKS,
     Salience,
-    leads,
     overlap,
     repeats,
     same_news,
-    tells_headline,
 )
 from newsroom.records import Article, Dossier, Focus, Sentence, Story
 from newsroom.text import one_line
@@ -30,7 +29,12 @@ WORTH_PRINTING = 0.14
 OWN_REPORT = 2
 OWN_FIRST = 3
 ADDED_SHARE = 0.25
+# A sentence from far down another outlet's report shares this many telling words with the story's top.
+CORE_TERMS = 2
+CORE_SENTENCES = 3
+TOP_SENTENCES = 5
 _SHORTLIST = 48
+_TITLES = stem_list("titles")
 
 
 def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
@@ -56,7 +60,7 @@ def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence
         return None
     copy.add([lead])
     _Body(copy, dossier, focus).write()
-    return story_of(dossier, headline_of(lead.article.source, lead.text), copy.sentences())
+    return story_of(dossier, headline_for(lead), copy.sentences())
 
 
 def excerpt_answer(question: str, articles: Sequence[Article], *, words: int) -> Story | None:
@@ -146,6 +150,10 @@ class _Body:
         copy.told |= self._subject
         salience = self._salience = Salience(dossier)
         self._loose = dossier.loose
+        lead = copy.lines[0]
+        top = [one for one in salience.candidates if one.article is lead.article][:CORE_SENTENCES]
+        told = lead.terms.union(terms(lead.article.source.title), *(one.terms for one in top))
+        self._core = told - self._subject - EVERYDAY - _TITLES
         self._allowed = {one for one in salience.candidates if not salience.is_superseded(one)}
         self._rivals: dict[Candidate, Candidate] = {}
         for one, other in differing([one for one in salience.candidates if one in self._allowed]):
@@ -257,6 +265,8 @@ class _Body:
             is_report(candidate.article) or _states_a_fact(candidate.text)
         ):
             return False
+        if candidate.article is not lead.article and not self._is_on_the_story(candidate):
+            return False
         # Another outlet's opening tells the same news, even when it shares few of the words.
         opening = candidate.place < 2 and candidate.article is not lead.article
         if opening and not candidate.place and not _states_a_fact(candidate.text):
@@ -264,6 +274,11 @@ class _Body:
         if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
             return False
         return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+
+    def _is_on_the_story(self, candidate: Candidate) -> bool:
+        """A round-up tells this event beside others, and only its lines on this one belong here."""
+        near_its_top = candidate.place < TOP_SENTENCES and candidate.article.source.url not in self._loose
+        return near_its_top or candidate.leans or len(candidate.terms & self._core) >= CORE_TERMS
 
 
 def _states_a_fact(text: str) -> bool:

@@ -1,20 +1,18 @@
-"""Finds a story's lead, and weighs the sentences that may follow it."""
+"""Weighs the sentences that may follow a story's lead."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from datetime import timedelta
 from functools import lru_cache
 
 from newsroom.language.boilerplate import is_personal, passes_judgement
 from newsroom.language.dates import amounts
 from newsroom.language.genre import WHEN, genre_of, is_report
-from newsroom.language.headlines import clean_headline
-from newsroom.language.references import opening_terms, vague_terms
-from newsroom.language.turns import first_day, is_provisional, is_unsettled
+from newsroom.language.turns import event_day, is_provisional, is_unsettled
 from newsroom.language.words import stem_list, terms
 from newsroom.passages.candidates import Candidate, candidates_of
-from newsroom.records import Article, Dossier, Focus
+from newsroom.records import Article, Dossier
 
 # Every report uses these, so sharing them shows no agreement.
 _COMMONPLACE = stem_list("salience_commonplace")
@@ -25,12 +23,7 @@ _UNTIDY = re.compile(r" [,.;](?!\d)|\([A-Z.]{2,8}\)|\.\.\.|…|\b(?:also|too|ano
 QUOTE_MARKS = "\"“'‘„«「"
 SUPERSEDED_AFTER = timedelta(hours=2)
 ANOTHER_DAY = timedelta(hours=8)
-LEAD_DEPTH = 8
 NEARLY_NEWS = 0.2
-# Shares of its headline that a sentence tells.
-PLAINLY_TELLS = 0.25
-BARELY_TELLS = 0.15
-HEADLINE_TERMS = 7
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
@@ -47,62 +40,6 @@ def repeats(one: Set[str], other: Set[str]) -> bool:
 
 def same_news(one: Set[str], other: Set[str]) -> bool:
     return repeats(one, other) and repeats(other, one)
-
-
-def lead_of(dossier: Dossier, focus: Focus) -> Candidate | None:
-    return next(leads(dossier, focus), None)
-
-
-def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
-    """Sentences that could open the story: first those of the best report whose lead tells its headline."""
-    first, is_update = dossier.articles[0], bool(dossier.known)
-    dated = any(article.source.published for article in dossier.articles)
-    indirect: list[Candidate] = []
-    for sentences in candidates_of(dossier):
-        article = sentences[0].article
-        if (article == first or is_report(article)) and (
-            article.source.published or (article.named and not dated)
-        ):
-            given = frozenset(terms(f"{focus.subject} {article.source.title}"))
-            openers = [one for one in sentences[:LEAD_DEPTH] if is_update or _can_open(one, given)]
-            # In an update, what "Another 26 were hurt" leans on, the reader has already been told.
-            openers.sort(key=lambda one: (one.leans, -_news_value(one, is_update)))
-            openers = [one for one in openers if one.is_printable]
-            if openers and (is_update or tells_headline(openers[0]) >= BARELY_TELLS):
-                yield from openers
-            else:
-                indirect += openers
-    yield from indirect
-
-
-def _can_open(candidate: Candidate, given: Set[str]) -> bool:
-    """It assumes nothing that the headline and the subject have not given."""
-    text = candidate.text
-    if candidate.leans or text[0] in QUOTE_MARKS:
-        return False
-    if candidate.place == 0:
-        return True
-    opening = opening_terms(text)
-    assumed = vague_terms(text).union(*map(terms, candidate.surnames))
-    return assumed <= given and not (opening and opening.isdisjoint(given)) and tells_headline(candidate) > 0
-
-
-def _news_value(candidate: Candidate, is_update: bool) -> float:
-    """The reporter's own opening, unless it is scene-setting and a later sentence tells the headline."""
-    value = (0.2 + tells_headline(candidate)) * quality(candidate)
-    value *= 1.4 if WHEN.search(candidate.text) else 1
-    value *= 0.6 if candidate.surnames else 1
-    if candidate.place == 0 and (WHEN.search(candidate.text) or tells_headline(candidate) >= PLAINLY_TELLS):
-        value *= 3
-    # In another language we may miss what a later sentence leans on.
-    patience = 20 if is_update else 2 if candidate.article.language in ("", "en") else 0.5
-    return value / (1 + candidate.place / patience)
-
-
-def tells_headline(candidate: Candidate, told: Set[str] = frozenset()) -> float:
-    """How much of its own headline it says, beyond what is `told`."""
-    title = frozenset(terms(clean_headline(candidate.article.source)))
-    return min(1.0, len((title & candidate.terms) - told) / min(len(title), HEADLINE_TERMS)) if title else 0.5
 
 
 class Salience:
@@ -160,12 +97,14 @@ def _may_add(article: Article) -> bool:
 
 
 def _is_of_another_day(candidate: Candidate, first: Article) -> bool:
-    """A report's day is the first that it names. Later ones are background."""
-    day, own_day = first_day(first.text), first_day(candidate.text) or first_day(candidate.article.text)
+    own, other = candidate.article.source.published, first.source.published
+    if not (own and other):
+        return False
+    day = event_day(first.text, other.day)
+    own_day = event_day(candidate.text, own.day) or event_day(candidate.article.text, own.day)
     if day and own_day:
         return day != own_day
-    own, other = candidate.article.source.published, first.source.published
-    return bool(own and other and own.day != other.day and abs(own.at - other.at) >= ANOTHER_DAY)
+    return own.day != other.day and abs(own.at - other.at) >= ANOTHER_DAY
 
 
 def quality(candidate: Candidate) -> float:

@@ -9,7 +9,8 @@ from newsroom.language.words import terms
 from newsroom.passages.answers import answers
 from newsroom.passages.candidates import Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
-from newsroom.passages.salience import Salience, leads, repeats
+from newsroom.passages.openings import leads
+from newsroom.passages.salience import Salience, repeats
 from newsroom.records import Article, Dossier, Focus, Passage
 
 _MOST_CONFLICTS = 2

@@ -7,12 +7,13 @@ from newsroom.language.genre import genre_of
 from newsroom.language.headlines import headline_of
 from newsroom.language.turns import is_unsettled
 from newsroom.passages.candidates import Candidate
-from newsroom.passages.salience import lead_of, same_news
+from newsroom.passages.openings import is_sound, lead_of
+from newsroom.passages.salience import same_news
 from newsroom.records import AlsoSeen, Dossier, Focus
 from newsroom.stories.subjects import Subject, Text
 
 # Below the top story of an edition, one that is in more doubt would be padding.
-MOST_DOUBT = 0.61
+MOST_DOUBT = 0.65
 MOST_MENTIONS = 10
 MOST_COMMENT = 3
 # From this chance of being a preview, a story does not run once related news has followed it.
@@ -32,10 +33,14 @@ def line_up(
         if len(chosen) == most:
             break
         focus = focus_of(dossier.section)
-        padding = (chosen or sparing) and dossier.kind == "news" and dossier.doubt > MOST_DOUBT
-        fit = dossier.articles[0].named or (may_run(dossier, focus) and not padding)
-        lead = lead_of(dossier, focus) if fit else None
-        if lead and not any(_says_the_same(lead, other) for other in leads):
+        named = dossier.articles[0].named
+        lead = lead_of(dossier, focus) if named or may_run(dossier, focus) else None
+        if lead is None or any(_says_the_same(lead, other) for other in leads):
+            continue
+        doubtful = (chosen or sparing) and dossier.doubt > MOST_DOUBT
+        # Where no sentence gives the news, the headline serves better under Also seen.
+        untold = chosen and not (dossier.known or is_sound(lead, focus))
+        if named or dossier.kind != "news" or not (doubtful or untold):
             chosen.append(dossier)
             leads.append(lead)
     return chosen

@@ -7,6 +7,8 @@ from statistics import fmean
 from newsroom.stories.likeness import Comparison
 
 SAME_EVENT = 0.42
+# With no report between them, two pieces of comment are joined only if they surely share an event.
+SAME_COMMENT = 0.7
 COMPARED_MEMBERS = 4
 # A round-up that names both of two events must not join them.
 DIFFERING_SHARE = 1 / 3
@@ -30,7 +32,7 @@ def group(
         retold = len(pairs) <= COMPARED_MEMBERS and any(
             pieces[a].days_from(pieces[b]) <= SAME_DAY and entities[a].retells(entities[b]) for a, b in pairs
         )
-        needed = SAME_EVENT if one[0] in comment or other[0] in comment else surely
+        needed = (surely, SAME_EVENT, SAME_COMMENT)[(one[0] in comment) + (other[0] in comment)]
         if not retold and fmean(comparison.same_event(a, b) for a, b in pairs) < needed:
             return False
         return sum(entities[a].differs_from(entities[b]) for a, b in pairs) < DIFFERING_SHARE * len(pairs)

@@ -1,8 +1,9 @@
 """Sets texts against one another: how alike two are, and how likely to report one event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property, lru_cache
 from itertools import chain, combinations, pairwise, starmap
 from math import fsum, hypot, log, log1p, sqrt
@@ -12,7 +13,7 @@ from typing import TypeAlias
 from newsroom.gather.outlets import outlet_key
 from newsroom.language.entities import Entities
 from newsroom.language.lexicon import EVERYDAY
-from newsroom.language.turns import LEAD_CHARACTERS, opening_days
+from newsroom.language.turns import LEAD_CHARACTERS, event_day
 from newsroom.language.weights import Signals, chance
 from newsroom.language.words import terms
 from newsroom.records import Article, Lead, Published
@@ -32,8 +33,9 @@ EVERYDAY_WEIGHT = 0.35
 UNSEEN_TEXTS = 600
 # An event is told at the top; background comes later.
 _WEIGHT_BY_PLACE = [1 + 1 / (1 + (place / 60) ** 2) for place in range(BODY_TERMS)]
-MENTIONED_SHARE = 0.45
-MENTIONS_SOUGHT = 60
+STRETCH_TERMS = 24
+# The share of a headline at which a stretch of text begins to recall it, and at which it does so fully.
+RECALL = (0.3, 0.6)
 SAMPLED = 16
 BORNE_OUT = 0.45
 UNDATED_DAYS = 1.0
@@ -69,7 +71,7 @@ class Piece:
     @cached_property
     def profile(self) -> Vector:
         """Its terms and opening phrases, by their weight within it."""
-        title, text = terms(self.title), terms(self.text[:OPENING_CHARACTERS])
+        title, text = terms(self.title), self._terms
         counts: defaultdict[str, float] = defaultdict(float)
         for term, weight in zip(text, _WEIGHT_BY_PLACE, strict=False):
             counts[term] += weight
@@ -79,8 +81,28 @@ class Piece:
         return {term: count**REPETITION_POWER for term, count in counts.items()} | dict.fromkeys(phrases, 1.0)
 
     @cached_property
-    def weekdays(self) -> frozenset[str]:
-        return opening_days(self.text)
+    def days(self) -> tuple[date, date]:
+        """The first and last day that its event can be of. With no day named, any up to its writing."""
+        if self.published is None:
+            return date.min, date.max
+        named = event_day(self.text, self.published.day)
+        return named or date.min, named or self.published.day
+
+    def days_between_events(self, other: "Piece") -> int:
+        """The fewest that there can be."""
+        firsts, lasts = zip(self.days, other.days, strict=True)
+        return max(0, (max(firsts) - min(lasts)).days)
+
+    @cached_property
+    def stretches(self) -> list[frozenset[str]]:
+        """Its terms, in overlapping runs of about a sentence."""
+        said = self._terms
+        runs = (said[start : start + STRETCH_TERMS] for start in range(0, len(said), STRETCH_TERMS // 3))
+        return [self.headline, *map(frozenset, runs)]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return terms(self.text[:OPENING_CHARACTERS])[:BODY_TERMS]
 
     @cached_property
     def vector(self) -> Vector:
@@ -126,7 +148,7 @@ class Comparison:
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
-        holders = Counter(chain.from_iterable(piece.profile for piece in pieces))
+        holders = self._holders = Counter(chain.from_iterable(piece.profile for piece in pieces))
         rarity = {count: _rarity(count, len(pieces)) for count in set(holders.values())}
         self._worth = {
             term: rarity[count] * (0.7 if term in EVERYDAY else 1) for term, count in holders.items()
@@ -161,22 +183,24 @@ class Comparison:
         own, found = self.pieces[place], {}
         for other in self.neighbours[place]:
             if (theirs := self.pieces[other]).outlet != own.outlet:
-                least, most = SHORT_ECHO if self._is_short(place, other) else ECHO
-                alike = min(1.0, max(0.0, (self.signals(place, other)["likeness"] - least) / (most - least)))
+                bounds = SHORT_ECHO if self._is_short(place, other) else ECHO
+                alike = _between(self.signals(place, other)["likeness"], *bounds)
                 found[other] = alike / (1 + (own.days_from(theirs) / ECHO_DAYS) ** 2) + self.same_event(
                     place, other
                 )
         return found
 
-    def mentions(self, place: int) -> int:
-        """How many other pieces have the telling words of its headline, even as background."""
-        headline = {term: self._worth[term] for term in self.pieces[place].headline}
-        needed = MENTIONED_SHARE * sum(headline.values())
-        others = (piece for piece in self.pieces[:MENTIONS_SOUGHT] if piece is not self.pieces[place])
-        return sum(
-            sum(map(headline.__getitem__, headline.keys() & other.profile.keys())) > needed
-            for other in others
-        )
+    def recall(self, place: int, other: int) -> float:
+        """From 0 to 1: how fully one sentence of the other tells its headline, even as background."""
+        headline, theirs = self.pieces[place].headline, self.pieces[other]
+        shared, whole = frozenset(headline & theirs.profile.keys()), self._weight(headline)
+        if self._weight(shared) <= RECALL[0] * whole:
+            return 0.0
+        return _between(max(map(self._weight, {shared & run for run in theirs.stretches})) / whole, *RECALL)
+
+    def _weight(self, said: Set[str]) -> float:
+        """A word that every piece has, as they have their subject, still counts for a little."""
+        return sum(log(2 * len(self.pieces) / self._holders[term]) for term in said)
 
     def same_event(self, one: int, other: int) -> float:
         if (pair := (min(one, other), max(one, other))) not in self._chances:
@@ -192,7 +216,6 @@ class Comparison:
     def signals(self, one: int, other: int) -> Signals:
         if (pair := (min(one, other), max(one, other))) not in self._measured:
             first, second = self.pieces[one], self.pieces[other]
-            days, other_days = first.weekdays, second.weekdays
             # An outlet seldom reports one event twice, but a single feed is all one outlet.
             rarely = 1 - self._outlets[first.outlet] / len(self.pieces)
             self._measured[pair] = {
@@ -203,7 +226,7 @@ class Comparison:
                 "crowd": log(min(len(self.pieces), 100)),
                 "days_apart": log1p(first.days_from(second)),
                 "same_outlet": rarely * (first.outlet == second.outlet),
-                "other_weekday": bool(days and other_days and days.isdisjoint(other_days)),
+                "events_apart": log1p(first.days_between_events(second)),
             }
         return self._measured[pair]
 
@@ -217,6 +240,10 @@ class Comparison:
                 holders[term].append((place, weight))
             for other in sorted(scores, key=scores.__getitem__, reverse=True)[:NEIGHBOURS]:
                 yield other, place
+
+
+def _between(value: float, least: float, most: float) -> float:
+    return min(1.0, max(0.0, (value - least) / (most - least)))
 
 
 def _unit(weights: Vector) -> Vector:

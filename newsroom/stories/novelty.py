@@ -12,7 +12,7 @@ from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms
 from newsroom.records import Dossier, Earlier, Story, Told
 from newsroom.stories.developments import Knowledge, Statement
-from newsroom.stories.dossiers import is_dated, narrowed
+from newsroom.stories.dossiers import narrowed
 from newsroom.stories.memory import (
     DEPTHS,
     FACT_CHARACTERS,
@@ -162,7 +162,7 @@ class _Past:
 
     def developments(self, fresh: list[Coverage]) -> list[Coverage]:
         """The pieces that bring news."""
-        return [piece for piece in fresh if is_dated(piece.article) and self._brings_news(piece)]
+        return [piece for piece in fresh if piece.article.is_dated and self._brings_news(piece)]
 
     def telling_lead(self, piece: Coverage) -> str:
         """Its first sentence if that carries the development, however familiar its words are."""

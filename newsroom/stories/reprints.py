@@ -9,7 +9,7 @@ from itertools import chain
 from newsroom.gather.outlets import name_key, outlet_key, page_key, site_name
 from newsroom.language.datelines import dateline
 from newsroom.language.entities import Entities
-from newsroom.language.genre import genre_of
+from newsroom.language.genre import genre_of, is_report
 from newsroom.language.links import path_of
 from newsroom.language.words import words
 from newsroom.records import Article
@@ -183,3 +183,16 @@ def _own_pages(article: Article) -> set[str]:
 def _runs(text: str) -> list[int]:
     found = words(text)
     return list(map(hash, zip(*(found[start:] for start in range(RUN_WORDS)), strict=False)))
+
+
+def independent_outlets(articles: Sequence[Article]) -> int:
+    """Reports count once if one outlet or agency wrote them, even under two names on one site."""
+    by_site: dict[str, str] = {}
+    voices = set()
+    for article in filter(is_report, articles):
+        site = "" if article.source.credit else site_name(article.source.url)
+        # A file or a numeric address says nothing of who publishes there.
+        voices.add(
+            by_site.setdefault(site, voice(article)) if site.replace("-", "").isalnum() else voice(article)
+        )
+    return max(1, len(voices))
