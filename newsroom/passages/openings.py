@@ -20,9 +20,10 @@ HEADLINE_TERMS = 7
 FULLY_TELLS = 0.6
 PLAINLY_TELLS = 0.25
 BARELY_TELLS = 0.1
-# A report's top, in characters, tells at least this share of a headline that is still its own.
+# A report's top, in characters, and its lead tell at least these shares of a headline that is still theirs.
 TOP_CHARACTERS = 800
 STILL_TOLD = 0.45
+STILL_LED = 0.35
 HARD_LEAD_WORDS = 12
 
 _AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, (?:and|[a-z]+ing)) ")
@@ -62,7 +63,7 @@ def headline_for(lead: Candidate) -> str:
     title = frozenset(terms(clean_headline(article.source)))
     told = len(title.intersection(terms(article.text[: lead.start + TOP_CHARACTERS])))
     moved_on = told < STILL_TOLD * len(title) or genre_of(article).is_misdated
-    if not (moved_on and _is_hard(lead) and tells_headline(lead) < STILL_TOLD):
+    if not (moved_on and _is_hard(lead) and tells_headline(lead) < STILL_LED):
         return headline_of(article.source, lead.text)
     main, *rest = _AFTERTHOUGHT.split(lead.text, maxsplit=1)
     # A claim must not lose the words that say whose it is.

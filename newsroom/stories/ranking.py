@@ -41,7 +41,8 @@ REPRINT_ECHO = 0.5
 INVITED = 0.5
 # The share of its echo that a story takes from those below it.
 USED_UP = 0.5
-RECALLS_POWER = 0.7
+# The news of another day is less of a repeat than its likeness suggests.
+NEXT_STEP = 0.6
 RECALLS_SOUGHT = 60
 RECALLED_REPORTS = 3
 
@@ -146,14 +147,14 @@ class Ranking:
         return merit / (1 + behind)
 
     def _score(self, event: list[int], standing: _Standing) -> float:
-        echo = standing.reprinted + sum(
+        echo = sum(
             max(0.0, own - self._explained[place] * (place not in event))
             for place, own in standing.echoes.items()
         )
         value = worth(
-            news=standing.news * (1 + standing.recalls) ** RECALLS_POWER,
+            news=standing.news,
             fit=standing.fit,
-            echo=echo,
+            echo=echo + standing.recalls + standing.reprinted,
             published=self._articles[event[0]].source.published,
             window=self._window,
             anything=self._subject.takes_everything,
@@ -191,7 +192,7 @@ class Ranking:
         own, theirs = self._comparison.pieces[place], self._comparison.pieces[other]
         if chance > SAME_EVENT and own.entities.differs_from(theirs.entities):
             return 0.0
-        return chance
+        return chance * (NEXT_STEP if own.days_between_events(theirs) else 1)
 
     def _reports(self, event: list[int]) -> list[int]:
         return [place for place in event[:COMPARED] if self._genres[place].kind == "news"] or event[:1]

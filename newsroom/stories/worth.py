@@ -6,7 +6,7 @@ from newsroom.records import Published, Window
 
 # Tuned with lab/editions.py. With no echo at all, a story is still worth this much of one echo.
 ALONE = 0.9
-LEAST_FRESHNESS = 0.7
+LEAST_FRESHNESS = 0.6
 HALF_FRESH = timedelta(days=2)
 
 
