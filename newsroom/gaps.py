@@ -17,6 +17,7 @@ GapKind: TypeAlias = Literal[
     "unread_pages",  # `count` of `total`
     "nothing_on",  # the subjects in `names`
     "too_little",  # for `count` words
+    "short",  # a feature has `count` of `total` words, for the reason in `detail`
     "dropped_angles",
     "worded",  # `detail` is all there is, as in an edition stored in an older format
 ]
@@ -72,6 +73,8 @@ class Gap:
                 return f"Nothing on {names} made this edition."
             case "too_little":
                 return f"The sources hold too little for {self.count:,} words, so the piece is shorter."
+            case "short":
+                return f"The piece has {self.count:,} of {self.total:,} words, because {self.detail}."
             case "dropped_angles":
                 which = f", including {names}" if len(self.names) < self.count else f": {names}"
                 who = counted(self.count, "angle was", "angles were")

@@ -33,8 +33,13 @@ def outline(prompt):
 
 @role("feature_section", "You are writing one section")
 def write_section(prompt):
-    words = int(re.search(r"Write at most (\d+) words", prompt)[1])
+    words = int(re.search(r"Write about (\d+) words", prompt)[1])
     return f"{headline_for(prompt)}\n\n{prose(prompt, words)}"
+
+
+@role("feature_more", "You are adding to one section")
+def add_to_section(prompt):
+    return prose(prompt, int(re.search(r"Write about (\d+) more words", prompt)[1]))
 
 
 @role("feature_edit", "You are editing the whole of a long feature")

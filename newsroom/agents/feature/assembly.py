@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from newsroom.agents.context import RunContext
+from newsroom.agents.feature.lengths import SHORT, words_that_fit
 from newsroom.agents.feature.printing import PrintedSection, printed_sections
 from newsroom.agents.feature.state import FeatureState, running
 from newsroom.checking.rules import overlap
@@ -15,21 +16,12 @@ from newsroom.records import Chart, Story
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.stories import length
 
-# Below this share of the length asked for, the reader is told why.
-SHORT = 0.5
-
 
 def assembled(piece: FeatureState, context: RunContext) -> FeatureState:
     assignment, made = piece["assignment"], printed_sections(piece)
     if not made:
         raise NoNewsError("No section was left that is fit to print.")
-    gaps = sorted(piece["gaps"], key=str)
-    evidence = sum(length(section.passages) for section in piece["sections"].values())
-    if (
-        evidence < assignment.words
-        and sum(length(each.story.sentences) for each in made) < SHORT * assignment.words
-    ):
-        gaps.append(Gap("too_little", count=assignment.words))
+    gaps = [*sorted(piece["gaps"], key=str), *_why_short(piece, made, context)]
     headline, (first, *rest) = _headline(piece, made), _with_chart(piece, made)
     if repeats(set(terms(first.headline)), set(terms(headline))):
         # A heading that is the headline is printed once.
@@ -52,6 +44,20 @@ def assembled(piece: FeatureState, context: RunContext) -> FeatureState:
         "edition": edition,
         "foreign": tuple(main_language(each.section.cuttings.articles) != edition.language for each in made),
     }
+
+
+def _why_short(piece: FeatureState, made: Sequence[PrintedSection], context: RunContext) -> list[Gap]:
+    """The sources are blamed only if they are thin. Sections that the user dropped count as written."""
+    wanted, sections = piece["assignment"].words, piece["sections"]
+    dropped = sum(section.words for key, section in sections.items() if key not in piece["order"])
+    written = sum(length(each.story.sentences) for each in made)
+    if written + dropped >= SHORT * wanted or piece["shortfalls"]:
+        return []
+    if sum(section.words for section in sections.values()) >= SHORT * wanted:
+        return [Gap("short", "the model wrote no more that passed the check", count=written, total=wanted)]
+    if all(length(section.passages) >= SHORT * words_that_fit(context) for section in sections.values()):
+        return [Gap("short", "the model's context holds too little evidence", count=written, total=wanted)]
+    return [Gap("too_little", count=wanted)]
 
 
 def _headline(piece: FeatureState, made: Sequence[PrintedSection]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import consult, wishes
+from newsroom.agents.feature.planning import consult, language_of_sources, wishes
 from newsroom.agents.feature.printing import PrintedSection, labelled_text, printed_sections, without
 from newsroom.agents.feature.replies import EditReply
 from newsroom.agents.feature.state import FeatureState, Section, WritingOutput
@@ -44,6 +44,7 @@ def read_whole(piece: FeatureState, context: RunContext) -> tuple[WritingOutput,
         max_tokens=REPLY_TOKENS,
         topic=assignment.topic or "the reader's own sources",
         piece=labelled_text(made, words=lengths.words_that_fit(context)),
+        language=language_of_sources(printed.section for printed in made),
         most=MOST_REWRITES,
         style=context.voice(assignment.style),
         notes=wishes((*assignment.instructions, piece.get("reader_note", ""))),
@@ -72,17 +73,18 @@ def _trimmed(section: Section, cuts: Sequence[Sentence]) -> Section:
 
 
 def _titles(said: EditReply, made: Sequence[PrintedSection]) -> list[Change]:
-    everything = [passage for printed in made for passage in printed.story.cited]
-    wanted = {"": (said.headline, everything)}
+    wanted = {"": (said.headline, made)}
     for item in said.headings:
         for printed in picked(made, item.section)[:1]:
             if item.text != printed.story.headline:
-                wanted[printed.section.key] = (item.text, list(printed.story.cited))
+                wanted[printed.section.key] = (item.text, [printed])
     changes = []
-    for key, (text, passages) in wanted.items():
+    for key, (text, over) in wanted.items():
+        passages = [passage for printed in over for passage in printed.story.cited]
         title, _ = read_copy(text, passages)
-        # Against a whole feature's passages, almost any name would pass.
-        evidence = tuple(closest_passages(title, passages, most=MOST_HEADLINE_PASSAGES))
+        # Against a whole feature's passages, almost any name would pass. A title often rewords the lead.
+        closest = closest_passages(title, passages, most=MOST_HEADLINE_PASSAGES)
+        evidence = tuple(dict.fromkeys([*closest, *over[0].story.sentences[0].citations]))
         if proofreading.proofread(title, (), evidence, words=MOST_HEADLINE_WORDS).headline:
             changes.append(Change(Sentence(title, evidence), key))
     return changes

@@ -1,30 +1,31 @@
 """How a feature's length is divided, and its evidence with it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import zip_longest
+from math import ceil, sqrt
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.feature.state import Angle
-from newsroom.language.words import terms, word_count
-from newsroom.passages.salience import repeats
-from newsroom.records import STORY_STRETCH, Assignment, Passage
-from newsroom.writing.pipeline import (
-    EVIDENCE_PER_WORD,
-    LEAST_EVIDENCE_WORDS,
-    evidence_that_fits,
-    story_cost,
-)
+from newsroom.language.words import word_count
+from newsroom.records import Assignment, Passage
+from newsroom.writing.pipeline import LEAST_EVIDENCE_WORDS, evidence_that_fits, story_cost
 
 SECTION_WORDS = 320
 LEAST_SECTION_WORDS = 75
 MOST_SECTIONS = 12
 PLANNING_TOKENS = 1_500
+# A writer sets aside what does not fit its section, and tells the rest in fewer words.
+EVIDENCE_PER_WORD = 3.0
+MOST_WORDS_PER_EVIDENCE = 0.7
+# When some angles come up short, another may take this many times its share.
+STRETCH = 1.6
+# Below this share of its length, a section or the whole piece is short.
+SHORT = 0.85
 
 
-def sections_wanted(assignment: Assignment) -> int:
+def sections_wanted(context: RunContext, assignment: Assignment) -> int:
+    """A model with a small context writes more sections, each from less."""
     usual = max(2, round(assignment.words / SECTION_WORDS))
-    return max(1, min(usual, MOST_SECTIONS, assignment.words // LEAST_SECTION_WORDS))
+    needed = ceil(assignment.words / (MOST_WORDS_PER_EVIDENCE * words_that_fit(context)))
+    return max(1, min(max(usual, needed), MOST_SECTIONS, assignment.words // LEAST_SECTION_WORDS))
 
 
 def words_that_fit(context: RunContext, role: str = "editor") -> int:
@@ -33,15 +34,31 @@ def words_that_fit(context: RunContext, role: str = "editor") -> int:
     return evidence_that_fits(model)
 
 
-def evidence_wanted(context: RunContext, assignment: Assignment) -> int:
-    """For one angle: a little over its share, as another may come up short."""
-    share = STORY_STRETCH * EVIDENCE_PER_WORD * assignment.words / sections_wanted(assignment)
+def evidence_for_all(assignment: Assignment) -> int:
+    return max(LEAST_EVIDENCE_WORDS, int(EVIDENCE_PER_WORD * assignment.words))
+
+
+def evidence_for_one(context: RunContext, assignment: Assignment, angles: int) -> int:
+    share = STRETCH * evidence_for_all(assignment) / angles
     return max(LEAST_EVIDENCE_WORDS, min(int(share), words_that_fit(context)))
 
 
-def worth_planning(assignment: Assignment) -> int:
+def worth_planning(context: RunContext, assignment: Assignment) -> int:
     """The least budget that pays for a plan and still for one checked section."""
-    return PLANNING_TOKENS + story_cost(assignment.words // sections_wanted(assignment))
+    return PLANNING_TOKENS + story_cost(assignment.words // sections_wanted(context, assignment))
+
+
+def divide(words: int, evidence: Sequence[int]) -> list[int]:
+    """Each section's length, from its words of evidence. What a thin one cannot bear goes to the others.
+
+    By the square root, as the most widely reported part of a subject is not always the most important.
+    """
+    sizes, weight = [0] * len(evidence), sum(map(sqrt, evidence))
+    for place in sorted(range(len(evidence)), key=evidence.__getitem__):
+        own = sqrt(evidence[place])
+        sizes[place] = int(min(words * own / max(weight, own, 1), MOST_WORDS_PER_EVIDENCE * evidence[place]))
+        words, weight = words - sizes[place], weight - own
+    return sizes
 
 
 def within(passages: Iterable[Passage], words: int) -> tuple[Passage, ...]:
@@ -53,18 +70,3 @@ def within(passages: Iterable[Passage], words: int) -> tuple[Passage, ...]:
             break
         kept.append(passage)
     return tuple(kept)
-
-
-def share_out(angles: Sequence[Angle]) -> list[Angle]:
-    """Each fact goes to the one angle that ranks it highest, so that writers do not repeat each other."""
-    shares: list[list[Passage]] = [[] for _ in angles]
-    taken: list[tuple[int, set[str]]] = []
-    for rank in zip_longest(*(angle.passages for angle in angles)):
-        for place, passage in enumerate(rank):
-            if passage is None:
-                continue
-            own = set(terms(passage.text))
-            if not any(owner != place and repeats(own, other) for owner, other in taken):
-                shares[place].append(passage)
-                taken.append((place, own))
-    return [replace(angle, passages=tuple(share)) for angle, share in zip(angles, shares, strict=True)]

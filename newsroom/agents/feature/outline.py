@@ -13,10 +13,10 @@ from newsroom.records import Article, Dossier, Passage
 from newsroom.research.service import in_turn
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import defused
-from newsroom.writing.pipeline import WORDS_PER_EVIDENCE
 from newsroom.writing.stories import length
 
-PREVIEW_CHARACTERS = 300
+PREVIEW_CHARACTERS = 900
+CHARACTERS_PER_WORD = 4
 TOKENS_PER_SECTION = 50
 MOST_BRIEF_CHARACTERS = 200
 MOST_ANGLES_JOINED = 2
@@ -28,26 +28,34 @@ def draw_up(piece: FeatureState, context: RunContext) -> WritingOutput:
     if len(angles) == 1:
         return as_researched(piece, context)
     context.say("work", "outliner", f"Outlining {counted(len(angles), 'angle')}")
+    shown = min(PREVIEW_CHARACTERS, CHARACTERS_PER_WORD * lengths.words_that_fit(context) // len(angles))
     said, shortfalls = consult(
         context,
         "outliner",
         "feature_outline",
         OutlineReply,
         max_tokens=TOKENS_PER_SECTION * (len(angles) + 1),
-        leaving=lengths.worth_planning(assignment),
+        leaving=lengths.worth_planning(context, assignment),
         topic=assignment.topic or "the reader's own sources",
         notes=wishes(assignment.instructions),
-        angles="\n".join(f"{number}. {_preview(angle)}" for number, angle in enumerate(angles, 1)),
+        angles="\n".join(f"{number}. {_preview(angle, shown)}" for number, angle in enumerate(angles, 1)),
     )
     left = dict(enumerate(angles, 1))
     outlined = []
     for item in said.sections:
-        numbers = [n for n in item.angles if n in left]
-        if joined := [left.pop(number) for number in numbers[:MOST_ANGLES_JOINED]]:
+        numbers = [n for n in dict.fromkeys(item.angles) if n in left]
+        if joined := [left.pop(number) for number in _joinable(numbers, left, context)]:
             brief = shorten(item.brief, MOST_BRIEF_CHARACTERS) or joined[0].name
             outlined.append(Angle(brief, passages=tuple(in_turn([angle.passages for angle in joined]))))
     # An angle that the model forgot was still researched, and runs last.
     return _sections([*outlined, *left.values()], piece, context) | {"shortfalls": shortfalls}
+
+
+def _joinable(numbers: Sequence[int], angles: Mapping[int, Angle], context: RunContext) -> Sequence[int]:
+    """Only the first, if one prompt could not hold the evidence of both."""
+    joined = numbers[:MOST_ANGLES_JOINED]
+    fitting = sum(length(angles[number].passages) for number in joined) <= lengths.words_that_fit(context)
+    return joined if fitting else joined[:1]
 
 
 def as_researched(piece: FeatureState, context: RunContext) -> WritingOutput:
@@ -55,20 +63,19 @@ def as_researched(piece: FeatureState, context: RunContext) -> WritingOutput:
     return _sections(piece["angles"], piece, context)
 
 
-def _preview(angle: Angle) -> str:
-    opening = shorten(" ".join(passage.text for passage in angle.passages), PREVIEW_CHARACTERS)
+def _preview(angle: Angle, characters: int) -> str:
+    opening = shorten(" ".join(passage.text for passage in angle.passages), characters)
     return defused(f"{angle.name} ({length(angle.passages)} words of evidence): {opening}")
 
 
 def _sections(angles: Sequence[Angle], piece: FeatureState, context: RunContext) -> WritingOutput:
     shares = [lengths.within(angle.passages, lengths.words_that_fit(context)) for angle in angles]
-    pace = min(WORDS_PER_EVIDENCE, piece["assignment"].words / sum(map(length, shares)))
+    sizes = lengths.divide(piece["assignment"].words, [length(share) for share in shares])
     read = {article.source.url: article for article in held_articles(piece["findings"])}
     sections = {}
-    for number, (angle, share) in enumerate(zip(angles, shares, strict=True), 1):
+    for number, (angle, share, size) in enumerate(zip(angles, shares, sizes, strict=True), 1):
         passages, cuttings = _by_source(share, read)
-        words = max(LEAST_WORDS, int(pace * length(passages)))
-        sections[str(number)] = Section(str(number), angle.name, passages, cuttings, words)
+        sections[str(number)] = Section(str(number), angle.name, passages, cuttings, max(LEAST_WORDS, size))
     return {"sections": sections, "order": tuple(sections)}
 
 

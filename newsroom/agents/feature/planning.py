@@ -1,11 +1,15 @@
 """Model calls that the piece can do without: whatever goes wrong, code has a default."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from newsroom.agents.context import RunContext
+from newsroom.agents.feature.state import Section
 from newsroom.errors import LimitError
+from newsroom.language.codes import language_name
 from newsroom.models.schemas import Schema
+from newsroom.writing.assembly import main_language
 
 # Each agent of a feature uses the model of one of the newsroom's desks.
 DESKS = {
@@ -41,6 +45,15 @@ def consult(
     except LimitError as error:
         return schema(), frozenset({error.message})
     return context.read_reply(agent, reply, schema), frozenset()
+
+
+def today(context: RunContext) -> str:
+    return f"{context.now:%A} {context.now.day} {context.now:%B %Y}"
+
+
+def language_of_sources(sections: Iterable[Section]) -> str:
+    """Its name. The check compares like with like, so translation waits until the piece has passed."""
+    return language_name(main_language(article for one in sections for article in one.cuttings.articles))
 
 
 def wishes(instructions: tuple[str, ...]) -> str:

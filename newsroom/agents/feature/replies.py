@@ -10,6 +10,7 @@ from newsroom.models.schemas import Numbers, Phrase, Schema
 class PlannedAngle(Schema):
     angle: Phrase = ""
     query: Phrase = ""
+    keywords: list[Phrase] = []
     stories: Numbers = []
 
     @model_validator(mode="before")

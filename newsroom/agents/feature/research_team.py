@@ -12,29 +12,31 @@ from langgraph.types import Send
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import consult, wishes
+from newsroom.agents.feature.matching import fits
+from newsroom.agents.feature.planning import consult, today, wishes
 from newsroom.agents.feature.replies import AnglesReply
 from newsroom.agents.feature.searching import dig, held_articles, without_subject
+from newsroom.agents.feature.sharing import share_out
 from newsroom.agents.feature.state import Angle, ResearchOutput
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.gaps import Gap
 from newsroom.language.words import terms
 from newsroom.models.schemas import picked
-from newsroom.passages.selection import best_passages, select_passages
-from newsroom.records import Article, Assignment, Dossier, Focus, Passage
+from newsroom.passages.selection import select_passages
+from newsroom.records import Article, Assignment, Dossier, Focus
 from newsroom.research.request import search_words
 from newsroom.research.service import Findings, distinct
 from newsroom.text import counted, shorten
-from newsroom.writing.citations import defused
+from newsroom.writing.citations import byline, defused
 from newsroom.writing.stories import length
 
-STORIES_SHOWN_PER_ANGLE = 3
-MOST_STORIES_PER_ANGLE = 3
-PREVIEW_WORDS = 300
-TOKENS_PER_ANGLE = 60
+STORIES_SHOWN_PER_ANGLE = 5
+MOST_STORIES_PER_ANGLE = 6
+PREVIEW_WORDS = 60
+LEAST_PREVIEW_WORDS = 15
+TOKENS_PER_ANGLE = 110
 MOST_NAME_CHARACTERS = 80
-OPENING_CHARACTERS = 400
 # Less than this would make a caption, not a section.
 LEAST_ANGLE_WORDS = 25
 
@@ -69,9 +71,12 @@ def survey(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
 
 def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
     context, assignment = runtime.context, team["assignment"]
-    wanted = lengths.sections_wanted(assignment)
-    shown = team["findings"].dossiers[: STORIES_SHOWN_PER_ANGLE * wanted]
-    preview = min(PREVIEW_WORDS, assignment.words // 2) // len(shown)
+    wanted = lengths.sections_wanted(context, assignment)
+    # Headlines, dates and the reply take the other half.
+    room = min(lengths.words_that_fit(context, "correspondent"), 2 * assignment.words) // 2
+    shown = team["findings"].dossiers[: min(STORIES_SHOWN_PER_ANGLE * wanted, room // LEAST_PREVIEW_WORDS)]
+    shown = shown or team["findings"].dossiers[:1]
+    preview = min(PREVIEW_WORDS, room // len(shown))
     context.say("work", "research lead", "Splitting the subject into angles")
     said, shortfalls = consult(
         context,
@@ -79,7 +84,8 @@ def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
         "feature_angles",
         AnglesReply,
         max_tokens=TOKENS_PER_ANGLE * (wanted + 1),
-        leaving=lengths.worth_planning(assignment),
+        leaving=lengths.worth_planning(context, assignment),
+        today=today(context),
         topic=assignment.topic or "the reader's own sources",
         count=wanted,
         notes=wishes(assignment.instructions),
@@ -95,7 +101,8 @@ def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
 
 def _preview(dossier: Dossier, focus: Focus, words: int) -> str:
     opening = " ".join(passage.text for passage in select_passages(dossier, focus, words=words))
-    return defused(f"{shorten(dossier.headline, 160)}: {shorten(opening, 7 * words)}")
+    dated = byline(dossier.articles[0].source)
+    return defused(f"{shorten(dossier.headline, 160)}: {shorten(opening, 7 * words)} ({dated})")
 
 
 def _read_plan(said: AnglesReply, shown: Sequence[Dossier]) -> list[Angle]:
@@ -103,9 +110,8 @@ def _read_plan(said: AnglesReply, shown: Sequence[Dossier]) -> list[Angle]:
     for item in said.angles:
         if name := shorten(item.angle, MOST_NAME_CHARACTERS):
             stories = tuple(picked(shown, item.stories)[:MOST_STORIES_PER_ANGLE])
-            angles.setdefault(
-                name.casefold(), Angle(name, (item.query or name)[:MOST_QUERY_CHARACTERS], stories)
-            )
+            query, keywords = (item.query or name)[:MOST_QUERY_CHARACTERS], " ".join(item.keywords)
+            angles.setdefault(name.casefold(), Angle(name, query, stories, keywords=keywords))
     return list(angles.values())
 
 
@@ -123,7 +129,7 @@ def send_researchers(team: ResearchState) -> list[Send]:
 def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchState:
     """Searches first. Only if that finds nothing is a model asked to try other words."""
     context, angle, assignment = runtime.context, task.angle, task.assignment
-    focus, words = assignment.focuses[0], lengths.evidence_wanted(context, assignment)
+    focus = assignment.focuses[0]
     context.say("work", "researcher", f"Researching “{angle.name}”")
     question = without_subject(angle.query, focus)
     update: ResearchState = {}
@@ -139,82 +145,72 @@ def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchStat
                 )
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    findings = context.research.regroup(task.findings, read, assignment) if read else task.findings
-    passages = _evidence(angle, question, findings, focus, words)
-    if not passages and not update:
+    bearing = fits(angle, distinct([*held_articles(task.findings), *read]), focus)
+    pages = {evidence.article.source.url for evidence in bearing if evidence.passage}
+    if not pages and not update:
         try:
             dug, more = dig(context, assignment, need=angle.name, tried=question)
-            passages, read = lengths.within(dug, words), read + more
+            angle = replace(angle, passages=lengths.within(dug, lengths.words_that_fit(context)))
+            pages, read = {passage.source.url for passage in dug}, read + more
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    context.say("done", "researcher", f"“{angle.name}”: {counted(len(passages), 'passage')}")
-    report = AngleResearch(replace(angle, stories=(), passages=passages), read)
-    return update | {"reports": {str(task.place): report}}
-
-
-def _evidence(
-    angle: Angle, question: str, findings: Findings, focus: Focus, words: int
-) -> tuple[Passage, ...]:
-    """Best first: what answers the angle's question, and the stories that make sense of it."""
-    begun = {story.articles[0].source.url for story in angle.stories}
-    # As regrouped, since the angle's own search may have added to them.
-    stories = [dossier for dossier in findings.dossiers if not begun.isdisjoint(dossier.urls)]
-    articles = held_articles(findings)
-    if stories:
-        # A stray sentence with the right words would only muddle an angle that has a story to tell.
-        own = [article for story in stories for article in story.articles]
-        articles = distinct([*own, *(article for article in articles if _is_about(article, question))])
-    answers = best_passages(question, articles, words=words // 3) if question else []
-    sources = list(dict.fromkeys(passage.source for passage in answers))[:MOST_STORIES_PER_ANGLE]
-    answers = [passage for passage in answers if passage.source in sources]
-    settings = stories or [Dossier((article,)) for article in articles if article.source in sources]
-    told = [p for story in settings for p in select_passages(story, focus, words=words // len(settings))]
-    return lengths.within([*(told[:1] if stories else ()), *answers, *told], words)
-
-
-def _is_about(article: Article, question: str) -> bool:
-    asked = set(terms(question))
-    opening = terms(f"{article.source.title} {article.text[:OPENING_CHARACTERS]}")
-    return len(asked.intersection(opening)) > len(asked) / 2
+    context.say("done", "researcher", f"“{angle.name}”: evidence in {counted(len(pages), 'page')}")
+    return update | {"reports": {str(task.place): AngleResearch(angle, read)}}
 
 
 def pool(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
+    """Shares out the evidence only now, so that every angle can draw on what any search read."""
     context, assignment, findings = runtime.context, team["assignment"], team["findings"]
     reports = [team["reports"][str(place)] for place in range(len(team["planned"]))]
     if read := [article for report in reports for article in report.articles]:
         findings = context.research.regroup(findings, read, assignment)
-    angles = _worth_a_section([report.angle for report in reports])
-    wanted, words = lengths.sections_wanted(assignment), lengths.evidence_wanted(context, assignment)
-    if len(angles) <= wanted // 2:
-        # The plan mostly missed, so the biggest stories that it left out make up the number.
-        used = {passage.source for angle in angles for passage in angle.passages}
-        spare = [d for d in findings.dossiers if used.isdisjoint(article.source for article in d.articles)]
-        extra = [
-            replace(angle, stories=(), passages=_evidence(angle, "", findings, assignment.focuses[0], words))
-            for angle in _one_per_story(spare[: wanted - len(angles)])
-        ]
-        angles = _worth_a_section(angles + extra)
+    planned = [_regrouped(report.angle, findings) for report in reports]
+    angles = _with_evidence(planned, findings, context, assignment)
+    evidence = sum(length(angle.passages) for angle in angles)
+    if evidence < lengths.SHORT * lengths.evidence_for_all(assignment):
+        # The plan missed some of the news, so the biggest stories that it left out make up the number.
+        used = {passage.source.url for angle in angles for passage in angle.passages}
+        spare = [dossier for dossier in findings.dossiers if used.isdisjoint(dossier.urls)]
+        room = max(1, lengths.sections_wanted(context, assignment) - len(angles))
+        if extra := _one_per_story(spare[:room]):
+            names = {angle.name for angle in angles}
+            fruitful = [angle for angle in planned if angle.name in names]
+            angles = _with_evidence(fruitful + extra, findings, context, assignment)
     if not angles:
         raise NoNewsError(
             f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."
         )
     kept = {angle.name for angle in angles}
-    dropped = [report.angle for report in reports if report.angle.name not in kept]
+    dropped = [angle for angle in planned if angle.name not in kept]
     for angle in dropped:
         context.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
+    passages = [passage for angle in angles for passage in angle.passages]
+    pages = counted(len({passage.source for passage in passages}), "page")
+    context.say("done", "research lead", f"{counted(length(passages), 'word')} of evidence from {pages}")
     gaps = _dropped_note(dropped, context.order.request)
     return {"findings": findings, "angles": tuple(angles), "gaps": gaps}
 
 
-def _worth_a_section(angles: Sequence[Angle]) -> list[Angle]:
+def _regrouped(angle: Angle, findings: Findings) -> Angle:
+    """The searches may have added reports to the stories that it began with."""
+    begun = {story.articles[0].source.url for story in angle.stories}
+    return replace(angle, stories=tuple(d for d in findings.dossiers if not begun.isdisjoint(d.urls)))
+
+
+def _with_evidence(
+    angles: Sequence[Angle], findings: Findings, context: RunContext, assignment: Assignment
+) -> list[Angle]:
     """Thin angles leave one at a time, so that what they claimed goes back to the others."""
-    left = [angle for angle in angles if angle.passages]
+    articles, left = held_articles(findings), list(angles)
+    bearing = [fits(angle, articles, assignment.focuses[0]) for angle in left]
     while True:
-        shared = lengths.share_out(left)
+        each = lengths.evidence_for_one(context, assignment, len(left))
+        shared = share_out(left, bearing, context.now, each=each, total=lengths.evidence_for_all(assignment))
         sizes = [length(angle.passages) for angle in shared]
         if len(left) <= 1 or min(sizes) >= LEAST_ANGLE_WORDS:
-            return shared
-        del left[min(reversed(range(len(left))), key=sizes.__getitem__)]
+            return [angle for angle in shared if angle.passages]
+        thinnest = min(reversed(range(len(left))), key=sizes.__getitem__)
+        del left[thinnest], bearing[thinnest]
 
 
 def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[Gap]:

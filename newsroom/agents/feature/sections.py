@@ -1,17 +1,24 @@
 """One section's way to print: written, checked as any story is, or else given as excerpts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import wishes
+from newsroom.agents.feature.planning import language_of_sources, today, wishes
+from newsroom.agents.feature.printing import without
 from newsroom.agents.feature.state import FeatureState, Section, WritingOutput, running
+from newsroom.errors import LimitError
+from newsroom.language.genre import is_report
+from newsroom.language.words import terms
 from newsroom.models.client import Model
 from newsroom.passages.excerpts import excerpt_story
-from newsroom.records import Assignment
+from newsroom.passages.salience import repeats
+from newsroom.records import Assignment, Passage, Sentence, Story
 from newsroom.text import shorten
-from newsroom.writing.citations import defused, numbered
+from newsroom.writing.citations import defused, numbered, read_copy
 from newsroom.writing.pipeline import (
     LIMIT_REACHED,
     Attempt,
@@ -20,10 +27,13 @@ from newsroom.writing.pipeline import (
     fall_back,
     limits_met,
     settle_draft,
+    story_cost,
     write_draft,
 )
-from newsroom.writing.proofreading import tokens_for
+from newsroom.writing.proofreading import proofread, report_faults, tokens_for, verify
 from newsroom.writing.stories import length, news_story
+
+LEAST_ADDED_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -45,19 +55,27 @@ def write(task: SectionTask, context: RunContext) -> Draft:
     def compose(attempt: Attempt) -> Written:
         passages = lengths.within(section.passages, int(length(section.passages) * attempt.share))
         words = section.words if attempt.share == 1 else min(section.words, length(passages))
-        reply = model.ask(
-            "feature_section",
-            max_tokens=tokens_for(words),
-            topic=task.assignment.topic or "the reader's own sources",
-            brief=defused(section.brief),
-            words=words,
-            passages=numbered(passages),
-            style=context.voice(task.assignment.style),
-            notes=_notes(task),
-        )
+        reply = model.ask("feature_section", **_fields(task, context, passages, words), notes=_notes(task))
         return Written(reply, passages, words)
 
     return write_draft(context, model, compose, section.draft.story)
+
+
+def _fields(
+    task: SectionTask, context: RunContext, passages: Sequence[Passage], words: int
+) -> dict[str, Any]:
+    comment = {article.source for article in task.section.cuttings.articles if not is_report(article)}
+    views = ", ".join(str(n) for n, passage in enumerate(passages, 1) if passage.source in comment)
+    return {
+        "max_tokens": tokens_for(words),
+        "topic": task.assignment.topic or "the reader's own sources",
+        "today": today(context),
+        "language": language_of_sources([task.section]),
+        "brief": defused(task.section.brief),
+        "words": words,
+        "passages": numbered(passages) + (f"\n\nFrom comment or analysis: {views}." if views else ""),
+        "style": context.voice(task.assignment.style),
+    }
 
 
 def _writer(context: RunContext) -> Model:
@@ -77,7 +95,58 @@ def _notes(task: SectionTask) -> str:
 
 def check(task: SectionTask, context: RunContext) -> WritingOutput:
     draft = settle_draft(context, _writer(context), task.draft, partial(news_story, task.section.cuttings))
-    return filed(task.section, draft)
+    # A reviewer or a reader who sent it back may have wanted it shorter.
+    return filed(task.section, draft if task.section.note else _lengthened(task, context, draft))
+
+
+def _lengthened(task: SectionTask, context: RunContext, draft: Draft) -> Draft:
+    """A short section with evidence to spare goes on, once. Only the new sentences are checked."""
+    section, model, story, copy = task.section, _writer(context), draft.story, draft.copy
+    if story is None or copy is None or (written := length(story.sentences)) >= lengths.SHORT * section.words:
+        return draft
+    spare = _spare(section, story, lengths.words_that_fit(context) - written)
+    unused = length(passage for passage in spare if passage not in story.cited)
+    words = min(section.words - written, int(lengths.MOST_WORDS_PER_EVIDENCE * unused))
+    # The other sections' first drafts and checks come before this.
+    if words < LEAST_ADDED_WORDS or context.budget.tokens_left < story_cost(task.assignment.words):
+        return draft
+    context.say(
+        "work", "writer", f"Adding to “{section.brief}”, which has {written} of {section.words} words"
+    )
+    try:
+        reply = model.ask(
+            "feature_more",
+            **_fields(task, context, spare, words),
+            written=defused(" ".join(sentence.text for sentence in story.sentences)),
+            notes=_notes(replace(task, opens=False)),
+        )
+        more = proofread(*read_copy(reply, spare, titled=False), spare, words=words, news=False)
+        report_faults(context, None, more)
+        new = _without_repeats(more.sentences, story)
+        # The heading has been judged, and what fails now is cut rather than mended.
+        joined = replace(copy, headline="", sentences=(*copy.sentences, *new), sent_back=True)
+        longer = replace(verify(context, model, joined), headline=copy.headline)
+    except LimitError:
+        return draft
+    if longer.failure:
+        return draft
+    return replace(draft, copy=longer, story=news_story(section.cuttings, longer))
+
+
+def _spare(section: Section, story: Story, words: int) -> tuple[Passage, ...]:
+    """The passages that it does not cite, each source's after its first, which says what day is meant."""
+    unused = [passage for passage in section.passages if passage not in story.cited]
+    firsts = [next(first for first in section.passages if first.source == one.source) for one in unused]
+    return lengths.within((p for p in section.passages if p in unused or p in firsts), words)
+
+
+def _without_repeats(more: Sequence[Sentence], story: Story) -> tuple[Sentence, ...]:
+    said = [set(terms(sentence.text)) for sentence in story.sentences]
+
+    def is_a_repeat(sentence: Sentence) -> bool:
+        return any(repeats(set(terms(sentence.text)), earlier) for earlier in said)
+
+    return without(replace(story, sentences=(story.sentences[-1], *more)), is_a_repeat).sentences[1:]
 
 
 def filed(section: Section, draft: Draft) -> WritingOutput:

@@ -19,6 +19,8 @@ class Angle:
     stories: tuple[Dossier, ...] = ()
     """Those of the first search that the angle starts from."""
     passages: tuple[Passage, ...] = ()
+    keywords: str = ""
+    """More words that passages on it would use. They are matched, and not searched for."""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def test_a_series_is_charted_in_its_own_section(feature):
     edition = feature().json
     (home,) = [story for story in edition["stories"] if story.get("chart")]
     assert values(home["chart"]) == COUNTS
-    assert "puffins" in texts(home)[0]
+    assert "puffins" in texts(home)[0].lower()
 
 
 def test_the_chart_is_drawn_beside_markdown(cli, model, home):

@@ -153,7 +153,7 @@ def test_a_failed_follow_up_search_is_told_apart_from_silence(cli, model, ferry)
 
 def test_thin_evidence_gives_a_short_piece(cli, model, ferry):
     result = cli("feature", "Skerry ferry", "--format", "json")
-    asked = int(re.search(r"at most (\d+) words", model.asked("feature_section")[0].prompt)[1])
+    asked = int(re.search(r"about (\d+) words", model.asked("feature_section")[0].prompt)[1])
     assert asked < len(FERRY.split())
     assert result.code == 0
     assert "The sources hold too little for 1,600 words, so the piece is shorter." in result.json["gaps"]
