@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from newsroom.checking.quotes import holds_quote, quoted_spans
+from newsroom.checking.shortlist import shortlist
 from newsroom.language.figures import MAX_ROUNDING, Figure, figures
 from newsroom.language.headlines import clean_headline
 from newsroom.language.injection import addresses_a_model
@@ -24,19 +25,23 @@ ROUNDED_DIGITS = 3
 LONGEST_PASSAGE = 1_200
 # Looking at no more than this many passages for any one word keeps the work linear.
 MOST_POSTINGS = 200
+# Reading a passage's names and figures costs ten times as much as reading its words.
+INDEXED_WHOLE = 3_000
 
 
 class SourceIndex:
-    def __init__(self, articles: Sequence[Article]) -> None:
+    def __init__(
+        self, articles: Sequence[Article], claims: Sequence[tuple[str, Collection[str]]] = ()
+    ) -> None:
+        """Given the `claims` that `evidence` will be asked about, it indexes only part of large sources."""
         self._passages: list[Passage] = []
         self._keys: list[frozenset[str]] = []
         self._places: dict[str, list[int]] = defaultdict(list)
-        for article in articles:
-            for text, keys in _indexed(
-                f"{article.source.title}\n{clean_headline(article.source)}\n{article.text}"
-            ):
-                self._places[article.source.url].append(len(self._passages))
-                self._passages.append(Passage(article.source, text))
+        passages = [Passage(article.source, text) for article in articles for text in _pieces(article)]
+        for passage in shortlist(passages, claims) if claims and len(passages) > INDEXED_WHOLE else passages:
+            if keys := _source_keys(passage.text):
+                self._places[passage.source.url].append(len(self._passages))
+                self._passages.append(passage)
                 self._keys.append(keys)
         self._index = TextIndex(self._keys)
 
@@ -77,14 +82,16 @@ class SourceIndex:
         return lacking & shared if is_related else frozenset(key for key in lacking & shared if key[0] == "^")
 
 
-@lru_cache(maxsize=32)
-def _indexed(text: str) -> list[tuple[str, frozenset[str]]]:
-    pieces = (
-        sentence[start : start + LONGEST_PASSAGE]
-        for sentence in dict.fromkeys(split_sentences(text))
-        for start in range(0, len(sentence), LONGEST_PASSAGE)
-    )
-    return [(piece, _keys(piece, source=True)) for piece in pieces if not addresses_a_model(piece)]
+def _pieces(article: Article) -> Iterator[str]:
+    text = f"{article.source.title}\n{clean_headline(article.source)}\n{article.text}"
+    for sentence in dict.fromkeys(split_sentences(text)):
+        for start in range(0, len(sentence), LONGEST_PASSAGE):
+            yield sentence[start : start + LONGEST_PASSAGE]
+
+
+@lru_cache(maxsize=INDEXED_WHOLE)
+def _source_keys(passage: str) -> frozenset[str]:
+    return frozenset() if addresses_a_model(passage) else _keys(passage, source=True)
 
 
 def _keys(text: str, *, source: bool = False) -> frozenset[str]:
