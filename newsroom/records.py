@@ -10,7 +10,8 @@ from typing import Literal, TypeAlias
 
 from newsroom.gaps import Gap
 
-Verdict: TypeAlias = Literal["supported", "unsupported", "no_mismatch"]
+# Only a draft has sentences that are not claims.
+Verdict: TypeAlias = Literal["supported", "unsupported", "no_mismatch", "not_a_claim"]
 ArticleKind: TypeAlias = Literal["news", "comment", "preview", "release"]
 Layer: TypeAlias = Literal["rules", "model", "local"]
 # With few stories, each may grow by this much. The rest of the length goes unused: no padding.
@@ -364,17 +365,40 @@ class Checked:
     trusted: bool = True
     """False when reworded sentences were due a judge, and there was none or it failed its controls."""
     gaps: tuple[str, ...] = ()
-    left_out: tuple[LeftOut, ...] = ()
-    whole: bool = True
-    """False for a draft that ends inside a code fence, which may be cut off or hide its own end."""
 
     @property
     def passed(self) -> bool:
-        return (
-            self.trusted
-            and self.whole
-            and all(sentence.verdict != "unsupported" for sentence in self.sentences)
-        )
+        return self.trusted and all(sentence.verdict != "unsupported" for sentence in self.sentences)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DraftSentence(Sentence):
+    line: int = 1
+    column: int = 1
+    start: int = 0
+    end: int = 0
+    """With `start`, its place in the `draft` of its result."""
+    closest: Passage | None = None
+    """The one of its citations to show its writer."""
+    contradicted: bool = False
+    """That passage plainly says otherwise."""
+    doubted: bool = False
+    """The rules had a doubt, which `reason` gives, and nothing judged it."""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedDraft(Checked):
+    sentences: tuple[DraftSentence, ...]
+    left_out: tuple[LeftOut, ...] = ()
+    whole: bool = True
+    """False for a draft that ends inside a code fence, which may be cut off or hide its own end."""
+    draft: str = ""
+    name: str = ""
+    """Its file's, as the user gave it."""
+
+    @property
+    def passed(self) -> bool:
+        return self.whole and Checked(self.sentences, trusted=self.trusted).passed
 
 
 @dataclass(frozen=True)

@@ -49,14 +49,17 @@ def wire(topic: str = "", **options: Unpack[WireOptions]) -> Edition:
 
 
 def check(
-    draft: str, *, texts: str | Sequence[str] | None = None, **options: Unpack[CheckOptions]
+    draft: str, *, texts: str | Sequence[str] | None = None, name: str = "", **options: Unpack[CheckOptions]
 ) -> Checked:
-    """A verdict for each sentence, against `texts` and `sources` or else the draft's own links."""
+    """A verdict for each sentence, against `texts` and `sources` or else the draft's own links.
+
+    `name` is the draft's file name, for the report. One that ends in `.txt` makes it plain text.
+    """
     draft, texts = argument("draft", draft), () if texts is None else argument("texts", texts)
     with _running(
         read_keywords("check", options, CheckOptions) | {"workflow": "check", "search": "none"}
     ) as run:
-        return Checked.of(inspection.check(run, draft, texts))
+        return Checked.of(inspection.check(run, draft, texts, name=argument("name", name)))
 
 
 def resume(

@@ -9,7 +9,7 @@ from newsroom.errors import SourceError, UsageError
 from newsroom.gaps import Gap
 from newsroom.language.headlines import clean_headline
 from newsroom.passages.excerpts import story_of
-from newsroom.records import Article, Checked, Edition, Lead, Skipped, Source
+from newsroom.records import Article, CheckedDraft, Edition, Lead, Skipped, Source
 from newsroom.research.assignment import assign
 from newsroom.research.request import read_request
 from newsroom.text import printable
@@ -52,7 +52,7 @@ def read(run: Run) -> Iterator[Article | Skipped]:
         yield from run.context.gatherer.preview(run.order.sources)
 
 
-def check(run: Run, draft: str, texts: Sequence[str] = (), *, plain: bool = False) -> Checked:
+def check(run: Run, draft: str, texts: Sequence[str] = (), *, name: str = "") -> CheckedDraft:
     """Against the order's sources and the texts or, with neither, the draft's own links."""
     with run.supervised():
         if not draft.strip():
@@ -67,7 +67,7 @@ def check(run: Run, draft: str, texts: Sequence[str] = (), *, plain: bool = Fals
             articles += found
         if files := missing_files(draft, articles):
             gaps += (f"The draft cites local files that were not read: {_some(files)}. {_NAME_THE_FILES}",)
-        checked = check_draft(draft, articles, run.context.checker, plain=plain)
+        checked = check_draft(draft, articles, run.context.checker, name=name)
         run.emit.sign_off()
     return replace(checked, gaps=gaps + checked.gaps)
 

@@ -40,7 +40,7 @@ class _Result(ABC):
         return self.markdown()
 
 
-def _in_a_notebook(result: records.Edition | records.Checked) -> str:
+def _in_a_notebook(result: records.Edition | records.CheckedDraft) -> str:
     # Without these classes, MathJax sets all that lies between two prices as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{html_fragment(result)}</div>'
 
@@ -65,12 +65,20 @@ class Edition(records.Edition, _Result):
 
 
 @dataclass(frozen=True, repr=False)
-class Checked(records.Checked, _Result):
+class Checked(records.CheckedDraft, _Result):
     """A draft's sentences, each with its verdict, reason and evidence."""
 
     @property
-    def unsupported(self) -> tuple[records.Sentence, ...]:
+    def unsupported(self) -> tuple[records.DraftSentence, ...]:
         return tuple(sentence for sentence in self.sentences if sentence.verdict == "unsupported")
+
+    def markdown(self, *, all: bool = False) -> str:
+        """What needs its writer or, with `all`, every sentence."""
+        return render_check(self, "md", everything=all)
+
+    def text(self, *, all: bool = False) -> str:
+        """The same as `name:line:` lines."""
+        return render_check(self, "text", everything=all)
 
     def save(self, path: Place) -> None:
         """Write it atomically, in the format that the file's suffix names, or else as Markdown."""

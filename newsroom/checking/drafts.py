@@ -3,18 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from urllib.parse import unquote
 
 from newsroom.checking.checker import Checker
 from newsroom.checking.claims import Claim, ParsedDraft, read_draft
-from newsroom.checking.rules import overlap
+from newsroom.checking.contradictions import closest, contradiction
+from newsroom.checking.opinions import RemarkKind, remark_in, statement_in
+from newsroom.checking.own_editions import as_markdown, has_stories, is_an_edition, with_plain_credit
+from newsroom.checking.positions import Position, locate, tidied
+from newsroom.checking.rules import check_rules, overlap
 from newsroom.checking.source_index import SourceIndex
 from newsroom.errors import UsageError
 from newsroom.gather.outlets import page_key
-from newsroom.language.words import stem_list, terms
+from newsroom.language.lexicon import FINITE_VERBS
+from newsroom.language.words import stem_list, terms, words
 from newsroom.publish.labels import is_own_line
-from newsroom.records import Article, Checked, LeftOut, Sentence
+from newsroom.records import Article, Checked, CheckedDraft, DraftSentence, LeftOut, Sentence
 from newsroom.text import one_line, printable, redact
 
 MAX_DRAFT_CHARACTERS = 500_000
@@ -24,35 +29,87 @@ LABEL_WORDS = 4
 _SECTION_NAMES = stem_list("drafts_section_names")
 LEAST_OVERLAP = 0.25
 _FILE = "file://"
+_PLAIN_SUFFIXES = (".txt", ".text")
+_REMARKS: dict[RemarkKind, str] = {"opinion": "An opinion.", "question": "A question.", "aside": "An aside."}
 
 
-def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, plain: bool = False) -> Checked:
-    """`plain` is for a text file, in which nothing is code or markup."""
+def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, name: str = "") -> CheckedDraft:
+    """`name` is its file's. In a text file, nothing is code or markup."""
     if sum(len(article.text) for article in articles) > MAX_SOURCE_CHARACTERS:
         raise UsageError(
             f"The sources are over {MAX_SOURCE_CHARACTERS:,} characters long.", hint="Check against fewer."
         )
-    read = _read(draft, plain=plain)
-    labels = [claim for claim in read.claims if claim.heading and _is_a_label(claim, read, articles)]
-    claims = [claim for claim in read.claims if claim not in labels]
-    if not claims:
+    plain = name.lower().endswith(_PLAIN_SUFFIXES)
+    read, draft = _read(draft, plain=plain), tidied(draft)
+    labels = {claim for claim in read.claims if claim.heading and _is_a_label(claim, read, articles)}
+    places = zip(read.claims, locate(draft, read.claims, plain=plain), strict=True)
+    placed = [(claim, position) for claim, position in places if claim not in labels]
+    if not placed:
         raise UsageError("The draft has no sentences to check.")
-    index = SourceIndex(articles)
-    sources = _sources_of((link for claim in claims for link in claim.links), articles)
-    sentences = []
-    for claim in claims:
-        linked = [sources[link] for link in claim.links if link in sources]
-        evidence = index.evidence(claim.text, linked)
-        sentences.append(Sentence(claim.text, evidence, opens_paragraph=claim.opens_paragraph))
-    checked = checker.check(sentences, cited=False)
+    lines = draft.split("\n")
+    # A block quotation gives someone else's words, whatever they are.
+    quoted = [lines[position.line - 1].lstrip().startswith(">") for _, position in placed]
+    checked = _judged([claim for claim, _ in placed], quoted, articles, checker, ours=is_an_edition(draft))
     left_out = [*read.left_out, *(LeftOut(label.line, "a label", label.text) for label in labels)]
     unclosed = f"The code fence on line {read.open_fence} is never closed. Close it, or remove it."
-    return replace(
-        checked,
-        sentences=tuple(map(_explained, checked.sentences)),
+    return CheckedDraft(
+        tuple(_reported(one, *where) for one, where in zip(checked.sentences, placed, strict=True)),
+        checked.layers,
+        checked.trusted,
         gaps=(unclosed, *checked.gaps) if read.open_fence else checked.gaps,
-        left_out=tuple(sorted(left_out, key=lambda part: part.line)),
+        left_out=tuple(sorted(left_out, key=lambda part: (part.line, part.text))),
         whole=not read.open_fence,
+        draft=draft,
+        name=name,
+    )
+
+
+def _judged(
+    claims: Sequence[Claim],
+    quoted: Sequence[bool],
+    articles: Sequence[Article],
+    checker: Checker,
+    *,
+    ours: bool,
+) -> Checked:
+    """A verdict for each, in order. Remarks are settled here, and never cost a call to the judge."""
+    sources = _sources_of((link for claim in claims for link in claim.links), articles)
+    asked = [(claim.text, [sources[link] for link in claim.links if link in sources]) for claim in claims]
+    index = SourceIndex(articles, asked)
+    sentences = [
+        _prepared(Sentence(with_plain_credit(text) if ours else text, index.evidence(text, urls)), is_quoted)
+        for (text, urls), is_quoted in zip(asked, quoted, strict=True)
+    ]
+    checked = checker.check([one for one in sentences if one.verdict != "not_a_claim"], cited=False)
+    verdicts = iter(checked.sentences)
+    settled = (one if one.verdict == "not_a_claim" else next(verdicts) for one in sentences)
+    return replace(checked, sentences=tuple(settled))
+
+
+def _prepared(sentence: Sentence, quoted: bool) -> Sentence:
+    """As a remark that needs no more checking, or else as the statement to check."""
+    stated, remark = replace(sentence, text=statement_in(sentence.text)), remark_in(sentence.text)
+    if quoted or (stated == sentence and not remark) or check_rules(sentence).verdict == "supported":
+        return sentence
+    if remark is None or not remark.rests_on(sentence.citations):
+        return stated
+    if not remark.figures:
+        return Sentence(sentence.text, verdict="not_a_claim", reason=_REMARKS[remark.kind])
+    reason = f"{_REMARKS[remark.kind]} Its figures are in the sources."
+    return replace(sentence, verdict="not_a_claim", reason=reason)
+
+
+def _reported(sentence: Sentence, claim: Claim, position: Position) -> DraftSentence:
+    told = _explained(sentence)
+    failed = told.verdict == "unsupported"
+    against = contradiction(told.text, told.citations) if failed else None
+    written = replace(told, text=claim.text, opens_paragraph=claim.opens_paragraph)
+    return DraftSentence(
+        **{field.name: getattr(written, field.name) for field in fields(Sentence)},
+        **position._asdict(),
+        closest=against or closest(told.text, told.citations),
+        contradicted=against is not None,
+        doubted=told.verdict == "no_mismatch" and bool(sentence.reason),
     )
 
 
@@ -93,10 +150,12 @@ def _read(draft: str, *, plain: bool = False) -> ParsedDraft:
         raise UsageError(
             f"The draft is over {MAX_DRAFT_CHARACTERS:,} characters long.", hint="Check it in parts."
         )
-    read = read_draft(draft, plain=plain)
+    text = tidied(draft)
+    text, ads = as_markdown(text) if is_an_edition(text) else (text, [])
+    read = read_draft(text, plain=plain)
     if any(len(claim.text) > MAX_SENTENCE_CHARACTERS for claim in read.claims):
         raise UsageError(f"The draft has a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters.")
-    return read
+    return replace(read, left_out=(*read.left_out, *ads))
 
 
 def _is_a_label(heading: Claim, draft: ParsedDraft, articles: Sequence[Article]) -> bool:
@@ -106,19 +165,25 @@ def _is_a_label(heading: Claim, draft: ParsedDraft, articles: Sequence[Article])
         part.line == heading.line + 2 and is_own_line(part.text) and ":" in part.text
         for part in draft.left_out
     ):
-        return not any(map(str.isdigit, text)) and len(text.split()) <= LABEL_WORDS
+        is_short = not any(map(str.isdigit, text)) and len(text.split()) <= LABEL_WORDS
+        return is_short or has_stories(draft.left_out)
     if len(text.split()) > LABEL_WORDS or any(map(str.isdigit, text)):
         return False
+    if re.match(r"(?i)what\b|(?:how|why) (?:it|this|we)\b", text):
+        return True
+    if not FINITE_VERBS.isdisjoint(words(text)):
+        return False
     is_a_name = text.istitle() and any(f" {text}" in article.text for article in articles)
-    return is_a_name or len(set(terms(text)) - _SECTION_NAMES) < 2 or bool(re.match(r"(?i)what\b", text))
+    return is_a_name or len(set(terms(text)) - _SECTION_NAMES) < 2
 
 
 def _explained(sentence: Sentence) -> Sentence:
     """A writer cites passages on purpose, but these were only the nearest, and may be far off."""
+    if sentence.verdict in ("supported", "not_a_claim"):
+        return sentence
     if not sentence.citations:
         return replace(sentence, reason="Nothing in the sources bears on it.")
-    if sentence.verdict != "no_mismatch":
-        return sentence
     if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
-    return replace(sentence, reason="The rules found no fault, but its meaning was not checked.")
+    unread = "The rules found no fault, but its meaning was not checked."
+    return replace(sentence, reason=sentence.reason or unread)

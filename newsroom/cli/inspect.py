@@ -68,15 +68,18 @@ def read(
 @with_options()
 def check(
     draft: Annotated[str, Argument(metavar="DRAFT", help="A text or Markdown file, or - for stdin.")],
+    everything: Annotated[bool, Option("--all", help="List the sentences that passed too.")] = False,
     **options: Any,
 ) -> None:
-    """Give a verdict and the evidence for each sentence of a draft.
+    """Show the sentences of a draft that its sources do not support, with their lines.
 
     With no --source, the draft's own links are read. Exits 4 if a sentence is unsupported,
     or is reworded and there is no judge to read it.
 
     \b
     newsroom check draft.md --source report.html
+    newsroom check draft.md --format text      # file:line: for editors and CI
+    newsroom check draft.md -o checked.html    # the draft, marked up
     """
     from newsroom.api import inspection
     from newsroom.api.run import Run
@@ -87,9 +90,9 @@ def check(
     text = _read_draft(draft)
     with progress(quiet=options["quiet"], no_color=options["no_color"]) as on_event:
         checked = inspection.check(
-            Run(order, on_event=on_event), text, plain=draft.lower().endswith((".txt", ".text"))
+            Run(order, on_event=on_event), text, name="<stdin>" if draft == "-" else draft
         )
-    printer.text(render_check(checked, printer.format))
+    printer.text(render_check(checked, printer.format, everything=everything))
     if not (checked.trusted and checked.whole):
         tell(f"Not passed. {checked.gaps[-1]}")
     raise Exit(0 if checked.passed else SHORTFALL)

@@ -15,10 +15,13 @@ from newsroom.publish.document import (
     ChartBlock,
     Cite,
     Document,
+    DraftLines,
     Group,
     Heading,
+    Jump,
     Line,
     Link,
+    Marked,
     Paragraph,
     Reference,
     References,
@@ -56,7 +59,7 @@ def _style(name: str) -> str:
 
 def scoped_css() -> str:
     """Styles for a fragment. They touch only `.newsroom`, and take the text colour of the page around it."""
-    return _style("paper") + _style("browser")
+    return _style("paper") + _style("browser") + _style("draft")
 
 
 def _link(text: str, target: str, **attributes: str | None) -> _Html:
@@ -70,6 +73,7 @@ class _Writer:
         self.labels = document.labels
         self.direction = "rtl" if self.labels.right_to_left else "ltr"
         self.passages = passages
+        self.id_prefix = id_prefix
         self.ids = (f"{id_prefix}-{number}" for number in count(1))
 
     def direction_of(self, text: str) -> str | None:
@@ -112,6 +116,13 @@ class _Writer:
                 return _link(text, target, dir="ltr" if text == target else None)
             case Cite():
                 return self.cite(span)
+            case Jump(text, anchor):
+                return _tag("a", text, href=f"#{self.id_prefix}-at-{anchor}")
+            case Marked(text, verdict, sign, anchor):
+                name = verdict.replace("_", " ")
+                shown = _tag("span", sign, class_="sign", role="img", aria_label=name, title=name)
+                own_id = None if anchor is None else f"{self.id_prefix}-at-{anchor}"
+                return _tag("mark", shown, text, class_=f"is-{verdict}", id=own_id)
 
     def line(self, element: str, spans: Line, role: str | None = None) -> _Html:
         children: list[str] = []
@@ -149,6 +160,9 @@ class _Writer:
                 return self.line(f"h{level}", (text,), role)
             case Paragraph(spans, role):
                 return self.line("p", spans, role)
+            case DraftLines(number, spans, role):
+                gutter = _tag("span", str(number), class_="number")
+                return _tag("div", gutter, self.line("p", spans), class_=f"lines {role}")
             case Bullets(items):
                 return _tag("ul", *(self.line("li", item) for item in items))
             case References(entries, numbered):
@@ -172,6 +186,8 @@ def to_fragment(document: Document, *, passages: bool = True, id_prefix: str = "
 
 
 def to_html(document: Document) -> str:
+    is_a_draft = any(isinstance(block, Group) and block.role == "draft" for block in document.blocks)
+    sheets = ["paper", "page", "browser", *(["draft"] if is_a_draft else [])]
     head = _tag(
         "head",
         _tag("meta", charset="utf-8"),
@@ -180,7 +196,7 @@ def to_html(document: Document) -> str:
         _tag("meta", http_equiv="Content-Security-Policy", content=_CONTENT_POLICY),
         _tag("title", document.title),
         # Apart, because a mail client may drop a whole sheet for one rule that it does not know.
-        *(_tag("style", _Html(_style(name))) for name in ("paper", "page", "browser")),
+        *(_tag("style", _Html(_style(name))) for name in sheets),
     )
     body = _tag("body", _tag("main", to_fragment(document)))
     direction = "rtl" if document.labels.right_to_left else "ltr"

@@ -8,12 +8,13 @@ from dataclasses import asdict
 from typing import Any, TypeAlias, get_args
 
 from newsroom.publish import notes
+from newsroom.publish.check_report import cited_sources
 from newsroom.publish.citing import source_numbers
-from newsroom.publish.reports import cited_sources
 from newsroom.records import (
     Article,
     Chart,
-    Checked,
+    CheckedDraft,
+    DraftSentence,
     Earlier,
     Edition,
     Passage,
@@ -128,8 +129,18 @@ def edition_data(edition: Edition) -> Json:
     }
 
 
-def check_data(checked: Checked) -> Json:
-    sources = cited_sources(checked)
+def _draft_sentence(sentence: DraftSentence, numbers: Mapping[str, int]) -> Json:
+    return {
+        **_sentence(sentence, numbers),
+        "line": sentence.line,
+        "column": sentence.column,
+        "closest": _citation(sentence.closest, numbers) if sentence.closest else None,
+        "contradicted": sentence.contradicted,
+    }
+
+
+def check_data(checked: CheckedDraft) -> Json:
+    sources = cited_sources(checked.sentences)
     numbers = source_numbers(sources)
     tally = Counter(sentence.verdict for sentence in checked.sentences)
     return {
@@ -137,7 +148,7 @@ def check_data(checked: Checked) -> Json:
         "layers": list(checked.layers),
         "trusted": checked.trusted,
         "summary": {verdict: tally[verdict] for verdict in get_args(Verdict)},
-        "sentences": [_sentence(sentence, numbers) for sentence in checked.sentences],
+        "sentences": [_draft_sentence(sentence, numbers) for sentence in checked.sentences],
         "sources": _numbered(sources),
         "gaps": list(checked.gaps),
         "left_out": [asdict(part) for part in checked.left_out],

@@ -12,10 +12,13 @@ from newsroom.publish.document import (
     ChartBlock,
     Cite,
     Document,
+    DraftLines,
     Group,
     Heading,
+    Jump,
     Line,
     Link,
+    Marked,
     Paragraph,
     Reference,
     References,
@@ -85,6 +88,8 @@ def _span(span: Span) -> str:
     match span:
         case str():
             return _escape(span)
+        case Marked(text) | Jump(text):
+            return _escape(text)
         case Strong(text):
             return f"**{_escape(text)}**"
         case Link(text, target) if text == target:
@@ -140,7 +145,7 @@ def _blocks(block: Block, chart_files: Mapping[int, str]) -> Iterator[str]:
             yield f"**{_line(spans)}**"
         case Paragraph(spans, "evidence"):
             yield f"> {_line(spans)}"
-        case Paragraph(spans):
+        case Paragraph(spans) | DraftLines(_, spans):
             yield _line(spans)
         case Bullets(items):
             yield "\n".join(f"- {_line(item)}" for item in items)

@@ -10,6 +10,7 @@ from newsroom.publish.document import (
     ChartBlock,
     Cite,
     Document,
+    DraftLines,
     Group,
     Heading,
     Line,
@@ -69,7 +70,7 @@ def _block(block: Block) -> str:
             return f"{INDENT}{plain(spans)}\n"
         case Paragraph(spans, "notice"):
             return f"\n** {plain(spans)} **\n"
-        case Paragraph(spans):
+        case Paragraph(spans) | DraftLines(_, spans):
             return f"\n{plain(spans)}\n"
         case Bullets(items):
             return "\n" + "".join(f"- {plain(item)}\n" for item in items)

@@ -54,7 +54,25 @@ class Cite:
         return f"[{self.reference.number}]"
 
 
-Span: TypeAlias = str | Strong | Link | Cite
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """A sentence of a draft, with its verdict."""
+
+    text: str
+    verdict: Verdict
+    sign: str
+    anchor: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """A link to the marked sentence with this anchor."""
+
+    text: str
+    anchor: int
+
+
+Span: TypeAlias = str | Strong | Link | Cite | Marked | Jump
 Line: TypeAlias = tuple[Span, ...]
 
 
@@ -77,7 +95,15 @@ class Heading:
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     spans: Line
-    role: Literal["copy", "dateline", "notice", "evidence"] = "copy"
+    role: Literal["copy", "dateline", "notice", "evidence", "key"] = "copy"
+
+
+@dataclass(frozen=True, slots=True)
+class DraftLines:
+    number: int
+    """Of the first."""
+    spans: Line
+    role: Literal["copy", "heading", "verbatim"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,11 +138,11 @@ class ChartBlock:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    role: Literal["masthead", "glance", "lead", "story", "notes"] | Verdict
+    role: Literal["masthead", "glance", "lead", "story", "notes", "draft"] | Verdict
     blocks: tuple["Block", ...]
 
 
-Block: TypeAlias = Heading | Paragraph | Bullets | References | Advert | ChartBlock | Group
+Block: TypeAlias = Heading | Paragraph | DraftLines | Bullets | References | Advert | ChartBlock | Group
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,14 @@ from newsroom.publish import as_json, notes
 from newsroom.publish.as_html import scoped_css, to_fragment, to_html
 from newsroom.publish.as_markdown import to_markdown
 from newsroom.publish.as_text import to_text
+from newsroom.publish.check_lines import to_lines
+from newsroom.publish.check_page import lay_out_draft
+from newsroom.publish.check_report import lay_out_check
 from newsroom.publish.document import Document
 from newsroom.publish.labels import Labels
 from newsroom.publish.layout import lay_out
-from newsroom.publish.reports import lay_out_article, lay_out_check
-from newsroom.records import Article, Checked, Edition
+from newsroom.publish.reports import lay_out_article
+from newsroom.records import Article, CheckedDraft, Edition
 from newsroom.settings import likely
 from newsroom.text import one_line
 
@@ -59,9 +62,16 @@ def render(edition: Edition, format: str, *, chart_files: Mapping[int, str] | No
     )
 
 
-def render_check(checked: Checked, format: str) -> str:
+def render_check(checked: CheckedDraft, format: str, *, everything: bool = False) -> str:
+    """`everything` lists what passed too. HTML and JSON always hold it."""
     write = find_format(format).write
-    return write(lay_out_check(checked)) if write else as_json.to_json(as_json.check_data(checked))
+    if write is None:
+        return as_json.to_json(as_json.check_data(checked))
+    if write is to_text:
+        return to_lines(checked, everything=everything)
+    return write(
+        lay_out_draft(checked) if write is to_html else lay_out_check(checked, everything=everything)
+    )
 
 
 def render_article(article: Article, format: str) -> str:
@@ -73,9 +83,9 @@ def render_article(article: Article, format: str) -> str:
     )
 
 
-def html_fragment(result: Edition | Checked, *, styled: bool = True) -> str:
+def html_fragment(result: Edition | CheckedDraft, *, styled: bool = True) -> str:
     """For a notebook or another page. One that loads `as_html.scoped_css()` itself needs no `styled`."""
-    document = lay_out(result) if isinstance(result, Edition) else lay_out_check(result)
+    document = lay_out(result) if isinstance(result, Edition) else lay_out_draft(result)
     # One page may hold several editions, or the same one twice.
     fragment = to_fragment(document, id_prefix=f"passage-{os.urandom(4).hex()}")
     return f"<style>{scoped_css()}</style>\n{fragment}\n" if styled else f"{fragment}\n"

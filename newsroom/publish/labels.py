@@ -60,13 +60,30 @@ def is_method_note(text: str) -> bool:
     return _wording(("by_builtin", "by_model")).match(text) is not None
 
 
+def with_iso_dates(text: str) -> str:
+    """The text with each date that is written as an edition writes it, in any language, as 2031-03-09."""
+    for locale in _locales():
+        months = locale["style"]["months"]
+        parts = {
+            "day": r"(?P<day>\d\d?)",
+            "month": f"(?P<month>{'|'.join(months)})",
+            "year": r"(?P<year>\d{4})",
+        }
+        if found := re.search(_as_pattern(locale["style"]["date"], parts), text):
+            month = months.index(found["month"]) + 1
+            return text.replace(found[0], f"{found['year']}-{month:02}-{found['day']:0>2}")
+    return text
+
+
+@cache
+def _locales() -> list[dict[str, Any]]:
+    return [_load(code) for file in _LOCALES.iterdir() if has_labels(code := file.name.removesuffix(".toml"))]
+
+
 @cache
 def _wording(keys: tuple[str, ...]) -> re.Pattern[str]:
-    locales = [
-        _load(code) for file in _LOCALES.iterdir() if has_labels(code := file.name.removesuffix(".toml"))
-    ]
     patterns = []
-    for locale in locales:
+    for locale in _locales():
         style = locale["style"]
         parts = {"day": r"\d\d?", "month": f"(?:{'|'.join(style['months'])})", "year": r"\d{4}"}
         day = f"(?:{_as_pattern(style['date'], parts)}|{_as_pattern(style['date_in_same_year'], parts)})"
@@ -79,9 +96,11 @@ def _wording(keys: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def _as_pattern(template: str, values: Mapping[str, str]) -> str:
+    """Any space matches any other, as a draft's no-break spaces are read as plain ones."""
     pieces = _PLACEHOLDER.split(template)
     return "".join(
-        values.get(piece, ".+") if place % 2 else re.escape(piece) for place, piece in enumerate(pieces)
+        values.get(piece, ".+") if place % 2 else r"\s".join(map(re.escape, re.split(r"\s", piece)))
+        for place, piece in enumerate(pieces)
     )
 
 

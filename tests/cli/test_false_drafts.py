@@ -109,7 +109,7 @@ def test_what_is_left_out_is_reported_with_its_line(check, cli):
     )
     left_out = [(part["line"], part["why"]) for part in result.json["left_out"]]
     assert (result.code, left_out) == (0, [(1, "a label"), (5, "code"), (9, "a comment"), (13, "an image")])
-    assert "Line 9, a comment" in cli("check", "draft.md", "--source", "source.txt").out
+    assert "Line 9: a comment" in cli("check", "draft.md", "--source", "source.txt").out
 
 
 def test_a_short_heading_can_be_a_claim(check):

@@ -14,8 +14,9 @@ from newsroom.publish.formats import process_notes, render, render_article, rend
 from newsroom.records import (
     Ad,
     Article,
-    Checked,
+    CheckedDraft,
     CheckReport,
+    DraftSentence,
     Passage,
     Published,
     Sentence,
@@ -180,33 +181,34 @@ def test_json_keeps_its_contract():
     assert data["period"] == {"start": "2031-03-03", "end": "2031-03-10"}
 
 
-CHECKED = Checked(
+CHECKED = CheckedDraft(
     (
-        Sentence("About 3,000 dockers left.", (WALKOUT,), "unsupported", "3,000 is not in the passage"),
-        Sentence("Ships queued.", (SHIPS,)),
-        Sentence("Nobody knows.", (), "unsupported", "no source bears on it"),
-    )
+        DraftSentence(
+            "About 3,000 dockers left.",
+            (WALKOUT,),
+            "unsupported",
+            "3,000 is not in the passage",
+            closest=WALKOUT,
+        ),
+        DraftSentence("Ships queued.", (SHIPS,), start=1, end=1),
+        DraftSentence("Nobody knows.", (), "unsupported", "no source bears on it", start=2, end=2),
+    ),
+    draft="  ",
 )
 
 
 @pytest.mark.parametrize("format", READABLE)
 def test_a_check_shows_verdict_reason_and_evidence(format):
-    assert in_order(
-        render_check(CHECKED, format),
-        "3 sentences: 2 unsupported, 1 no mismatch",
-        "UNSUPPORTED",
-        "About 3,000 dockers left.",
-        "3,000 is not in the passage",
-        WALKOUT.text,
-        "no source bears on it",
-        "its meaning was not checked",
-    )
+    report = render_check(CHECKED, format)
+    assert "3 sentences: 2 unsupported, 1 no mismatch" in report
+    assert "About 3,000 dockers left." in report
+    assert in_order(report, "3,000 is not in the passage", WALKOUT.text, "no source bears on it")
 
 
 def test_a_check_as_json():
     data = json.loads(render_check(CHECKED, "json"))
     assert data["passed"] is False
-    assert data["summary"] == {"supported": 0, "unsupported": 2, "no_mismatch": 1}
+    assert data["summary"] == {"supported": 0, "unsupported": 2, "no_mismatch": 1, "not_a_claim": 0}
     assert data["sources"][data["sentences"][1]["citations"][0]["source"] - 1]["url"] == LEDGER.url
 
 

@@ -15,7 +15,19 @@ from newsroom.gaps import Gap
 from newsroom.publish.atom import atom_feed
 from newsroom.publish.citing import prose
 from newsroom.publish.formats import render, render_article, render_check
-from newsroom.records import Ad, Article, Chart, Checked, Earlier, Passage, Point, Sentence, Source, Story
+from newsroom.records import (
+    Ad,
+    Article,
+    Chart,
+    CheckedDraft,
+    DraftSentence,
+    Earlier,
+    Passage,
+    Point,
+    Sentence,
+    Source,
+    Story,
+)
 from newsroom.text import printable
 from tests.publish.samples import COURIER, NOW, edition
 
@@ -73,11 +85,27 @@ def test_markdown(text, style):
     assert not re.search(r"https://a|\bwww\.a|a@b\.", page.get_text())
 
 
+def failed_draft(text):
+    passage = Passage(Source(COURIER.url, text, text), text)
+    sentence = DraftSentence(text, (passage,), "unsupported", text, end=len(text), closest=passage)
+    return CheckedDraft((sentence,), gaps=(text,), draft=text, name=text)
+
+
+@given(texts)
+def test_a_checked_draft_as_html_and_as_lines(text):
+    def page(text):
+        return BeautifulSoup(render_check(failed_draft(f"a{text}"), "html"), "html.parser")
+
+    assert structure(page(text)) == structure(page("word"))
+    lines = render_check(failed_draft(text), "text").splitlines()
+    assert len(lines) == 5 and "\x1b" not in "".join(lines)
+
+
 @given(texts)
 def test_markdown_of_checks_and_articles(text):
     def pages(text):
         source = Source(COURIER.url, text, text)
-        checked = Checked((Sentence(text, (Passage(source, text),), "unsupported", text),), gaps=(text,))
+        checked = failed_draft(text)
         article = Article(source, " ".join(text.split()), byline=text)
         return [
             structure(from_markdown(md))
