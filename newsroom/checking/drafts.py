@@ -183,7 +183,8 @@ def _explained(sentence: Sentence) -> Sentence:
         return sentence
     if not sentence.citations:
         return replace(sentence, reason="Nothing in the sources bears on it.")
-    if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
+    names_its_fault = sentence.verdict == "unsupported" and any(map(str.isdigit, sentence.reason))
+    if not names_its_fault and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
     unread = "The rules found no fault, but its meaning was not checked."
     return replace(sentence, reason=sentence.reason or unread)

@@ -9,7 +9,7 @@ from newsroom.language.boilerplate import is_attributed
 from newsroom.language.clauses import split_clauses
 from newsroom.language.dates import WEEKDAY, dates, weekday_of, without_dates
 from newsroom.language.figures import Figure, any_of, figures, rounds_to, same_unit, same_value
-from newsroom.language.lexicon import FINITE_VERBS
+from newsroom.language.lexicon import EVERYDAY, FINITE_VERBS, WEEKDAYS
 from newsroom.language.names import name_forms, possible_names, word_forms
 from newsroom.language.sentences import quotations
 from newsroom.language.wordlists import word_list
@@ -43,7 +43,9 @@ _PRESUPPOSING = re.compile(
     rf"{_OPENING}(?:why|how|when|where) (?:\w+ )?(?:did|was|were|has|have|had)(?:n't)? "
     r"(?!(?:it|that|this|we|i)\b)"
 )
-_WITH = re.compile(r" with (?=(?:me|us|you|it|that|this|them)\b)")
+_SPEAKERS = {word.lower() for word in word_list("boilerplate_first_person")}
+_DESCRIBED = re.compile(r"\bthe (\w+) (\w+)")
+_JUDGED_DEED = re.compile(rf"\b{_any('judgements')} to (\w+)")
 _LEAD_IN = re.compile(rf"(?:\w+ ){{0,3}}{_any('lead_ins')}(?: to \w+| \w+ \w+)?:", re.IGNORECASE)
 # In an aside, "two streets away" and "three things to watch" are no figures to check.
 SMALL_NUMBER = 10
@@ -66,6 +68,11 @@ class Remark:
         if self.kind == "aside":
             return True
         if _PRESUPPOSING.match(_plain(self.text)) and not set(terms(self.text)) <= set(terms(given)):
+            return False
+        # "The corrupt mayor" says something of the mayor, and "right to sue" that someone sued.
+        described = {stem(word) for word, noun in _DESCRIBED.findall(_plain(self.text)) if stem(noun)}
+        described.update(map(stem, _JUDGED_DEED.findall(_plain(self.text))))
+        if not described <= {"", *EVERYDAY, *terms(given)}:
             return False
         known = name_forms(given)
         named = all(word_forms(unaccented(name.casefold())) & known for name in possible_names(self.text))
@@ -114,9 +121,9 @@ def remark_in(sentence: str) -> Remark | None:
     if _LEAD_IN.fullmatch(bare) and not any(map(_is_past, words(bare))):
         return Remark("aside", bare)
     # "With" parts two figures, but not "bear with me".
-    parts = split_clauses(_WITH.sub("_with_", said))
+    parts = split_clauses(said.replace(" with ", "_with_"))
     clauses = [clause for part in parts if (clause := _plain(part.replace("_with_", " with ")))]
-    kinds = [_kind_of(clause, asks=asks, framed=said != bare) for clause in clauses]
+    kinds = [_kind_of(clause, said, asks=asks, framed=said != bare) for clause in clauses]
     for clause in (clause for clause, kind in zip(clauses, kinds, strict=True) if not kind):
         # A question in another language has none of our cues.
         is_slight = len(terms(clause)) <= (2 if asks else 1) or (asks and len(clauses) == 1)
@@ -132,7 +139,7 @@ def _plain(text: str) -> str:
     return text.lower().replace("’", "'").strip(" .!?…")
 
 
-def _kind_of(clause: str, *, asks: bool, framed: bool) -> RemarkKind | None:
+def _kind_of(clause: str, written: str, *, asks: bool, framed: bool) -> RemarkKind | None:
     said = words(clause)
     for kind, cue in _CUES.items():
         if (kind == "question" and not asks) or not (found := cue.search(clause)):
@@ -140,16 +147,23 @@ def _kind_of(clause: str, *, asks: bool, framed: bool) -> RemarkKind | None:
         before, after = words(clause[: found.start()]), words(clause[found.end() :])
         if kind == "opinion":
             # "Should have resigned" tells of nothing that happened.
-            states = any(map(_is_a_verb, before)) or _embeds(before) or _embeds(after)
-            states = states or any(map(_is_past, after[OWN_VERB_WORDS:]))
+            states = any(map(_is_a_verb, before + after[OWN_VERB_WORDS - 1 :])) or _embeds(before)
         elif kind == "aside":
-            states = _embeds(after) or any(map(_is_a_verb, after[OWN_VERB_WORDS - 1 :]))
+            # A greeting that goes on about something else may be saying something.
+            goes_on = _SPEAKERS.isdisjoint(said) and len(_ordinary_terms(after, written)) > 1
+            states = goes_on or any(map(_is_a_verb, after[OWN_VERB_WORDS - 1 :]))
         else:
-            states = _embeds(after[1:])
-        if not states:
+            # "Who won?" asks. "Is it any wonder he quit?" tells.
+            states = any(map(_is_past, after[OWN_VERB_WORDS - 1 :]))
+        if not (states or _embeds(after)):
             return kind
     predicts = framed and _PREDICTION.search(clause) and not any(map(_is_past, said)) and not _embeds(said)
     return "opinion" if predicts else None
+
+
+def _ordinary_terms(said: Sequence[str], written: str) -> set[str]:
+    """The content words that are not names in the sentence as it is `written`."""
+    return set(terms(" ".join(said))).difference(terms(" ".join(possible_names(written))), WEEKDAYS)
 
 
 def _embeds(said: Sequence[str]) -> bool:

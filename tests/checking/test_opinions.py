@@ -13,7 +13,8 @@ from tests.samples.cited import HERALD
 
 SOURCE = """About 300 dockers walked out on Monday.
 Union leader Ana Quill said the dockers accepted the offer.
-The council should be ashamed."""
+The council should be ashamed.
+The dockers kept the ships waiting."""
 
 
 def check(draft):
@@ -27,7 +28,7 @@ def check(draft):
         "That’s a good deal.",
         "The port should pay them more.",
         "What a week!",
-        "I suspect the ships will come back.",
+        "I suspect they will come back.",
         "Ana Quill deserves credit, if you ask me.",
         "I think the 300 dockers were right.",
         "Was it worth it?",
@@ -68,6 +69,13 @@ def test_a_remark_neither_fails_nor_counts_as_supported(remark):
         "I saw the mayor take the money.",
         "I love that the deal bans robots.",
         "My sources say the mayor took bribes.",
+        "Who knew the mayor owns the quarry?",
+        "The mayor is wrong to claim the wall is free.",
+        "The corrupt mayor should resign.",
+        "I hope the mayor recovers from her stroke.",
+        "Hello from a town with no hospital.",
+        "Is it any wonder the mayor quit?",
+        "The union was right to sue.",
         "We raised wages.",
         "The mayor said the deal was good.",
         "I counted forty ships.",
