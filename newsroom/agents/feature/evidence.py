@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 from newsroom.language.boilerplate import is_personal, passes_judgement
+from newsroom.language.dates import relative_day
 from newsroom.language.genre import is_report
 from newsroom.language.turns import is_provisional, is_unsettled
 from newsroom.passages.candidates import Candidate, candidates_in, passage_of
@@ -49,12 +50,15 @@ class Evidence:
         published, first = self.article.source.published, self.run[0]
         age = max(now - published.latest, timedelta()) if published else HALF_WORTH_AFTER
         worth = quality(first) / (1 + age / HALF_WORTH_AFTER) * (1 if is_report(self.article) else COMMENT)
-        # A report's opening tells what happened, whatever it goes on to expect.
-        if published is None or age < CURRENT_FOR or first.place == 0:
+        if published is None or age < CURRENT_FOR:
             return worth
-        if is_provisional(self.passage.text):
+        text = self.passage.text
+        if not is_report(self.article) and (relative_day(text) or is_unsettled(text)):
             return 0
-        return worth * STALE if is_unsettled(self.passage.text) else worth
+        # A report's opening tells what happened, whatever it goes on to expect.
+        if first.place == 0:
+            return worth
+        return 0 if is_provisional(text) else worth * STALE if is_unsettled(text) else worth
 
 
 @lru_cache(maxsize=256)

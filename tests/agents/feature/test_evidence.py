@@ -1,6 +1,7 @@
 """What section writers are given, and how a piece reaches its length or says why not."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -63,6 +64,14 @@ def test_a_moving_figure_is_left_out_once_it_is_old():
     for days_old, used in ((0, True), (3, False)):
         report = page("herald", LEAD, midday, days_old=days_old)
         assert (midday in shared([story(report)], [report])[0]) == used
+
+
+def test_an_old_previews_today_is_left_out():
+    preview = "Councillors are expected to vote today on whether to end the Skerry ferry subsidy."
+    for days_old, used in ((0, True), (3, False)):
+        piece = replace(page("herald", preview, FARES, days_old=days_old), named=False)
+        piece = replace(piece, source=replace(piece.source, url="https://herald.example/opinion/ferry"))
+        assert (preview in shared([story(piece)], [piece])[0]) == used
 
 
 def test_a_passage_brings_its_reports_day_and_its_speakers_name():
