@@ -16,6 +16,7 @@ GapKind: TypeAlias = Literal[
     "unread_sources",  # those that the user named, each with its reason
     "unread_pages",  # `count` of `total`
     "nothing_on",  # the subjects in `names`
+    "no_answer",  # to the question in `detail`
     "too_little",  # for `count` words
     "short",  # a feature has `count` of `total` words, for the reason in `detail`
     "dropped_angles",
@@ -71,6 +72,8 @@ class Gap:
                 return f"{self.count} of {counted(self.total, 'page')} could not be read."
             case "nothing_on":
                 return f"Nothing on {names} made this edition."
+            case "no_answer":
+                return f"The sources do not answer “{self.detail}”"
             case "too_little":
                 return f"The sources hold too little for {self.count:,} words, so the piece is shorter."
             case "short":

@@ -4,6 +4,7 @@ The archive stores `Edition`, `Told` and what they hold by field name. A new fie
 any other change needs a migration.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, TypeAlias
@@ -195,6 +196,10 @@ class Dossier:
         return frozenset(article.source.url for article in (*self.articles, *self.reprints))
 
 
+def urls_of(dossiers: Iterable[Dossier]) -> frozenset[str]:
+    return frozenset(url for dossier in dossiers for url in dossier.urls)
+
+
 @dataclass(frozen=True, slots=True)
 class Told:
     """What a briefing remembers of one story."""
@@ -328,7 +333,14 @@ class Edition:
     """Fixed labels as a model translated them, for a language that has none built in."""
     also: tuple[AlsoSeen, ...] = ()
     title: str = ""
-    """A briefing's own."""
+    """A briefing's own, or the topic in translation."""
+    answer: Story | None = None
+    """To the question that the request asked, which is its headline."""
+
+    @property
+    def pieces(self) -> tuple[Story, ...]:
+        """All that it says, in the order printed: any answer, then the stories."""
+        return (self.answer, *self.stories) if self.answer else self.stories
 
     @property
     def gaps(self) -> tuple[str, ...]:
@@ -339,7 +351,7 @@ class Edition:
     def sources(self) -> tuple[Source, ...]:
         """Story by story, cited sources first. A source's number is its place here, from 1."""
         by_url: dict[str, Source] = {}
-        for story in self.stories:
+        for story in self.pieces:
             charted = [point.citation for point in story.chart.points] if story.chart else []
             for source in (*(passage.source for passage in (*story.cited, *charted)), *story.sources):
                 by_url.setdefault(source.url, source)
@@ -412,6 +424,8 @@ class Assignment:
     style: str
     instructions: tuple[str, ...]
     """What the request asks beyond the fields above."""
+    question: str = ""
+    """One that the request asks, to be answered above the stories."""
 
     @property
     def topic(self) -> str:

@@ -26,7 +26,7 @@ class SharedState(Shortfalls, total=False):
     ads: tuple[Ad, ...]
     edition: Edition | None
     foreign: tuple[bool, ...]
-    """For each of the edition's stories, whether it is in another language than the edition."""
+    """For each of the edition's pieces, whether it is in another language than the edition."""
     translated: bool
     approved: bool
     usage: Usage

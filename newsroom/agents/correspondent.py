@@ -1,24 +1,25 @@
 """The correspondent gathers the news, follows up gaps, and proposes the line-up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from langgraph.runtime import Runtime
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState
+from newsroom.agents.state import EditionState, running
 from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.language.headlines import headline_of
 from newsroom.models.schemas import Numbers, Schema, picked
 from newsroom.passages.openings import lead_of
-from newsroom.records import Assignment, Dossier
+from newsroom.records import Assignment, Dossier, urls_of
 from newsroom.research.lineup import line_up, may_run
+from newsroom.research.service import Findings
 from newsroom.stories.dossiers import merge, narrowed
 from newsroom.stories.likeness import Piece
 from newsroom.text import counted, shorten
-from newsroom.writing.citations import defused
+from newsroom.writing.citations import defused, spelt_out
 
 SPARE_CANDIDATES = 7
 LEAD_CHARACTERS = 220
@@ -36,42 +37,42 @@ class LineUpReply(Schema):
     off_topic: Numbers = []
 
 
+@dataclass(frozen=True)
+class _Candidates:
+    """What the correspondent has to choose from."""
+
+    findings: Findings
+    set_aside: frozenset[str]
+    found: frozenset[str] = frozenset()
+    """The addresses of the pages that its own search brought."""
+
+    @property
+    def ranked(self) -> list[Dossier]:
+        return [dossier for dossier in self.findings.dossiers if self.set_aside.isdisjoint(dossier.urls)]
+
+    @property
+    def doubtful(self) -> list[Dossier]:
+        taken = self.set_aside | self.found
+        return [d for d in self.findings.doubtful if d.kind == "news" and taken.isdisjoint(d.urls)]
+
+    def shortlist(self, assignment: Assignment) -> list[Dossier]:
+        fit = [d for d in self.ranked if may_run(d, assignment.focus_of(d.section))] or self.ranked
+        most = min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)
+        return [*fit[:most], *(d for d in fit[most:] if d.urls & self.found), *self.doubtful]
+
+
 def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     context, assignment, review = runtime.context, state["assignment"], state.get("review")
     findings = state.get("findings") or context.research.start(assignment).result()
-    set_aside = state.get("set_aside", frozenset())
-    shortfalls = {findings.cut_short} - {""}
-    ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
-
+    candidates = _Candidates(findings, state.get("set_aside", frozenset()) | state["dropped"])
+    ranked, shortfalls = candidates.ranked, {findings.cut_short} - {""}
     if context.models.model("correspondent") and not shortfalls:
-        fit = [dossier for dossier in ranked if may_run(dossier, assignment.focus_of(dossier.section))]
-        doubtful = [d for d in findings.doubtful if d.kind == "news" and set_aside.isdisjoint(d.urls)]
-        shown = (fit or ranked)[: min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)] + doubtful
         try:
-            work = _consult(context, assignment, shown, doubtful, review.note if review else "")
+            candidates, ranked = _weigh(context, state, candidates, review.note if review else "")
         except LimitError as error:
             shortfalls.add(error.message)
-        else:
-            choices = context.read_reply("correspondent", work.text, LineUpReply)
-            off_topic = picked(shown, choices.off_topic)
-            # Every story passed the rules of relevance, so a model that rejects them all is not believed.
-            if len(off_topic) < len(ranked):
-                set_aside = set_aside.union(*(each.urls for each in off_topic))
-            if work.articles:
-                findings = context.research.regroup(findings, work.articles, assignment)
-            ranked = [dossier for dossier in findings.dossiers if set_aside.isdisjoint(dossier.urls)]
-            admitted = [d for d in picked(shown, choices.on_topic) if d in doubtful and d not in off_topic]
-            ranked += admitted
-            chosen = [d for d in picked(shown, choices.order) if d in ranked]
-            # What its search found has not been weighed against them, so then the rules' order holds.
-            ranked = ranked if work.articles else list(dict.fromkeys(chosen + ranked))
-            vouched = frozenset[str]().union(*(dossier.urls for dossier in chosen))
-            mixed = picked(shown, choices.mixed)
-            ranked = [
-                narrowed(d, d.articles[:1]) if d in mixed else replace(d, doubt=0) if d.urls & vouched else d
-                for d in _merged(ranked, shown, choices)
-            ]
 
+    findings = candidates.findings
     lineup = line_up(
         ranked, assignment.focus_of, most=assignment.stories, sparing=context.research.only_new is not None
     )
@@ -84,46 +85,87 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
     return {
         "findings": findings,
         "lineup": tuple(lineup),
-        "set_aside": set_aside,
+        "set_aside": candidates.set_aside,
         "review": None,
         "shortfalls": frozenset(shortfalls),
     }
 
 
+def _weigh(
+    context: RunContext, state: EditionState, candidates: _Candidates, note: str
+) -> tuple[_Candidates, list[Dossier]]:
+    """The stories in the model's order. If it searches, it then weighs what it found with the rest."""
+    assignment = state["assignment"]
+    wish = f"The supervisor wants more research, so search now: {note}" if note else ""
+    work = _consult(context, state, candidates, wish, searches=True)
+    if pages := work.pages_beyond(urls_of(candidates.shortlist(assignment))):
+        findings = context.research.regroup(candidates.findings, pages, assignment)
+        found = frozenset(article.source.url for article in pages)
+        candidates = replace(candidates, findings=findings, found=found)
+        wish = f"You searched because the supervisor said: {note}" if note else ""
+        work = _consult(context, state, candidates, wish, searches=False)
+    shown, doubtful = candidates.shortlist(assignment), candidates.doubtful
+    choices = context.read_reply("correspondent", work.text, LineUpReply)
+    off_topic = picked(shown, choices.off_topic)
+    # Every story passed the rules of relevance, so a model that rejects them all is not believed.
+    if len(off_topic) < len(candidates.ranked):
+        candidates = replace(candidates, set_aside=candidates.set_aside | urls_of(off_topic))
+    admitted = [d for d in picked(shown, choices.on_topic) if d in doubtful and d not in off_topic]
+    ranked = candidates.ranked + admitted
+    chosen = [d for d in picked(shown, choices.order) if d in ranked]
+    vouched, mixed = urls_of(chosen), picked(shown, choices.mixed)
+    return candidates, [
+        narrowed(d, d.articles[:1]) if d in mixed else replace(d, doubt=0) if d.urls & vouched else d
+        for d in _merged(list(dict.fromkeys(chosen + ranked)), shown, choices)
+    ]
+
+
 def _consult(
-    context: RunContext,
-    assignment: Assignment,
-    shown: Sequence[Dossier],
-    doubtful: Sequence[Dossier],
-    note: str,
+    context: RunContext, state: EditionState, candidates: _Candidates, wish: str, *, searches: bool
 ) -> AgentResult:
+    assignment = state["assignment"]
+    shown = candidates.shortlist(assignment)
     context.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
-    notes = [f"The reader asks: {instruction}" for instruction in assignment.instructions]
-    if note:
-        notes.append(f"The supervisor wants more research, so search now: {note}")
+    asked = (assignment.question, *assignment.instructions)
+    notes = [*(f"The reader asks: {one}" for one in asked if one), wish]
+    notes.append("" if searches else "Your search is done. Now choose.")
+    written = urls_of(running(state))
+
+    def marks(dossier: Dossier) -> list[str]:
+        holds = {
+            "may be off topic": dossier in candidates.doubtful,
+            "from your search": dossier.urls & candidates.found,
+            "already written": dossier.urls & written,
+        }
+        return [mark for mark, is_so in holds.items() if is_so]
+
     prompt = context.models.prompts.prompt(
         "correspondent",
+        today=context.today,
         topic=assignment.topic or "the reader's own sources",
         count=assignment.stories,
-        notes="".join(f"{line}\n" for line in notes),
+        notes="".join(f"{line}\n" for line in notes if line),
         stories="\n".join(
-            f"{number}. {_described(dossier, assignment, doubtful=dossier in doubtful)}"
+            f"{number}. {_described(dossier, assignment, marks(dossier))}"
             for number, dossier in enumerate(shown, 1)
         ),
     )
     focus = assignment.focuses[0] if len(assignment.focuses) == 1 else context.order.focus("")
-    scope = ToolScope(focus, assignment.window, assignment.topic)
-    return work_on(context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, shared_tools(context)))
+    scope = ToolScope(focus, assignment.window, assignment.topic, read=urls_of(shown))
+    tools = shared_tools(context) if searches else ()
+    return work_on(
+        context, AgentTask("correspondent", prompt, REPLY_TOKENS, scope, tools, stops_at_pages=True)
+    )
 
 
-def _described(dossier: Dossier, assignment: Assignment, *, doubtful: bool) -> str:
+def _described(dossier: Dossier, assignment: Assignment, marks: Sequence[str]) -> str:
     first, *others = dossier.articles
     outlets = ", ".join(list(dict.fromkeys(article.source.outlet for article in dossier.articles))[:3])
     facts = [
-        first.source.published.day.isoformat() if first.source.published else "undated",
+        spelt_out(first.source.published.day) if first.source.published else "undated",
         dossier.kind,
         f"{counted(dossier.outlets, 'outlet')}: {shorten(outlets, 80)}",
-        *(["may be off topic"] if doubtful else []),
+        *marks,
     ]
     lines = [f"{headline_of(first.source, '')} ({'; '.join(facts)})"]
     if lead := lead_of(dossier, assignment.focus_of(dossier.section)):
@@ -138,7 +180,7 @@ def _merged(ranked: list[Dossier], shown: Sequence[Dossier], choices: LineUpRepl
         return one.likeness(other) >= LEAST_LIKENESS and one.tells(other) > 0
 
     for group in choices.same_event:
-        urls = frozenset().union(*(each.urls for each in picked(shown, group)))
+        urls = urls_of(picked(shown, group))
         first, *others = [dossier for dossier in ranked if urls & dossier.urls] or ranked[:1]
         twins = [other for other in others if alike(first, other)]
         if twins:

@@ -8,6 +8,7 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.state import EditionState, WriteTask, key_of
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
+from newsroom.language.codes import language_name
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import excerpt_story
@@ -15,16 +16,16 @@ from newsroom.passages.openings import lead_of
 from newsroom.passages.selection import select_passages
 from newsroom.records import Dossier, Passage
 from newsroom.text import shorten
+from newsroom.writing.assembly import main_language
 from newsroom.writing.citations import defused, numbered
 from newsroom.writing.pipeline import (
-    EVIDENCE_PER_WORD,
-    LEAST_EVIDENCE_WORDS,
     WORDS_PER_EVIDENCE,
     Attempt,
     Draft,
     Written,
-    evidence_that_fits,
+    evidence_for_a_story,
     fall_back,
+    is_roomy,
     limits_met,
     settle_draft,
     write_draft,
@@ -72,23 +73,42 @@ def _filed(dossier: Dossier, draft: Draft) -> EditionState:
 def _compose(context: RunContext, model: Model, task: WriteTask, attempt: Attempt) -> Written | None:
     (dossier,), assignment = task.dossiers, task.assignment
     focus, tools = assignment.focus_of(dossier.section), shared_tools(context) if attempt.with_tools else ()
-    evidence = min(max(LEAST_EVIDENCE_WORDS, task.words * EVIDENCE_PER_WORD), evidence_that_fits(model))
+    evidence = evidence_for_a_story(model, task.words)
     if not (passages := select_passages(dossier, focus, words=int(evidence * attempt.share))):
         return None
     words = min(task.words, max(20, int(length(passages) * WORDS_PER_EVIDENCE)))
+    notes = _notes(task, passages)
+    if is_roomy(model):
+        notes = [*_setting(context, task), *notes]
+    if tools and (url := passages[0].source.url).startswith("http"):
+        notes.append(f"Use a tool only if a key fact is missing. The main article is {defused(url)}")
     prompt = context.models.prompts.prompt(
         "editor",
         words=words,
+        today=context.today,
+        language=language_name(main_language(dossier.articles[:1])),
         style=context.voice(assignment.style),
-        notes="".join(f"- {note}\n" for note in _notes(task, passages, scrapes=bool(tools))),
+        notes="".join(f"- {note}\n" for note in notes),
         passages=numbered(passages),
     )
-    scope = ToolScope(focus, assignment.window, dossier.headline)
+    scope = ToolScope(focus, assignment.window, dossier.headline, read=dossier.urls)
     work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
     return Written(work.text, work.passages, words, work.fitted)
 
 
-def _notes(task: WriteTask, passages: list[Passage], *, scrapes: bool) -> list[str]:
+def _setting(context: RunContext, task: WriteTask) -> list[str]:
+    """What the story is for, and what stands beside it."""
+    notes = (
+        [f"The reader's request, whose length and language are seen to: {defused(context.order.request)}"]
+        if context.order.request
+        else []
+    )
+    if task.beside:
+        notes.append(f"Leave these to the edition's other stories: {'; '.join(task.beside)}")
+    return notes
+
+
+def _notes(task: WriteTask, passages: list[Passage]) -> list[str]:
     (dossier,), (earlier,) = task.dossiers, task.drafts
     notes = [f"The reader asks: {instruction}" for instruction in task.assignment.instructions]
     if dossier.follows:
@@ -104,7 +124,4 @@ def _notes(task: WriteTask, passages: list[Passage], *, scrapes: bool) -> list[s
         notes.append(
             f"Your draft came back with this note: {task.note}" + (f"\nIt read: {before}" if before else "")
         )
-    url = dossier.articles[0].source.url
-    if scrapes and url.startswith("http"):
-        notes.append(f"Use a tool only if a key fact is missing. The main article is {defused(url)}")
     return notes

@@ -8,6 +8,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from newsroom.agents.ads_writer import ads_writer
+from newsroom.agents.answer import answer
 from newsroom.agents.closing import approval_step, translator, unfinished
 from newsroom.agents.context import RunContext
 from newsroom.agents.correspondent import correspondent
@@ -16,12 +17,14 @@ from newsroom.agents.outcome import Outcome
 from newsroom.agents.review import review, revise
 from newsroom.agents.state import EditionState, key_of, ready, running
 from newsroom.agents.supervisor import assembled, supervisor, task_for
+from newsroom.records import urls_of
 from newsroom.text import counted
 from newsroom.writing.pipeline import LIMIT_REACHED, Draft
 
 WORKERS: tuple[Callable[..., Any], ...] = (
     correspondent,
     editor,
+    answer,
     ads_writer,
     fact_check,
     review,
@@ -44,7 +47,7 @@ def build_graph() -> CompiledStateGraph[EditionState, RunContext, EditionState, 
 def outcome(state: EditionState) -> Outcome:
     assert state["edition"] is not None
     # A chosen story that a limit kept out is not passed over: the next briefing may still tell it.
-    chosen = frozenset().union(*(each.urls for each in running(state)))
+    chosen = urls_of(running(state))
     others = tuple(dossier for dossier in state["findings"].dossiers if chosen.isdisjoint(dossier.urls))
     return Outcome(state["edition"], tuple(ready(state)), others)
 

@@ -38,12 +38,14 @@ def read_assignment(context: RunContext) -> Assignment:
 
 
 def _improved(parsed: ParsedRequest, said: RequestReply, request: str) -> ParsedRequest:
-    """What code understood stands. The model fills in the rest, but only with the request's own words."""
+    """What code understood stands. The model adds the rest. Its subject must use a word of the request."""
     subject, since, language = said.subject, said.since, said.language
     chosen = set(terms(subject))
     # The same words in another order would only repeat the search that is under way.
-    if chosen and chosen <= set(terms(request)) and chosen != set(terms(parsed.subject)):
-        parsed = replace(parsed, subject=subject, other=parsed.other or (request,))
+    if chosen & set(terms(request)) and chosen != set(terms(parsed.subject)):
+        # The request may hold more than its subject, and the writers must still hear that.
+        other = parsed.other or (() if parsed.question else (request,))
+        parsed = replace(parsed, subject=subject, other=other)
     return replace(
         parsed,
         since=parsed.since or (since if span_seconds(since) else None),

@@ -5,18 +5,20 @@ from langgraph.runtime import Runtime
 from newsroom.agents.context import RunContext
 from newsroom.agents.state import EditionState, Review, key_of, ready, running
 from newsroom.errors import LimitError
-from newsroom.language.words import word_count
 from newsroom.models.schemas import Numbers, Phrase, Schema, picked
 from newsroom.options import Decision
-from newsroom.text import shorten
-from newsroom.writing.citations import defused
+from newsroom.records import Dossier, urls_of
+from newsroom.text import counted, shorten
+from newsroom.writing.citations import byline, defused
 from newsroom.writing.pipeline import Draft
+from newsroom.writing.stories import length
 
 REPLY_TOKENS = 150
+MOST_CUTS_SHOWN = 2
 MOST_NOTE_CHARACTERS = 400
 MOVES = {
     "editor": '"editor" (rewrite the listed stories)',
-    "correspondent": '"correspondent" (research something that is missing)',
+    "correspondent": '"correspondent" (search for important news that is missing, and run that too)',
 }
 
 
@@ -47,9 +49,11 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
             "supervisor_review",
             max_tokens=REPLY_TOKENS,
             request=context.order.request or assignment.topic,
+            today=context.today,
             words=words,
+            failures="".join(f"{line}\n" for line in _what_failed(state)),
             stories="\n".join(
-                f"{number}. {_summary(state['drafts'][key_of(dossier)], dossier.headline)}"
+                f"{number}. {_summary(state['drafts'][key_of(dossier)], dossier)}"
                 for number, dossier in enumerate(dossiers, 1)
             ),
             moves=", ".join(MOVES[move] for move in moves),
@@ -64,7 +68,7 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     )
     if move == "drop" and named and dossiers[0] not in named:
         context.say("decision", "supervisor", f"Dropping “{shorten(named[0].headline, 80)}”: {note}")
-        return {"dropped": frozenset().union(*(each.urls for each in named))}
+        return {"dropped": urls_of(named)}
     if move in moves and note:
         keys = tuple(map(key_of, named or dossiers))
         return {"review": Review("editor" if move == "editor" else "correspondent", note, keys)}
@@ -76,13 +80,21 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     return {}
 
 
-def _summary(draft: Draft, headline: str) -> str:
+def _summary(draft: Draft, dossier: Dossier) -> str:
     copy, story = draft.copy, draft.story
     sentences = story.sentences if draft.done and story else copy.kept if copy else ()
-    headline = (copy and copy.headline) or headline
-    length = sum(word_count(sentence.text) for sentence in sentences)
-    lead = sentences[0].text if sentences else ""
-    return defused(f"{headline} ({length} words, {copy.cut if copy else 0} sentences cut): {lead}")
+    headline = (copy and copy.headline) or dossier.headline
+    facts = [byline(dossier.articles[0].source), counted(length(sentences), "word")]
+    lines = [f"{headline} ({'; '.join(facts)}): {sentences[0].text if sentences else ''}"]
+    cut = [one for one in copy.sentences if one.verdict == "unsupported"] if copy else []
+    lines += [f"Cut by the check: “{shorten(one.text, 160)}” {one.reason}" for one in cut[:MOST_CUTS_SHOWN]]
+    if failure := draft.failure or (copy and copy.failure):
+        lines.append(f"It cannot run as written: {failure}")
+    return "\n   ".join(map(defused, lines))
+
+
+def _what_failed(state: EditionState) -> list[str]:
+    return [f"Research: {defused(str(gap))}" for gap in state["findings"].gaps]
 
 
 def revise(state: EditionState, decision: Decision) -> EditionState:
@@ -90,4 +102,4 @@ def revise(state: EditionState, decision: Decision) -> EditionState:
     named = picked(dossiers, decision.stories) or dossiers
     if decision.action == "note":
         return {"review": Review("editor", decision.note, tuple(map(key_of, named)))}
-    return {"dropped": frozenset().union(*(dossier.urls for dossier in named))}
+    return {"dropped": urls_of(named)}

@@ -6,8 +6,10 @@ from operator import or_
 from typing import Annotated, Literal
 
 from newsroom.agents.closing import SharedState
+from newsroom.language.headlines import headline_of
 from newsroom.records import Assignment, Dossier, Story
 from newsroom.research.service import Findings
+from newsroom.writing.citations import byline, defused
 from newsroom.writing.pipeline import Draft
 
 
@@ -32,6 +34,8 @@ class WriteTask:
     excerpts: bool = False
     """Run them as excerpts, with no model."""
     avoid: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """The edition's other stories, by headline and date."""
 
 
 class EditionState(SharedState, total=False):
@@ -42,6 +46,8 @@ class EditionState(SharedState, total=False):
     dropped: Annotated[frozenset[str], or_]
     """Addresses of stories that the supervisor or the user dropped."""
     drafts: Annotated[dict[str, Draft], or_]
+    answer: Draft | None
+    """To the question that the request asks. None once the model has declined to give one."""
     review: Review | None
     """Waiting to be acted on."""
     returned_to: tuple[str, ...]
@@ -50,6 +56,11 @@ class EditionState(SharedState, total=False):
 def key_of(dossier: Dossier) -> str:
     """A story that gains a source is a new story to write."""
     return sha256("\n".join(sorted(dossier.urls)).encode()).hexdigest()[:16]
+
+
+def dated_headline(dossier: Dossier) -> str:
+    source = dossier.articles[0].source
+    return defused(f"“{headline_of(source, '')}” ({byline(source)})")
 
 
 def running(state: EditionState) -> list[Dossier]:

@@ -7,11 +7,13 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from newsroom.agents.ads_writer import ad_task
+from newsroom.agents.answer import is_answered
+from newsroom.agents.ask.answering import written_in
 from newsroom.agents.closing import closing_move
 from newsroom.agents.context import RunContext
 from newsroom.agents.request import read_assignment
 from newsroom.agents.review import legal_returns
-from newsroom.agents.state import EditionState, Review, WriteTask, key_of, ready, running
+from newsroom.agents.state import EditionState, Review, WriteTask, dated_headline, key_of, ready, running
 from newsroom.errors import NoNewsError
 from newsroom.gaps import Gap
 from newsroom.records import Dossier
@@ -20,8 +22,18 @@ from newsroom.text import counted
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.pipeline import LIMIT_REACHED, Draft, story_cost
 
+MOST_BESIDE = 9
+
 Move: TypeAlias = Literal[
-    "correspondent", "editor", "ads_writer", "fact_check", "review", "translator", "approval", "__end__"
+    "correspondent",
+    "editor",
+    "answer",
+    "ads_writer",
+    "fact_check",
+    "review",
+    "translator",
+    "approval",
+    "__end__",
 ]
 
 
@@ -50,9 +62,12 @@ def _next_move(state: EditionState, context: RunContext) -> tuple[str, Move | li
         return _assign_stories(state, context, unwritten)
 
     waiting = [dossier for dossier in dossiers if not drafts[key_of(dossier)].done]
-    if unchecked := [dossier for dossier in waiting if not drafts[key_of(dossier)].failure]:
-        sends = [Send("fact_check", task_for(state, [dossier])) for dossier in unchecked]
-        reviews = [Send("review", state)] if legal_returns(state, context) else []
+    unchecked = [dossier for dossier in waiting if not drafts[key_of(dossier)].failure]
+    sends = [Send("fact_check", task_for(state, [dossier])) for dossier in unchecked]
+    if (answer := state.get("answer")) and not answer.done:
+        sends.append(Send("answer", state))
+    if sends:
+        reviews = [Send("review", state)] if unchecked and legal_returns(state, context) else []
         reason = (
             f"Fact check: {counted(len(sends), 'draft')} in{', which I review meanwhile' if reviews else ''}"
         )
@@ -72,6 +87,10 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         raise NoNewsError("No story was left that is fit to print.")
     quiet = without_news(assignment.focuses, running(state))
     others = [dossier for dossier in findings.dossiers if state["set_aside"].isdisjoint(dossier.urls)]
+    answer = state.get("answer")
+    gaps = [*findings.gaps, *([Gap("nothing_on", names=quiet)] if quiet else [])]
+    if "answer" in state and not (answer and answer.story):
+        gaps.append(Gap("no_answer", assignment.question))
     edition = assemble_edition(
         context,
         assignment,
@@ -82,15 +101,17 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         written_in=main_language(dossier.articles[0] for dossier, _ in told),
         writer=context.models.model("editor"),
         limits=state["shortfalls"],
-        gaps=(*findings.gaps, Gap("nothing_on", names=quiet)) if quiet else findings.gaps,
+        gaps=gaps,
+        answer=answer if answer and answer.story else None,
         pages_read=findings.pages_read,
         ads=state.get("ads", ()),
         also=also_seen(others, [dossier for dossier, _ in told]),
     )
-    return {
-        "edition": edition,
-        "foreign": tuple(main_language(d.articles[:1]) != edition.language for d, _ in told),
-    }
+    languages = [main_language(dossier.articles[:1]) for dossier, _ in told]
+    if edition.answer:
+        read = [article for dossier in findings.dossiers for article in dossier.articles]
+        languages.insert(0, written_in(edition.answer, read))
+    return {"edition": edition, "foreign": tuple(code != edition.language for code in languages)}
 
 
 def task_for(
@@ -104,6 +125,7 @@ def task_for(
         note,
         excerpts,
         tuple(sentence.text for _, story in ready(state) for sentence in story.sentences) if excerpts else (),
+        tuple(dated_headline(other) for other in running(state) if other not in dossiers)[:MOST_BESIDE],
     )
 
 
@@ -121,6 +143,8 @@ def _assign_stories(
         if unpaid := dossiers[afforded:]:
             update["drafts"] = {key_of(dossier): Draft(failure=LIMIT_REACHED) for dossier in unpaid}
             update["shortfalls"] = frozenset({"The token budget was too small to write every story."})
+    if is_answered(state, context) and "answer" not in state:
+        sends.append(Send("answer", state))
     who = "Editor"
     if state["assignment"].ads and "ads" not in state:
         who = "Editor and ads writer"

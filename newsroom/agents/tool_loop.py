@@ -1,6 +1,7 @@
 """The bounded loop in which a worker's model thinks, calls tools, and answers."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from operator import add
@@ -15,7 +16,7 @@ from langgraph.runtime import Runtime
 from pydantic import ValidationError
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.tools import TOOLS, ToolResult, ToolScope
+from newsroom.agents.tools import LEAST_RESULT_WORDS, TOOLS, ToolResult, ToolScope
 from newsroom.background import start_each
 from newsroom.models.client import Model, estimate_tokens
 from newsroom.models.prompts import Prompt
@@ -26,8 +27,7 @@ from newsroom.writing.citations import defused, numbered
 
 TOOL_ROUNDS = 2
 CALLS_PER_ROUND = 4
-MOST_RESULT_WORDS = 250
-LEAST_RESULT_WORDS = 40
+MOST_RESULT_WORDS = 350
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class AgentTask:
     rounds: int = TOOL_ROUNDS
     actions: tuple[type[Schema], ...] = ()
     """Tools that end the agent's work, for its caller to carry out: a transfer, say."""
+    stops_at_pages: bool = False
+    """It ends as soon as a tool has brought new pages, for its caller to sort them."""
     agent: str = ""
     """Its name in events, where that is not its role."""
     model: str = ""
@@ -60,6 +62,9 @@ class AgentResult:
     used: tuple[str, ...] = ()
     """The names of the tools that it ran."""
     failure: SearchFailure | None = None
+
+    def pages_beyond(self, read: Collection[str]) -> list[Article]:
+        return [article for article in self.articles if article.source.url not in read]
 
 
 class LoopState(TypedDict):
@@ -137,7 +142,10 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
             return ToolResult("Error: there is no room for more. Answer with what you have.")
         try:
             return cast(
-                ToolResult, TOOLS[name].invoke(arguments | {"scope": replace(task.scope, words=words)})
+                ToolResult,
+                TOOLS[name].invoke(
+                    arguments | {"scope": replace(task.scope, words=words, known=work.passages)}
+                ),
             )
         except ValidationError as error:
             faults = "; ".join(f'"{fault["loc"][0]}": {fault["msg"]}' for fault in error.errors())
@@ -171,6 +179,11 @@ def after_thinking(state: LoopState) -> str:
     return "tools" if goes_on and _calls(state["messages"][-1]) else END
 
 
+def after_tools(state: LoopState) -> str:
+    task = state["task"]
+    return END if task.stops_at_pages and state["work"].pages_beyond(task.scope.read) else "think"
+
+
 @cache
 def tool_loop() -> CompiledStateGraph[LoopState, RunContext, LoopState, LoopState]:
     graph = StateGraph(LoopState, context_schema=RunContext)
@@ -178,7 +191,7 @@ def tool_loop() -> CompiledStateGraph[LoopState, RunContext, LoopState, LoopStat
     graph.add_node("tools", use_tools)
     graph.add_edge(START, "think")
     graph.add_conditional_edges("think", after_thinking, ["tools", END])
-    graph.add_edge("tools", "think")
+    graph.add_conditional_edges("tools", after_tools, ["think", END])
     return graph.compile(name="tool_loop")
 
 

@@ -8,14 +8,17 @@ from langgraph.runtime import get_runtime
 from pydantic import StringConstraints
 
 from newsroom.agents.context import RunContext
-from newsroom.passages.selection import best_passages, select_passages
+from newsroom.passages.selection import best_passages, select_passages, sentences_of
 from newsroom.records import Article, Dossier, Focus, Gathered, Passage, SearchFailure, Skipped, Window
 from newsroom.research.questions import evidence_for, keywords, look
 from newsroom.stories.relevance import sift
+from newsroom.writing.stories import length
 
 PAGES_PER_SEARCH = 6
+LEAST_RESULT_WORDS = 40
+ALL_READ = "That page has nothing more than you already have."
 MOST_QUERY_CHARACTERS = 200
-NOTHING = "Nothing that bears on this was found."
+NOTHING = "Nothing new that bears on this was found."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class ToolScope:
     news: bool = True
     shelf: Gathered | None = None
     """What is already at hand. With it, a search covers this, the news and the general web."""
+    read: frozenset[str] = frozenset()
+    """The addresses of pages that the agent has in hand. A search passes over them."""
+    known: tuple[Passage, ...] = ()
+    """What the agent has been shown. No result repeats it."""
     words: int = 0
     """The most that a result may hold."""
 
@@ -51,11 +58,15 @@ def search(
     """Search for a missing fact."""
     research = get_runtime(RunContext).context.research
     if scope.shelf is None:
-        found = research.look_up(query, scope.focus, scope.window, want=PAGES_PER_SEARCH, news=scope.news)
-        passages = best_passages(query, found.articles, words=scope.words)
+        found = research.look_up(
+            query, scope.focus, scope.window, want=PAGES_PER_SEARCH, news=scope.news, besides=scope.read
+        )
+        passages = best_passages(query, found.articles, words=scope.words, known=scope.known)
     else:
         found = look(research, keywords(query), scope.window, scope.shelf.leads)
-        passages = evidence_for(query, [*scope.shelf.articles, *found.articles], words=scope.words)
+        passages = evidence_for(
+            query, [*scope.shelf.articles, *found.articles], words=scope.words, known=scope.known
+        )
     note = "" if passages else f"Error: {found.failure.message}" if found.failure else NOTHING
     return ToolResult(note, found.articles, tuple(passages), found.failure)
 
@@ -64,17 +75,20 @@ def search(
 def scrape(
     url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)],
     scope: Annotated[Any, InjectedToolArg],
+    looking_for: str = "",
 ) -> ToolResult:
-    """Read a page whose address you were given."""
+    """Read more of a page whose address you were given."""
     page = get_runtime(RunContext).context.gatherer.scrape(url)
     if isinstance(page, Skipped):
         return ToolResult(f"Not read: {page.reason}")
     if skipped := sift([page], scope.focus, scope.window).skipped:
         return ToolResult(f"Not usable: {skipped[0].reason}")
-    passages = best_passages(scope.about, [page], words=scope.words)
-    return ToolResult(
-        "", (page,), tuple(passages or select_passages(Dossier((page,)), scope.focus, words=scope.words))
-    )
+    passages = best_passages(looking_for or scope.about, [page], words=scope.words, known=scope.known)
+    # What matches no question is still new: the page goes on from where the agent's passages end.
+    unread = Dossier((page,), known=sentences_of([*scope.known, *passages]))
+    if (room := scope.words - length(passages)) >= LEAST_RESULT_WORDS:
+        passages += select_passages(unread, scope.focus, words=room)
+    return ToolResult("" if passages else ALL_READ, (page,), tuple(passages))
 
 
 TOOLS = {each.name: each for each in (search, scrape)}

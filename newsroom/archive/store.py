@@ -116,7 +116,7 @@ class Archive:
             ),
         ).lastrowid
         texts = [briefing, edition.topic, edition.headline]
-        for story in edition.stories:
+        for story in edition.pieces:
             texts += [story.headline, *(sentence.text for sentence in story.sentences)]
         texts += [f"{source.outlet} {source.title}" for source in edition.sources]
         db.execute("INSERT INTO search (rowid, words) VALUES (?, ?)", (number, _spaced("\n".join(texts))))

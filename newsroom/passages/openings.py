@@ -44,17 +44,17 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
             article.source.published or (article.named and not dated)
         ):
             openers = _openers(sentences[:LEAD_DEPTH], frozenset(terms(focus.subject)), is_update)
-            if openers and (is_update or is_sound(openers[0], focus)):
+            if openers and is_sound(openers[0], focus, update=is_update):
                 yield from openers
             else:
                 indirect += openers
     yield from indirect
 
 
-def is_sound(lead: Candidate, focus: Focus) -> bool:
-    """It gives the news: that of its headline, or else news that can head the story itself."""
+def is_sound(lead: Candidate, focus: Focus, *, update: bool) -> bool:
+    """It gives the news: its headline's, an update's, or news that can head the story itself."""
     told = tells_headline(lead, subject=frozenset(terms(focus.subject)))
-    return not genre_of(lead.article).starts_midway and (told >= BARELY_TELLS or _is_hard(lead))
+    return not genre_of(lead.article).starts_midway and (update or told >= BARELY_TELLS or _is_hard(lead))
 
 
 def headline_for(lead: Candidate) -> str:

@@ -110,6 +110,7 @@ def edition_data(edition: Edition) -> Json:
         "period": {"start": covered[0].isoformat(), "end": covered[1].isoformat()} if covered else None,
         "language": edition.language,
         "writer": edition.writer,
+        "answer": _story(edition.answer, numbers, written=True) if edition.answer else None,
         "stories": [_story(story, numbers, written=edition.kind != "wire") for story in edition.stories],
         "sources": _numbered(sources),
         "also": [

@@ -55,7 +55,14 @@ class _Layout:
 
     def document(self) -> Document:
         masthead = Group("masthead", tuple(self._masthead()))
-        blocks = (masthead, *self._at_a_glance(), *self._body(), *self._also_seen(), *self._back_matter())
+        blocks = (
+            masthead,
+            *self._answer(),
+            *self._at_a_glance(),
+            *self._body(),
+            *self._also_seen(),
+            *self._back_matter(),
+        )
         return Document(prose(self.edition.headline) or self.title, blocks, self.labels)
 
     def _title(self) -> str:
@@ -107,6 +114,11 @@ class _Layout:
             yield Paragraph((self.say("nothing"),))
         if not self.newsletter:
             yield from ads
+
+    def _answer(self) -> Iterator[Block]:
+        if answer := self.edition.answer:
+            lines = map(Paragraph, self.citer.lines(paragraphs(answer.sentences)))
+            yield Group("story", (Heading(2, prose(answer.headline), "headline"), *lines))
 
     def _at_a_glance(self) -> Iterator[Block]:
         stories = [story for story in self.edition.stories if story.cited and prose(story.headline)]

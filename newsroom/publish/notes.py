@@ -24,7 +24,7 @@ def rules_only(edition: Edition) -> int:
     """How many sentences no judge has read."""
     return sum(
         sentence.verdict == "no_mismatch" and not sentence.excerpt
-        for story in edition.stories
+        for story in edition.pieces
         for sentence in story.sentences
     )
 
@@ -33,12 +33,12 @@ def method(edition: Edition, labels: Labels) -> list[str]:
     """Who wrote it, which layers of the check ran, and what they changed."""
     say, checks = labels.say, edition.checks
     read = [say("pages_read", count=edition.pages_read)] if edition.pages_read else []
-    if not any(story.sentences for story in edition.stories):
+    if not any(story.sentences for story in edition.pieces):
         return read
     unjudged = rules_only(edition)
     return [
         say("by_builtin")
-        if all(story.excerpts for story in edition.stories)
+        if all(story.excerpts for story in edition.pieces)
         else say("by_model", model=edition.writer),
         *read,
         say("checks", layers="; ".join(say(f"layer_{layer}") for layer in checks.layers)),

@@ -34,6 +34,7 @@ def for_recipients(edition: Edition) -> Edition:
     return replace(
         edition,
         stories=tuple(map(story, edition.stories)),
+        answer=edition.answer and story(edition.answer),
         also=tuple(replace(seen, source=source(seen.source)) for seen in edition.also),
         missing=tuple(Gap("worded", without_folders(text)) for text in edition.gaps),
         writer=provider + colon + without_folders(model),

@@ -31,6 +31,7 @@ def assign(order: Order, parsed: ParsedRequest, now: datetime) -> Assignment:
     if style == "links" and order.workflow == "write" and not (order.words or parsed.words):
         stories = _within("stories", order.stories or parsed.stories or max(LINKS, len(order.topics)))
         words = stories * LINK_WORDS
+    question = parsed.question if order.workflow == "write" else ""
     wishes = (order.ads, True if order.sponsor else None, parsed.ads, True)
     return Assignment(
         focuses=tuple(map(order.focus, order.topics or [parsed.subject])),
@@ -40,5 +41,6 @@ def assign(order: Order, parsed: ParsedRequest, now: datetime) -> Assignment:
         ads=next(wish for wish in wishes if wish is not None),
         lang=order.lang or parsed.lang,
         style=style,
-        instructions=parsed.other,
+        instructions=tuple(one for one in parsed.other if not question or one not in question),
+        question=question,
     )

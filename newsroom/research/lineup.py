@@ -9,7 +9,7 @@ from newsroom.language.turns import is_unsettled
 from newsroom.passages.candidates import Candidate
 from newsroom.passages.openings import is_sound, lead_of
 from newsroom.passages.salience import same_news
-from newsroom.records import AlsoSeen, Dossier, Focus
+from newsroom.records import AlsoSeen, Dossier, Focus, urls_of
 from newsroom.stories.subjects import Subject, Text
 
 # Below the top story of an edition, one that is in more doubt would be padding.
@@ -39,7 +39,7 @@ def line_up(
             continue
         doubtful = (chosen or sparing) and dossier.doubt > MOST_DOUBT
         # Where no sentence gives the news, the headline serves better under Also seen.
-        untold = chosen and not (dossier.known or is_sound(lead, focus))
+        untold = chosen and not is_sound(lead, focus, update=bool(dossier.known))
         if named or dossier.kind != "news" or not (doubtful or untold):
             chosen.append(dossier)
             leads.append(lead)
@@ -60,7 +60,7 @@ def may_run(dossier: Dossier, focus: Focus) -> bool:
 
 def also_seen(ranked: Sequence[Dossier], ran: Collection[Dossier]) -> tuple[AlsoSeen, ...]:
     """The best events that did not run, then a little of the comment. A stale preview is of no use."""
-    told = frozenset[str]().union(*(dossier.urls for dossier in ran))
+    told = urls_of(ran)
     left = [
         AlsoSeen(dossier.articles[0].source, headline, dossier.kind)
         for dossier in ranked

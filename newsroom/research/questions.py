@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from newsroom.background import in_background
 from newsroom.events import Event
 from newsroom.language.words import stem_list, terms, word_count
-from newsroom.passages.selection import best_passages, select_passages
+from newsroom.passages.selection import best_passages, select_passages, sentences_of
 from newsroom.records import (
     Article,
     Assignment,
@@ -130,10 +130,12 @@ def timely(question: str, articles: Sequence[Article], window: Window) -> Sequen
     return recent if best_passages(question, recent, words=1) else articles
 
 
-def evidence_for(question: str, articles: Sequence[Article], *, words: int) -> list[Passage]:
+def evidence_for(
+    question: str, articles: Sequence[Article], *, words: int, known: Sequence[Passage] = ()
+) -> list[Passage]:
     """The passages that match the question, then the gist of near misses, which may use other words."""
     articles = distinct(articles)
-    passages = best_passages(question, articles, words=words)
+    passages = best_passages(question, articles, words=words, known=known)
     room = (words - sum(word_count(passage.text) for passage in passages)) // NEAR_MISSES
     asked = set(terms(keywords(question)))
     if room < LEAST_NEAR_MISS_WORDS or not asked:
@@ -141,7 +143,9 @@ def evidence_for(question: str, articles: Sequence[Article], *, words: int) -> l
     shared = [(len(asked.intersection(terms(f"{a.source.title} {a.text}"))), a) for a in articles]
     for count, article in sorted(shared, key=lambda pair: -pair[0])[:NEAR_MISSES]:
         if count >= NEAR * len(asked):
-            gist = select_passages(Dossier((article,)), Focus(keywords(question)), words=room)
+            gist = select_passages(
+                Dossier((article,), known=sentences_of(known)), Focus(keywords(question)), words=room
+            )
             passages += [new for new in gist if not any(_overlaps(new, old) for old in passages)]
     return passages
 

@@ -6,11 +6,14 @@ from typing import Any
 
 from newsroom.errors import UsageError
 from newsroom.language.codes import language_code
+from newsroom.language.sentences import split_sentences
+from newsroom.language.words import word_count
 from newsroom.text import one_line
 
 SHORT_WORDS = 300
 LONG_WORDS = 1_400
 PLAIN_SUBJECT_WORDS = 6
+LEAST_QUESTION_WORDS = 4
 _COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 _COUNTS |= {"eight": 8, "nine": 9, "ten": 10, "few": 3, "couple of": 2}
 _COUNT = rf"(?P<count>\d[\d,]{{0,6}}|{'|'.join(_COUNTS)})"
@@ -94,6 +97,10 @@ _VERB_OR_NOUN = re.compile(
 _NEWS_BEFORE = re.compile(r"^(?:the )?(?:(?:latest|recent|top) (?:news (?:(?:on|about|from|in) )?)?)(?=\S)")
 _NEWS_AFTER = re.compile(r"(?<!fake)(?<!local)(?<!fox)(?<!cable) (?:latest )?(?:news|updates|headlines)$")
 _PLAIN_MANNERS = {"news", "latest", "recent", "daily", "weekly", "top", "full", "complete", "good"}
+_ASKS = re.compile(
+    r"(?:[Tt]ell me )?(?:(?:[Ww]h(?:at|y|en|ere|ich|o)|[Hh]ow(?: \w+)?) "
+    r"(?:is|are|was|were|do|does|did|has|have|will|would|should|can|could)|(?<=me )(?:why|whether|how)) "
+)
 _THE_SOURCES = re.compile(
     r"(?:these|this|them|it|my|the)(?: (?:files?|pages?|articles?|sources?|notes?|news))?$"
 )
@@ -110,11 +117,13 @@ class ParsedRequest:
     style: str = ""
     other: tuple[str, ...] = ()
     """Instructions that only a model can follow."""
+    question: str = ""
+    """One that it asks, in its own words."""
 
     @property
     def plain(self) -> bool:
         """A model would find nothing more in the request."""
-        return not self.other and len(self.subject.split()) <= PLAIN_SUBJECT_WORDS
+        return not (self.other or self.question) and len(self.subject.split()) <= PLAIN_SUBJECT_WORDS
 
 
 def _count(match: re.Match[str]) -> int:
@@ -170,12 +179,24 @@ def _subject_of(clause: str, *, instructed: bool) -> tuple[str, str]:
     return "" if _THE_SOURCES.match(clause.lower()) else clause.removeprefix("the "), manner
 
 
+def _question_in(text: str) -> str:
+    """Its first sentence that wants an answer. "Can you write about…?" and "What's new with…?" want news."""
+    for sentence in split_sentences(text):
+        asked = _COURTESY.sub("", sentence).lstrip(", ")
+        marked = (
+            asked == sentence and asked.endswith(("?", "？")) and word_count(asked) >= LEAST_QUESTION_WORDS
+        )
+        if (marked or _ASKS.match(asked)) and not _LEAD_IN.match(_take_known(asked, {})):
+            return asked
+    return ""
+
+
 def read_request(request: str) -> ParsedRequest:
     text = one_line(request)
     if len(text) > 2 and text[0] in "\"'“" and text[-1] in "\"'”" and text[0] not in text[1:-1]:
         # Quoted whole, it is a subject, whatever its words.
         return ParsedRequest(text[1:-1])
-    found: dict[str, Any] = {}
+    found: dict[str, Any] = {"question": _question_in(text)}
     clauses = [_take_known(_COURTESY.sub("", part.strip()), found) for part in _CLAUSE_BREAK.split(text)]
     clauses = [clause for clause in clauses if any(map(str.isalnum, clause))]
     if not clauses:
@@ -185,7 +206,7 @@ def read_request(request: str) -> ParsedRequest:
     if not _INSTRUCTION.match(clauses[0]):
         first = clauses[0]
     clauses.remove(first)
-    subject, manner = _subject_of(first, instructed=bool(found or clauses))
+    subject, manner = _subject_of(first, instructed=bool(found.keys() - {"question"} or clauses))
     other = [
         clause
         for clause in clauses

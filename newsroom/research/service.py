@@ -1,6 +1,6 @@
 """The one search-and-read service. It needs no model, and `wire` is this alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -104,6 +104,7 @@ class Research:
         want: int,
         entries: Sequence[Lead] = (),
         front_page: bool = False,
+        besides: Collection[str] = (),
     ) -> Gathered:
         """The best pages among the queries' results and the feed entries, with any search's failure."""
         results, failure, limit = [], None, round(want * SPARE)
@@ -115,15 +116,28 @@ class Research:
             except LimitError:
                 continue
         choose = partial(choose_leads, focus=focus, window=window, limit=limit, front_page=front_page)
-        found, skipped = choose(in_turn(results))
+        found, skipped = choose([lead for lead in in_turn(results) if lead.url not in besides])
         self._report(skipped)
         leads = in_turn([choose(entries)[0], found])
         return replace(self.gatherer.read(leads, want=want) if leads else Gathered(), failure=failure)
 
-    def look_up(self, text: str, focus: Focus, window: Window, *, want: int, news: bool = True) -> Gathered:
-        """One more search, with only the pages that are on the focus."""
+    def look_up(
+        self,
+        text: str,
+        focus: Focus,
+        window: Window,
+        *,
+        want: int,
+        news: bool = True,
+        besides: Collection[str] = (),
+    ) -> Gathered:
+        """One more search, with only the pages that are on the focus, and none at the addresses `besides`."""
         found = self.search_and_read(
-            self.queries(text, window, want=want, news=news), focus, window, want=want
+            self.queries(text, window, want=want + len(besides), news=news),
+            focus,
+            window,
+            want=want,
+            besides=besides,
         )
         self.budget.check()
         return replace(self._sift(found.articles, [focus], window), failure=found.failure)

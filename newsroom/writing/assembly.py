@@ -49,11 +49,14 @@ def assemble_edition(
     pages_read: int,
     ads: Sequence[Ad] = (),
     also: Sequence[AlsoSeen] = (),
+    answer: Draft | None = None,
 ) -> Edition:
     unit = {"edition": "story", "feature": "section", "answer": "answer"}[kind]
     missing = [Gap("limit", limit) for limit in sorted(limits)[:1]]
     for (reason, ran), count in Counter((d.failure, bool(d.story)) for d in drafts if d.failure).items():
         missing.append(Gap("excerpts" if ran else "left_out", reason, (unit,), count))
+    if answer and answer.failure:
+        missing.append(Gap("excerpts", answer.failure, ("answer",), 1))
     for gap in _needing_a_model(context, assignment, written_in, has_writer=writer is not None):
         context.say("warning", "editor", str(gap))
         missing.append(gap)
@@ -70,9 +73,10 @@ def assemble_edition(
         language=assignment.lang or written_in,
         style=assignment.style,
         ads=tuple(ads),
-        checks=tally([draft.copy for draft in drafts if draft.copy]),
+        checks=tally([draft.copy for draft in (answer, *drafts) if draft and draft.copy]),
         pages_read=pages_read,
         also=tuple(also),
+        answer=answer.story if answer else None,
     )
     return with_gaps(with_true_ads(edition), [*missing, *gaps])
 
@@ -86,7 +90,9 @@ def _as_a_link(story: Story) -> Story:
 def _needing_a_model(
     context: WritingContext, assignment: Assignment, written_in: str, *, has_writer: bool
 ) -> Iterator[Gap]:
-    wishes = [f"“{instruction}”" for instruction in assignment.instructions]
+    wishes = [
+        f"“{instruction}”" for instruction in (assignment.question, *assignment.instructions) if instruction
+    ]
     if context.house_style:
         wishes.append("the house style")
     if wishes and not has_writer:
@@ -112,7 +118,7 @@ def with_stories(edition: Edition, stories: Sequence[Story]) -> Edition:
         and not _headline_stands(edition, stories)
     ):
         headline = stories[0].headline or edition.topic
-    in_excerpts = sum(story.excerpts for story in stories)
+    in_excerpts = sum(story.excerpts for story in (edition.answer, *stories) if story)
     gaps = [
         replace(gap, count=min(gap.count, in_excerpts)) if gap.kind == "excerpts" else gap
         for gap in edition.missing

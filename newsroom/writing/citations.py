@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from newsroom.checking.rules import overlap
 from newsroom.language.sentences import split_sentences
@@ -34,9 +35,12 @@ _ENDS = re.compile(r"[.!?。！？؟।][\"”’'»」)]*$")
 _DATA = re.compile(r'^[{}\[\]]+,?$|^\{|^"\w+" ?:|</?\w+>')
 
 
+def spelt_out(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
+
+
 def byline(source: Source) -> str:
-    day = source.published.day if source.published else None
-    when = f"{day:%A} {day.day} {day:%B %Y}" if day else "undated"
+    when = spelt_out(source.published.day) if source.published else "undated"
     return f"{shorten(source.credit or source.outlet, 60)}, {when}"
 
 

@@ -8,6 +8,7 @@ from newsroom.checking.checker import Checker
 from newsroom.events import Emit, Event, Kind
 from newsroom.models.roles import Models
 from newsroom.options import STYLES
+from newsroom.writing.citations import spelt_out
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class WritingContext:
     models: Models
     checker: Checker
     house_style: str
+
+    @property
+    def today(self) -> str:
+        return spelt_out(self.now.date())
 
     def say(self, kind: Kind, agent: str, text: str) -> None:
         self.emit(Event(kind, agent, text))

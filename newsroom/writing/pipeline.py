@@ -16,7 +16,10 @@ from newsroom.writing.context import WritingContext
 from newsroom.writing.proofreading import Copy, mend, needs_mending, proofread, report_faults, verify
 
 LIMIT_REACHED = "the run reached its limit"
-EVIDENCE_PER_WORD = 2.0
+EVIDENCE_PER_WORD = 3.5
+# A model with less context than this is a small one, which reads slowly and gets the least that will do.
+ROOMY_CONTEXT = 16_000
+SPARE_EVIDENCE_PER_WORD = 2.0
 LEAST_EVIDENCE_WORDS = 120
 # A story is shorter than its evidence, or it is padded.
 WORDS_PER_EVIDENCE = 0.8
@@ -54,12 +57,22 @@ class Written(NamedTuple):
 
 def story_cost(words: int) -> int:
     """About how many tokens it takes to write and check a story."""
-    return PROMPT_TOKENS + 10 * words
+    return PROMPT_TOKENS + 12 * words
 
 
 def evidence_that_fits(model: Model) -> int:
     """How many words of evidence one prompt can show the model."""
     return max(LEAST_EVIDENCE_WORDS, int((model.context_tokens - PROMPT_TOKENS) / TOKENS_PER_EVIDENCE_WORD))
+
+
+def is_roomy(model: Model) -> bool:
+    return model.context_tokens >= ROOMY_CONTEXT
+
+
+def evidence_for_a_story(model: Model, words: int) -> int:
+    """How many words of evidence a story of this length gets."""
+    wanted = words * (EVIDENCE_PER_WORD if is_roomy(model) else SPARE_EVIDENCE_PER_WORD)
+    return int(min(max(LEAST_EVIDENCE_WORDS, wanted), evidence_that_fits(model)))
 
 
 def write_draft(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from newsroom.checking.quantities import figure_fault
 from newsroom.checking.rules import check_headline, check_rules, copied_run, overlap, unanchored_time
+from newsroom.language.boilerplate import is_boilerplate
 from newsroom.language.dates import without_dates
 from newsroom.language.references import leans_back
 from newsroom.language.words import terms, word_count
@@ -172,18 +173,28 @@ def mend(context: WritingContext, model: Model, copy: Copy) -> Copy:
         lines = {1: reply.splitlines()[0]}
     sentences, mended = list(copy.sentences), []
     for number, (place, old) in enumerate(faults, 1):
-        for new in read_paragraph(lines.get(number, "").replace("**", ""), copy.passages)[:1]:
-            new = _by_rules(
-                replace(new, opens_paragraph=old.opens_paragraph),
-                copy.passages,
-                leads=copy.news and place == 0,
-            )
-            others = [set(terms(s.text)) for s in sentences if s.verdict != "unsupported"]
-            fresh = new.text != old.text and not any(repeats(set(terms(new.text)), other) for other in others)
-            if fresh and new.verdict != "unsupported":
-                sentences[place] = new
-                mended.append(new.text)
+        new = _mended(lines.get(number, ""), place, replace(copy, sentences=tuple(sentences)))
+        if new.verdict == "unsupported":
+            context.say("verdict", "fact check", f"Could not mend “{shorten(old.text, 160)}”: {new.reason}")
+        else:
+            sentences[place] = new
+            mended.append(new.text)
     return replace(copy, sentences=tuple(sentences), sent_back=True, mended=tuple(mended))
+
+
+def _mended(line: str, place: int, copy: Copy) -> Sentence:
+    """The model's new sentence for that place, as the rules find it."""
+    old = copy.sentences[place]
+    if not (offered := read_paragraph(line.replace("**", ""), copy.passages)):
+        return _reject(old, "The model offered nothing in its place.")
+    new = replace(offered[0], opens_paragraph=old.opens_paragraph)
+    if (new.text, new.citations) == (old.text, old.citations):
+        return _reject(old, "The model gave it back unchanged.")
+    if any(repeats(set(terms(new.text)), set(terms(other.text))) for other in copy.kept):
+        return _reject(new, "Its new form repeats another sentence.")
+    new = _by_rules(new, copy.passages, leads=copy.news and place == 0)
+    again = f"Its new form, “{shorten(new.text, 160)}”, fails too. {new.reason}"
+    return _reject(new, again) if new.verdict == "unsupported" else new
 
 
 def report_faults(context: WritingContext, before: Copy | None, after: Copy) -> None:
@@ -223,7 +234,9 @@ def _quote_copied(copy: Copy) -> Copy:
         if sentence.reason != COPIED or len(quoted) == MOST_QUOTED:
             continue
         passage = max(sentence.citations, key=lambda passage: overlap(sentence.text, [passage]))
-        if not any(other.excerpt and other.text == passage.text for other in sentences):
+        if not is_boilerplate(passage.text) and not any(
+            other.excerpt and other.text == passage.text for other in sentences
+        ):
             sentences[place] = Sentence(
                 passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True
             )

@@ -169,14 +169,18 @@ def test_the_correspondent_cannot_merge_unlike_stories(cli, news, model):
 @pytest.mark.parametrize("worker", ["correspondent", "editor", "ads_writer"])
 def test_each_worker_can_search_and_scrape(cli, news, model, worker):
     url, _ = harbour.publish_strike(news)
-    model.script(worker, Calls(("search", {"query": "container ships"}), ("scrape", {"url": url})))
-    assert write(cli, "--sponsor", "Try Tidewater Coffee.").code == 0
+
+    def look_further(_):
+        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
+        return Calls(("search", {"query": "regulator crane inquiry"}), ("scrape", {"url": url}))
+
+    model.script(worker, look_further)
+    result = write(cli, "--sponsor", "Try Tidewater Coffee.", "--stories", "1")
     first, second = model.asked(worker)
-    assert first.tools == ["search", "scrape"]
-    assert "container ships" in news.searches
-    searched, scraped = (message["content"] for message in second.messages if message["role"] == "tool")
-    assert "14 container ships" in searched
-    assert url in scraped
+    assert (result.code, first.tools) == (0, ["search", "scrape"])
+    assert "regulator crane inquiry" in news.searches
+    assert "opened an inquiry into crane inspections" in second.prompt
+    assert f'scrape {{"url": "{url}"}}' in result.err
 
 
 def test_the_editor_may_cite_what_a_tool_found(cli, news, model):

@@ -122,3 +122,25 @@ def test_any_reply_gives_only_real_citations(reply, cut_off):
         assert set(sentence.citations) <= set(PASSAGES)
         assert sentence.citations or sentence.verdict == "unsupported"
         assert not any(mark in sentence.text for mark in ("<think>", "```"))
+
+
+@pytest.mark.parametrize(
+    ("request_", "question"),
+    [
+        (
+            "What does this week's rout mean for savers? Keep it short",
+            "What does this week's rout mean for savers?",
+        ),
+        ("SpaceX. Why did the launch fail?", "Why did the launch fail?"),
+        ("why is oil falling", "why is oil falling"),
+        ("Can you tell me why oil fell?", "tell me why oil fell?"),
+        ("¿Por qué cae el petróleo?", "¿Por qué cae el petróleo?"),
+        ("Can you write about the dock strike?", ""),
+        ("What's the latest on the dock strike?", ""),
+        ("What happened in Iran this week?", ""),
+        ("WHO is meeting in Geneva", ""),
+        ("SpaceX?", ""),
+    ],
+)
+def test_a_question_is_told_from_a_polite_request(request_, question):
+    assert read_request(request_).question == question

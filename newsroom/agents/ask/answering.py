@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from itertools import chain
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.tool_loop import AgentResult, AgentTask
+from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import TOOLS, ToolScope
 from newsroom.errors import LimitError, NewsroomError, NoNewsError, SearchError, SourceError
 from newsroom.models.client import Model
@@ -15,7 +15,7 @@ from newsroom.passages.excerpts import answer_story, excerpt_answer
 from newsroom.records import Article, Assignment, Edition, Gathered, Passage, Story, Window
 from newsroom.research.questions import Question, evidence_for, joined, keywords, timely
 from newsroom.research.service import unread_sources
-from newsroom.text import counted, shorten
+from newsroom.text import counted, one_line, shorten
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.citations import numbered
 from newsroom.writing.pipeline import (
@@ -29,6 +29,8 @@ from newsroom.writing.pipeline import (
 )
 from newsroom.writing.proofreading import tokens_for
 
+ROLE = "correspondent"
+TOOL_ROUNDS = 3
 MOST_EVIDENCE_WORDS = 1_200
 EVIDENCE_PER_ANSWER_WORD = 3
 FEWEST_EVIDENCE_WORDS = 60
@@ -64,6 +66,8 @@ class Answerer:
     question: Question
     shelf: Gathered
     """What has been read, what could not be, and the feed entries that still may be. Tools add to it."""
+    news: tuple[Passage, ...] = ()
+    """Evidence that is shown whatever the question's words."""
 
     def evidence(self, share: float = 1) -> list[Passage]:
         assert self.model is not None
@@ -73,7 +77,7 @@ class Answerer:
         )
         asked = [text] if subject == keywords(text) else [subject, text]
         found = (evidence_for(each, self._timely, words=words // len(asked)) for each in asked)
-        return list(dict.fromkeys(chain.from_iterable(found)))
+        return list(dict.fromkeys(chain(self.news if share == 1 else (), *found)))
 
     def write(self, consult: Callable[[AgentTask, dict[str, object]], AgentResult | None]) -> Draft | None:
         """None if there is no answer to check: the model declined, or `consult` gave None.
@@ -95,7 +99,7 @@ class Answerer:
             )
             shared = {
                 "words": words,
-                "today": f"{now:%A} {now.day} {now:%B %Y}",
+                "today": context.today,
                 "passages": numbered(passages) or "(none yet)",
             }
             if work := consult(task, shared):
@@ -111,6 +115,17 @@ class Answerer:
 
         draft = write_draft(context, self.model, compose, news=False, titled=False)
         return None if declined else draft
+
+    def answer_with_tools(self, asked: str) -> Draft | None:
+        """The correspondent's own answer, as `write` gives it."""
+        prompts = self.context.models.prompts
+
+        def consult(task: AgentTask, shared: dict[str, object]) -> AgentResult:
+            advice = f"{prompts.render('answer_tools')}\n" if task.tools else ""
+            prompt = prompts.prompt("answer", question=one_line(asked), tools=advice, **shared)
+            return work_on(self.context, replace(task, prompt=prompt, rounds=TOOL_ROUNDS))
+
+        return self.write(consult)
 
     def settle(self, draft: Draft) -> Draft:
         """The draft if it passes the check, else excerpts. It has no story if they hold no answer."""

@@ -1,6 +1,5 @@
 """The graph behind `ask`: one research agent, with the first search done for it and a check after it."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
@@ -8,18 +7,14 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
-from newsroom.agents.ask.answering import Answerer
+from newsroom.agents.ask.answering import ROLE, Answerer
 from newsroom.agents.closing import SharedState, awaits_translation, translator
 from newsroom.agents.context import RunContext
 from newsroom.agents.outcome import Outcome
-from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.records import Gathered
 from newsroom.research.questions import Question, first_look
 from newsroom.text import counted, one_line
 from newsroom.writing.pipeline import LIMIT_REACHED, Draft
-
-TOOL_ROUNDS = 3
-ROLE = "correspondent"
 
 
 class AskState(SharedState, total=False):
@@ -55,15 +50,9 @@ def after_first_search(state: AskState, runtime: Runtime[RunContext]) -> Literal
 
 def correspondent(state: AskState, runtime: Runtime[RunContext]) -> AskState:
     context = runtime.context
-    answerer, prompts = _answerer(state, context), context.models.prompts
+    answerer = _answerer(state, context)
     context.say("work", ROLE, f"Answering from {counted(len(answerer.shelf.articles), 'page')}")
-
-    def consult(task: AgentTask, shared: dict[str, object]) -> AgentResult:
-        advice = f"{prompts.render('answer_tools')}\n" if task.tools else ""
-        prompt = prompts.prompt("answer", question=one_line(context.order.request), tools=advice, **shared)
-        return work_on(context, replace(task, prompt=prompt, rounds=TOOL_ROUNDS))
-
-    return {"draft": answerer.write(consult), "shelf": answerer.shelf}
+    return {"draft": answerer.answer_with_tools(context.order.request), "shelf": answerer.shelf}
 
 
 def after_correspondent(state: AskState) -> Literal["fact_check", "excerpts"]:

@@ -1,0 +1,180 @@
+"""What each agent is given to work with, and what its tools bring back."""
+
+import json
+from datetime import UTC, datetime
+
+from tests import harbour
+from tests.acting import passages_in
+from tests.agents.test_write import review, write
+from tests.harbour import TOPIC, sentences
+from tests.model_server import USUAL, Calls
+from tests.news_server import Reply
+
+QUESTION = "What does the Kestrel Harbour strike mean for exporters?"
+TOWNS = ["Aldwick", "Brindle", "Corsham", "Dunmere", "Eskby", "Farrow", "Garth", "Holme", "Ives", "Jarrow"]
+TRADES = [
+    "bakers",
+    "florists",
+    "brewers",
+    "joiners",
+    "grocers",
+    "printers",
+    "tanners",
+    "millers",
+    "weavers",
+    "potters",
+]
+WORRIES = ["flour sacks", "tulip bulbs", "hop bales", "oak planks", "lemon crates"]
+WORRIES += ["paper reels", "raw hides", "barley loads", "wool fleeces", "china clay"]
+LONG_REPORT = "\n".join(
+    [
+        harbour.STRIKE.splitlines()[0],
+        "Yesterday.",
+        "Dockers stand at the gate of Kestrel Harbour, Monday, Jan. 6, 2020, in Kestrel. (AP Photo)",
+        *(
+            f"{town} {trade} lack {worry} for a third week."
+            for town, trade, worry in zip(TOWNS, TRADES, WORRIES, strict=True)
+        ),
+        "Mediators are due to meet both sides on Friday and will publish a plan.",
+    ]
+)
+
+
+def shown(request):
+    return [text for _, _, text in passages_in(request.prompt)]
+
+
+def results(request):
+    return [message["content"] for message in request.messages if message["role"] == "tool"]
+
+
+def test_the_editor_gets_the_best_reports_opening_in_order_then_what_others_add(cli, news, model):
+    harbour.publish_strike(news)
+    write(cli)
+    passages = passages_in(model.asked("editor")[0].prompt)
+    first = passages[0][1]
+    own = [text for _, outlet, text in passages if outlet == first]
+    assert own == next(item.text for item in news.items if item.outlet == first).splitlines()
+    assert [outlet == first for _, outlet, _ in passages] == sorted(
+        (o == first for _, o, _ in passages), reverse=True
+    )
+    assert len(own) < len(passages)
+
+
+def test_the_editor_gets_what_comes_next_and_no_caption_or_scrap(cli, news, model):
+    news.publish(harbour.HEADLINE, LONG_REPORT)
+    write(cli)
+    passages = " ".join(shown(model.asked("editor")[0]))
+    assert "Mediators are due to meet" in passages
+    assert not any(scrap in passages for scrap in ("Yesterday", "stand at the gate"))
+
+
+def test_the_editor_knows_the_date_the_request_and_the_other_stories(cli, news, model, monkeypatch):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
+    harbour.publish_all(news)
+    write(cli, "--lang", "fr")
+    (prompt,) = (one.prompt for one in model.asked("editor") if "Maren Oakes" in one.prompt)
+    assert f"{datetime.now(UTC):%B %Y}" in prompt.splitlines()[0]
+    assert all(words in prompt for words in (f"seen to: {TOPIC}", "museum reopens", "words in English"))
+
+
+def test_a_small_model_gets_less(cli, news, model, monkeypatch):
+    news.publish(harbour.HEADLINE, LONG_REPORT)
+    harbour.publish_museum(news)
+    for tokens in ("100000", "4096"):
+        monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", tokens)
+        write(cli, "--words", "100", "--stories", "2")
+    large, small = (one for one in model.asked("editor") if "Aldwick" in one.prompt)
+    assert len(shown(small)) < len(shown(large))
+    assert ("museum" in large.prompt, "museum" in small.prompt) == (True, False)
+
+
+def test_scrape_gives_only_what_the_editor_lacks_and_then_says_that_there_is_no_more(cli, news, model):
+    url = news.publish(harbour.HEADLINE, LONG_REPORT)
+    model.script("editor", *[Calls(("scrape", {"url": url}))] * 2)
+    write(cli, "--words", "50", "--stories", "1")
+    first, _, last = model.asked("editor")
+    more, nothing = results(last)
+    assert "for a third week" in more
+    assert not any(text in more for text in shown(first))
+    assert "nothing more than you already have" in nothing
+
+
+def test_search_gives_nothing_twice(cli, news, model):
+    harbour.publish_strike(news)
+    model.script("editor", Calls(("search", {"query": "container ships"})))
+    write(cli)
+    assert results(model.asked("editor")[1]) == ["Nothing new that bears on this was found."]
+
+
+def test_the_supervisor_sees_dates_cuts_and_unread_pages(cli, news, model):
+    url, _ = harbour.publish_strike(news)
+    news.route(harbour.publish_museum(news), Reply("No", 403))
+    model.script("editor", "Strike\nAbout 900 dockers walked out at Kestrel Harbour [1].")
+    model.always("mend", "")
+    result = write(cli)
+    prompt = model.asked("supervisor_review")[0].prompt
+    published = next(item.moment for item in news.items if item.url == url)
+    assert all(words in prompt for words in (f"{published:%A}", "About 900 dockers", "1 of 3 pages"))
+    assert (
+        "Could not mend “About 900 dockers walked out at Kestrel Harbour.”: The model offered nothing"
+        in result.err
+    )
+
+
+def test_more_research_adds_a_story_to_a_full_edition(cli, news, model):
+    harbour.publish_all(news)
+
+    def missing_the_regulator(_):
+        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
+        return review("correspondent", "Find what the regulator did.")
+
+    def choose(asked):
+        lines = [
+            line
+            for line in asked.prompt.splitlines()
+            if "Dockers" in line or "Strike" in line or "your search" in line
+        ]
+        return json.dumps({"order": [int(line[0]) for line in lines if line[0].isdigit()]})
+
+    model.script("supervisor_review", missing_the_regulator)
+    model.script("correspondent", USUAL, Calls(("search", {"query": "regulator inquiry"})), choose)
+    told = " ".join(sentences(write(cli, "--stories", "2").json))
+    assert ("dockers" in told, "inquiry" in told, "museum" in told) == (True, True, False)
+
+
+def test_a_question_gets_a_checked_answer_on_top(cli, news, model):
+    harbour.publish_all(news)
+    model.always("supervisor_request", '{"subject": "Kestrel Harbour dockers"}')
+    result = write(cli, request=f"{QUESTION} Keep it short")
+    answer = result.json["answer"]
+    assert (result.code, answer["headline"]) == (0, QUESTION)
+    assert {sentence["verdict"] for sentence in answer["sentences"]} == {"supported"}
+    assert "$2 million" in model.asked("answer")[0].prompt
+    assert "Kestrel Harbour dockers" in news.searches
+    page = cli("show", result.json["id"]).out
+    assert page.index(f"## {QUESTION}") < page.index(f"## {result.json['stories'][0]['headline']}")
+
+
+def test_an_answer_that_the_sources_lack_is_a_gap_and_the_stories_run(cli, news, model):
+    harbour.publish_all(news)
+    model.always("supervisor_request", f'{{"subject": "{TOPIC}"}}')
+    model.always("answer", "NO ANSWER")
+    result = write(cli, request=QUESTION)
+    assert (result.code, result.json["answer"], len(result.json["stories"])) == (0, None, 2)
+    assert result.json["gaps"] == [f"The sources do not answer “{QUESTION}”"]
+
+
+def test_a_wrong_answer_is_not_published(cli, news, model):
+    harbour.publish_all(news)
+    model.always("supervisor_request", f'{{"subject": "{TOPIC}"}}')
+    model.always("answer", "Exporters could lose fruit worth $9 million at Kestrel Harbour [1].")
+    model.always("mend", "")
+    assert "$9 million" not in write(cli, request=QUESTION).out
+
+
+def test_a_models_subject_that_has_nothing_of_the_request_is_not_used(cli, news, model):
+    harbour.publish_all(news)
+    model.script("supervisor_request", '{"subject": "celebrity gossip"}')
+    write(cli, request=f"{TOPIC}, only the biggest thing and nothing promotional")
+    assert news.searches == [TOPIC]
