@@ -29,7 +29,8 @@ def line_up(
     """
     chosen: list[Dossier] = []
     leads: list[Candidate] = []
-    for dossier in ranked:
+    # A page that has lost its opening runs only if nothing else does.
+    for dossier in sorted(ranked, key=_is_headless):
         if len(chosen) == most:
             break
         focus = focus_of(dossier.section)
@@ -44,6 +45,10 @@ def line_up(
             chosen.append(dossier)
             leads.append(lead)
     return chosen
+
+
+def _is_headless(dossier: Dossier) -> bool:
+    return genre_of(dossier.articles[0]).starts_midway and not dossier.articles[0].named
 
 
 def _says_the_same(lead: Candidate, other: Candidate) -> bool:

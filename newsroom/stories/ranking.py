@@ -25,7 +25,6 @@ SURELY_SAME = 0.7
 DAILY = timedelta(hours=36)
 SAME_STEP = 0.65
 ANY_SUBJECT = 0.5
-ALONE = 0
 RELATED = 0.3
 OVERTAKEN_AFTER = timedelta(hours=16)
 
@@ -104,11 +103,7 @@ class Ranking:
     def _dossier(self, event: list[int], standing: _Standing, score: float) -> Dossier:
         articles, genre = tuple(self._articles[place] for place in event), self._genres[event[0]]
         # What no other piece reports or recalls has only its own wording to show that it is news.
-        shown = (
-            genre.news**ALONE * genre.direct ** (0.5 / (1 + standing.recalls))
-            if len(self._reports(event)) == 1
-            else 1
-        )
+        shown = genre.direct ** (0.5 / (1 + standing.recalls)) if len(self._reports(event)) == 1 else 1
         return Dossier(
             articles,
             tuple(reprint for place in event for reprint in self._originals[place].reprints),
