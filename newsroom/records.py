@@ -5,7 +5,7 @@ any other change needs a migration.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Literal, TypeAlias
 
@@ -149,6 +149,8 @@ class Passage:
 
     source: Source
     text: str
+    context: tuple[str, ...] = field(default=(), compare=False)
+    """Earlier sentences of its article, which tell the check who "he" is. They are never cited."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,6 +220,20 @@ class Told:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """What a rule has against a sentence. All but `wrong` are doubts, which a judge may clear."""
+
+    kind: Literal[
+        "wrong",  # the passages lack a figure in digits, a quotation or a link
+        "conflict",  # they seem to say otherwise
+        "name",  # they lack the name in `words`
+        "detail",  # they lack a day, or a figure that is in words or can be worked out
+    ]
+    reason: str
+    words: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
     text: str
     citations: tuple[Passage, ...] = ()
@@ -228,6 +244,8 @@ class Sentence:
     opens_paragraph: bool = False
     runs_on: bool = False
     """An excerpt that comes straight after the one before it in their source."""
+    doubts: tuple[Finding, ...] = ()
+    """What the rules doubt in a `no_mismatch` sentence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from newsroom.checking.quotes import holds_quote, quoted_spans
 from newsroom.checking.shortlist import shortlist
+from newsroom.language.context import passage_in
 from newsroom.language.figures import MAX_ROUNDING, Figure, figures
 from newsroom.language.headlines import clean_headline
 from newsroom.language.injection import addresses_a_model
@@ -44,6 +45,7 @@ class SourceIndex:
                 self._passages.append(passage)
                 self._keys.append(keys)
         self._index = TextIndex(self._keys)
+        self._articles = {article.source: article for article in articles}
 
     def evidence(self, text: str, urls: Collection[str] = ()) -> tuple[Passage, ...]:
         """In reading order: the closest passages, and any with a quote, figure or name that those lack."""
@@ -73,7 +75,8 @@ class SourceIndex:
             if not gains[best]:
                 break
             chosen.append(best)
-        return tuple(self._passages[place] for place in sorted(chosen[:MOST_PASSAGES]))
+        found = (self._passages[place] for place in sorted(chosen[:MOST_PASSAGES]))
+        return tuple(passage_in(self._articles[passage.source], passage.text) for passage in found)
 
     def _offers(self, place: int, lacking: frozenset[str], wanted: frozenset[str]) -> frozenset[str]:
         """A figure is no evidence in a passage that shares nothing else with the sentence."""

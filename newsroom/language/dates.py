@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from newsroom.language.figures import Figure, any_of, figures
+from newsroom.language.numerals import ORDINALS
 from newsroom.language.sentences import outside_quotations
 from newsroom.language.wordlists import spellings
 from newsroom.records import Passage
@@ -26,6 +27,12 @@ _DATE = re.compile(
       |\b(?P<m4>{_MONTH})(?:\.?\ (?P<d4>{_DAY})(?:st|nd|rd|th)?(?:[-–](?P<to>{_DAY}))?\b(?![.,:]\d|%))?
          (?:\.?,?\ (?:of\ |de\ )?(?P<y4>[12]\d{{3}})\b)?""",
     re.IGNORECASE | re.VERBOSE,
+)
+_NTH = rf"(?i:(?:twenty[ -]|thirty[ -])?(?:{any_of(ORDINALS)}))"
+_CAPITAL_MONTH = any_of(month.title() for month in _ENGLISH_MONTHS)
+_SPELLED_DAY = re.compile(
+    rf"\b(?:[Tt]he )?(?P<before>{_NTH})(?: day)? of (?P<of>{_CAPITAL_MONTH})\b"
+    rf"|\b(?P<month>{_CAPITAL_MONTH}) (?:the )?(?P<after>{_NTH})\b(?![ -](?:quarter|half|time|round))"
 )
 WEEKDAY = re.compile(rf"(?<![a-z])({any_of(_WEEKDAYS)})s?(?![a-z])", re.IGNORECASE)
 # Not in "USA Today" or "the Today programme".
@@ -68,6 +75,26 @@ def without_dates(text: str) -> str:
     for start, end in spans + [match.span() for match in WEEKDAY.finditer(text)]:
         letters[start:end] = "~" * (end - start)
     return "".join(letters)
+
+
+def with_days_in_digits(text: str) -> str:
+    """With "3 March" for "the third of March" and "March third"."""
+
+    def in_digits(match: re.Match[str]) -> str:
+        day = sum(figure.value for figure in figures(match["before"] or match["after"]))
+        return f"{day:.0f} {match['of'] or match['month']}"
+
+    return _SPELLED_DAY.sub(in_digits, text)
+
+
+def with_days_named(text: str, today: date) -> str:
+    """With the day that it means after each "today" or "yesterday"."""
+
+    def named(match: re.Match[str]) -> str:
+        day = today + timedelta(days=int(_DAYS_AWAY.get(match[0].lower(), 0)))
+        return f"{match[0]} ({day:%A}, {day:%B} {day.day})"
+
+    return _RELATIVE.sub(named, text)
 
 
 def relative_day(text: str) -> str:

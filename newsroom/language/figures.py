@@ -114,6 +114,11 @@ def implied_figures(text: str) -> Iterator[Figure]:
             yield Figure(value, "", match.start(), match.end(), spelled=True)
 
 
+def hedge_before(text: str, start: int) -> Hedge:
+    hedge = _HEDGE.search(text, max(0, start - 15), start)
+    return numerals.HEDGES.get(hedge[1].lower(), "") if hedge else ""
+
+
 def is_year(word: str) -> bool:
     return len(word) == 4 and word.isdecimal() and int(word) in _YEARS
 
@@ -246,14 +251,14 @@ def _in_context(figure: Figure, text: str) -> Figure:
         figure = replace(figure, other=unscaled or figure.other)
     if not unit and not figure.ordinal and (named := _UNIT.match(text, end)):
         unit, end = numerals.UNITS.get(named[1].lower(), ""), named.end()
-    hedge, noun = _HEDGE.search(text, max(0, start - 15), start), _NOUN.match(text, end)
+    noun = _NOUN.match(text, end)
     return replace(
         figure,
         value=sign * figure.value,
         unit=unit,
         start=start,
         end=end,
-        hedge=numerals.HEDGES.get(hedge[1].lower(), "") if hedge else "",
+        hedge=hedge_before(text, start),
         noun=noun[1].lower() if noun else "",
         is_year=not unit and is_year(text[start:end]),
     )

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from newsroom.language.boilerplate import is_attributed, is_boilerplate, is_caption, is_personal
+from newsroom.language.context import passage_in
 from newsroom.language.datelines import preamble_length
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.references import bare_surnames, leans_back
@@ -105,7 +106,7 @@ class Candidate:
 
 def passage_of(run: list[Candidate]) -> Passage:
     first, last = run[0], run[-1]
-    return Passage(first.article.source, first.article.text[first.start : last.start + len(last.text)])
+    return passage_in(first.article, first.article.text[first.start : last.start + len(last.text)])
 
 
 def candidates_in(article: Article) -> Iterator[Candidate]:
