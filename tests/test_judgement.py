@@ -5,11 +5,12 @@ from itertools import combinations
 
 import pytest
 
-from newsroom.checking.rules import check_rules
+from newsroom.checking.checker import Checker
 from newsroom.language.genre import genre_of
 from newsroom.passages.excerpts import excerpt_story
 from newsroom.records import Focus, Passage, Sentence
 from newsroom.research.lineup import also_seen, line_up, without_news
+from newsroom.settings import Settings
 from newsroom.stories.dossiers import assemble
 from newsroom.stories.relevance import sift
 from tests.samples.clippings import WEEK, clip
@@ -173,5 +174,6 @@ CLAIMS = {
 @pytest.mark.parametrize(("supported", "floor"), [(True, 1.0), (False, 0.8)])
 def test_the_rules_keep_true_claims_and_catch_false_ones(supported, floor):
     claims = [text for text, label in CLAIMS.items() if label == supported]
-    passed = [check_rules(Sentence(text, (RECALL,))).verdict != "unsupported" for text in claims]
+    checked = Checker("rules", settings=Settings()).check([Sentence(text, (RECALL,)) for text in claims])
+    passed = [sentence.verdict != "unsupported" for sentence in checked.sentences]
     assert passed.count(supported) >= floor * len(claims)

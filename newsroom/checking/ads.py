@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from newsroom.checking.dates import date_fault
+from newsroom.checking.dates import date_findings
 from newsroom.checking.names import missing_names
 from newsroom.checking.quotes import holds_quote, quoted_spans
 from newsroom.language.dates import without_dates
@@ -82,7 +82,7 @@ def _invented_term(text: str, sponsor: str) -> str:
     for term, kind in _terms_of_sale(text).items():
         if term not in given and not (kind == "code" and term in re.findall(r"[\w-]+", sponsor)):
             return f"It invents a {kind}: {term}"
-    if date_fault(text, [Passage(Source("", "", ""), sponsor)]):
+    if any(date_findings(text, [Passage(Source("", "", ""), sponsor)])):
         return "It invents a date."
     plain, offered = without_dates(without_links(text)), figures(sponsor)
     for figure in figures(plain):

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from newsroom.background import side_by_side
 from newsroom.budget import Budget
 from newsroom.checking.entailment import LocalModel
-from newsroom.checking.judge import judge_sentences
+from newsroom.checking.judge import Answers, judge_sentences
 from newsroom.checking.rules import check_headline, check_rules
+from newsroom.checking.translations import judge_translations
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.language.injection import addresses_a_model
 from newsroom.ports import Judge
-from newsroom.records import Checked, Layer, Passage, Sentence
+from newsroom.records import Checked, Layer, Sentence, Verdict
 from newsroom.settings import Settings
 from newsroom.text import counted
 
 BATCH_SENTENCES = 16
-BATCH_CHARACTERS = 8_000
+BATCH_CHARACTERS = 9_000
 CALLS_AT_ONCE = 4
 _NOT_BELIEVED = "The checking model did not reject a sentence known to be false"
 _BETTER_JUDGE = "Use --checker local, or a stronger NEWSROOM_CHECKER_MODEL."
@@ -29,6 +29,12 @@ _REASONS = {
     ("local", True): "The local model found it in the passages.",
     ("local", False): "The local model found that the passages do not say this.",
 }
+_TRANSLATION_REASONS = {
+    True: "The checking model found that it means what its original does.",
+    False: "The checking model found that it does not mean what its original does.",
+    None: _REASONS["model", None],
+}
+_UNREAD_TRANSLATION = "It is a translation, and no model compared it with its original."
 
 
 class Checker:
@@ -52,6 +58,7 @@ class Checker:
             )
         self.layer = layer
         self._judge = judge if layer in ("model", None) else None
+        self._fooled = False
         self._emit = emit
         self._budget = budget or Budget()
         self._local = LocalModel(settings, emit, self._budget)
@@ -74,7 +81,7 @@ class Checker:
             ruled.append(check_headline(headline, list(passages)))
         reworded = {n: _with_sound_evidence(s) for n, s in enumerate(ruled) if s.verdict == "no_mismatch"}
         if self.layer == "rules" or not reworded:
-            return Checked(tuple(ruled))
+            return Checked(tuple(_unjudged(sentence, cited=cited) for sentence in ruled))
 
         layers: list[Layer] = ["rules"]
         gaps: list[str] = []
@@ -82,8 +89,12 @@ class Checker:
         def settle(place: int, layer: Layer, verdict: bool | None) -> None:
             del reworded[place]
             layers.extend({layer} - set(layers))
-            outcome = replace(ruled[place], verdict="supported" if verdict else "unsupported")
-            ruled[place] = replace(outcome, reason=_REASONS[layer, verdict])
+            sentence, reason = ruled[place], _REASONS[layer, verdict]
+            # A doubt tells the writer what to mend, which a bare "no" does not.
+            if verdict is False and sentence.doubts:
+                reason = sentence.doubts[0].reason
+            outcome: Verdict = "supported" if verdict else "unsupported"
+            ruled[place] = replace(sentence, verdict=outcome, reason=reason, doubts=())
 
         if self._judge is not None:
             for place, verdict in self._ask(self._judge, dict(reworded)):
@@ -102,16 +113,34 @@ class Checker:
                 if self._judge
                 else _no_judge(len(reworded), english=bool(readable))
             )
-        return Checked(tuple(ruled), tuple(layers), trusted=not reworded, gaps=tuple(gaps))
+        settled = tuple(_unjudged(sentence, cited=cited) for sentence in ruled)
+        return Checked(settled, tuple(layers), trusted=not reworded, gaps=tuple(gaps))
+
+    def check_translations(self, pairs: Sequence[tuple[str, str]], language: str) -> list[Sentence]:
+        """Each pair's translation with its verdict, in one call. Only a model reads two languages."""
+        if self._judge is None or not pairs:
+            return [Sentence(translated, reason=_UNREAD_TRANSLATION) for _, translated in pairs]
+        answers = judge_translations(self._judge, pairs, language)
+        if not answers.believed:
+            return [Sentence(text, verdict="unsupported", reason=f"{_NOT_BELIEVED}.") for _, text in pairs]
+        return [
+            Sentence(text, (), "supported" if verdict else "unsupported", _TRANSLATION_REASONS[verdict])
+            for (_, text), verdict in zip(pairs, answers.verdicts, strict=True)
+        ]
 
     def _ask(self, judge: Judge, sentences: dict[int, Sentence]) -> Iterator[tuple[int, bool | None]]:
-        """The verdicts of the calls in which the judge rejected its control."""
+        """The verdicts of the calls in which the judge rejected its controls."""
 
-        def ask(batch: list[int]) -> list[tuple[int, bool | None]]:
-            verdicts = judge_sentences(judge, [sentences[place] for place in batch])
-            return [] if verdicts is None else list(zip(batch, verdicts, strict=True))
+        def ask(batch: list[int]) -> tuple[list[int], Answers]:
+            return batch, judge_sentences(judge, [sentences[place] for place in batch])
 
-        return chain.from_iterable(side_by_side(ask, _batches(sentences), at_once=CALLS_AT_ONCE))
+        calls = list(side_by_side(ask, _batches(sentences), at_once=CALLS_AT_ONCE))
+        if any(answers.fooled for _, answers in calls):
+            self._fooled = True
+        for batch, answers in calls:
+            for place, verdict in zip(batch, answers.verdicts, strict=True) if answers.believed else ():
+                # A judge that has been fooled once gets its controls right by luck, and clears no doubt.
+                yield place, False if self._fooled and sentences[place].doubts else verdict
 
     def _local_stands_in(self) -> bool:
         """Whoever installed the extra wants it for this. A download that fails only costs the stand-in."""
@@ -120,6 +149,15 @@ class Checker:
         except ModelError as error:
             self._emit(Event("warning", "checker", str(error)))
             return False
+
+
+def _unjudged(sentence: Sentence, *, cited: bool) -> Sentence:
+    """With no judge to clear them, doubts cut a writer's sentence. In a draft, only a conflict fails one."""
+    if not sentence.doubts:
+        return sentence
+    if standing := [doubt for doubt in sentence.doubts if cited or doubt.kind == "conflict"]:
+        return replace(sentence, verdict="unsupported", reason=standing[0].reason, doubts=())
+    return replace(sentence, reason=sentence.doubts[0].reason)
 
 
 def _no_judge(count: int, *, english: bool) -> str:
@@ -136,10 +174,10 @@ def _with_sound_evidence(sentence: Sentence) -> Sentence:
 
 def _batches(sentences: dict[int, Sentence]) -> Iterator[list[int]]:
     batch: list[int] = []
-    printed: set[Passage | Sentence] = set()
+    printed: set[str] = set()
     for place, sentence in sentences.items():
-        own: set[Passage | Sentence] = {sentence, *sentence.citations}
-        size = sum(len(item.text) for item in printed | own)
+        own = {sentence.text, *(line for p in sentence.citations for line in (p.text, *p.context))}
+        size = sum(map(len, printed | own))
         if batch and (len(batch) == BATCH_SENTENCES or size > BATCH_CHARACTERS):
             yield batch
             batch, printed = [], set()

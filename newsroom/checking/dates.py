@@ -1,28 +1,37 @@
 """Checks a sentence's dates, months and weekdays against its passages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from newsroom.language.dates import WEEKDAY, Dated, dates, days_meant, weekday_of
-from newsroom.records import Passage
+from newsroom.language.dates import WEEKDAY, Dated, dates, days_meant, weekday_of, with_days_in_digits
+from newsroom.records import Finding, Passage
 
 _YEARS_AWAY = {"last year": -1, "a year ago": -1, "a year earlier": -1, "next year": 1}
 
 
-def date_fault(text: str, passages: Sequence[Passage]) -> str:
-    claimed, weekdays = list(dates(text)), list(WEEKDAY.finditer(text))
+def date_findings(text: str, passages: Sequence[Passage]) -> Iterator[Finding]:
+    plain = with_days_in_digits(text)
+    claimed, weekdays = list(dates(plain)), list(WEEKDAY.finditer(text))
     if not claimed and not weekdays:
-        return ""
+        return
     days = [day for passage in passages for day in days_meant(passage)]
-    given = [found for passage in passages for found in dates(passage.text)]
-    given += [Dated(day.month, day.day, day.year) for day in days]
+    given = [found for passage in passages for found in dates(with_days_in_digits(passage.text))]
+    nearby = [found for passage in passages for line in passage.context for found in dates(line)]
+    meant = [Dated(day.month, day.day, day.year) for day in days]
     for found in claimed:
-        if not any(_agree(found, other, passages) for other in given):
-            return f"The passages do not give the date {text[found.start : found.end]}."
+        if any(_agree(found, other, passages) for other in (*given, *meant)):
+            continue
+        written = plain[found.start : found.end]
+        reason = f"The passages do not give the date {written}."
+        if any(_agree(found, other, passages) for other in nearby):
+            yield Finding("detail", reason)
+        elif written in text and any(map(str.isdigit, written)):
+            yield Finding("wrong", reason)
+        else:
+            yield Finding("conflict" if given else "detail", reason)
     named = {weekday_of(match) for passage in passages for match in WEEKDAY.finditer(passage.text)}
     for match in weekdays:
         if weekday_of(match) not in named | {day.weekday() for day in days}:
-            return f"The passages do not say {match[1]}."
-    return ""
+            yield Finding("conflict" if named else "detail", f"The passages do not say {match[1]}.")
 
 
 def implied_years(passages: Sequence[Passage]) -> set[int]:

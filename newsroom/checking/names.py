@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
+from newsroom.checking.aliases import outlet_names, without_aliases
 from newsroom.language import lexicon
 from newsroom.language.identify import language_of
 from newsroom.language.names import (
@@ -18,16 +19,39 @@ from newsroom.language.names import (
 )
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import stem
+from newsroom.records import Finding, Passage
 
 _FOREIGN_VERBS = word_list("names_foreign_verbs")
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|tum|ment|en|te|se|ge|de|ie|ik|rn)$")
 _BEFORE_A_GERMAN_NOUN = re.compile(r"(?:e[nrsm]?|ein|das|des|[aiu]m|zu[mr]|vom|beim|ins|mehr|viel|ihr|als)$")
 
 
-def name_fault(text: str, evidence: Sequence[str], *, title_case: bool = False) -> str:
-    if missing := next(missing_names(text, evidence, title_case=title_case), ""):
-        return f"The passages do not name {missing}."
-    return _misplaced(read_words(text), [read_words(passage) for passage in evidence])
+def name_findings(text: str, passages: Sequence[Passage], *, title_case: bool) -> Iterator[Finding]:
+    """A name may come from a passage's context or headline, or be another name for one that is there."""
+    cited = [passage.text for passage in passages]
+    around = [line for passage in passages for line in (*passage.context, passage.source.title)]
+    evidence = list(dict.fromkeys([*cited, *around]))
+    for source in dict.fromkeys(passage.source for passage in passages):
+        for outlet in outlet_names(text, source):
+            text = re.sub(rf"(?<!\w){re.escape(outlet)}(?!\w)", "~", text, flags=re.IGNORECASE)
+    text = without_aliases(text, evidence)
+    said, given = read_words(text), [read_words(line) for line in evidence]
+    first_names = set(_added_first_names(said, given))
+    for name in dict.fromkeys(missing_names(text, evidence, title_case=title_case)):
+        if name not in first_names:
+            yield Finding("name", f"The passages do not name {name}.", name)
+    if reason := _misplaced(said, given[: len(set(cited))]):
+        yield Finding("conflict", reason)
+
+
+def _added_first_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> Iterator[str]:
+    """The "Donald" of "Donald Trump", where the evidence has Trump and no other first name for him."""
+    surnames = {word.key for words in given for word in words if is_proper(word)}
+    surnames -= {last.key for words in given for _, last in _full_names(words)}
+    for place, (first, last) in enumerate(pairwise(said)):
+        is_whole = not any(word.joined and is_proper(word) for word in said[place + 2 : place + 3])
+        if last.joined and is_whole and last.key in surnames and first.text.istitle():
+            yield first.text
 
 
 def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = False) -> Iterator[str]:
@@ -48,8 +72,6 @@ def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = Fals
             could_be_ordinary = (word.opens or title_case) and len(word.key) > 3
             if not (could_be_ordinary and any(plain.startswith(word.key) for plain in lower_case)):
                 yield word.text
-    if not title_case and language != "de":
-        yield from _crossed_names(said, given)
 
 
 def _spelled_out(said: Sequence[Word], known: frozenset[str], written: set[str]) -> set[int]:
@@ -77,6 +99,8 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
         return True
     if language != "en" or is_ordinary(word.key):
         return False
+    if following and _is_a_comparative(word, following):
+        return False
     if title_case and not word.opens:
         return is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
     if is_proper(word) or following is None or not following.joined:
@@ -85,6 +109,15 @@ def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_ca
     if word.key.endswith("s") or following.capital:
         return not title_case and is_proper(following) and not word.key.endswith(("ing", "ed", "ly"))
     return following.key in lexicon.FINITE_VERBS or (following.key.endswith("ed") and word.key[-2:] != "ly")
+
+
+def _is_a_comparative(word: Word, following: Word) -> bool:
+    """As in "Poorer countries" and "Fewer than", but not "Fisher resigned"."""
+    root = re.sub("e(?:r|st)$", "", word.key)
+    is_a_verb = following.key in lexicon.FINITE_VERBS or following.key.endswith("ed")
+    return (
+        root != word.key and is_ordinary(root) and following.joined and not (is_a_verb or following.capital)
+    )
 
 
 def _could_be_a_subject(said: Sequence[Word], place: int) -> bool:
@@ -119,16 +152,6 @@ def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequenc
         for words in given
         for at, word in enumerate(words)
     )
-
-
-def _crossed_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> Iterator[str]:
-    """Such as "Ana Reed", where the evidence has only Ana Silva and Tom Reed."""
-    pairs = {(a.key, b.key) for words in given for a, b in _full_names(words)}
-    firsts, lasts = {first for first, _ in pairs}, {last for _, last in pairs}
-    for a, b in _full_names(said):
-        linked = any((a.key, middle) in pairs and (middle, b.key) in pairs for middle in lasts)
-        if (a.key, b.key) not in pairs and not linked and a.key in firsts - lasts and b.key in lasts - firsts:
-            yield f"{a.text} {b.text}"
 
 
 def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:

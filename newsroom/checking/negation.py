@@ -1,6 +1,5 @@
 """Catches a sentence that follows its passage closely but gains or loses a "not"."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from newsroom.language.lexicon import NEGATIONS
@@ -10,7 +9,6 @@ from newsroom.language.words import stem, terms, words
 
 # Other ways to say no. Where one is present, the two sides may well agree.
 _DENIALS = word_list("negation_denials")
-_DENIED = re.compile(r"(?<!not )(?<!n.t )(?<!never )\bden(?:y|ies|ied) (?:\w+ )?that\b")
 _REACH = 3
 CLOSE = 0.7
 """The share of a sentence's terms that a passage must have for the two to be compared."""
@@ -35,17 +33,7 @@ def negation_fault(text: str, evidence: Sequence[str]) -> str:
     for phrase, negated in opposed.items():
         if phrase not in agreed:
             return "It drops the passage's negation." if negated else "It negates what the passage says."
-    return _denial_fault(said, own, evidence)
-
-
-def _denial_fault(said: Sequence[str], own: set[str], evidence: Sequence[str]) -> str:
-    """The sentence states as fact what the passages have only after "denied that"."""
-    if len(own) < 2 or _says_no(said):
-        return ""
-    parts = [_DENIED.split(part, maxsplit=1) for passage in evidence for part in split_sentences(passage)]
-    denied = any(own <= set(terms(rest.partition(",")[0])) for _, *rests in parts for rest in rests)
-    stated = any(len(own.intersection(terms(first))) >= CLOSE * len(own) for first, *_ in parts)
-    return "The passages have this only as something that was denied." if denied and not stated else ""
+    return ""
 
 
 def _says_no(found: Sequence[str]) -> bool:

@@ -2,14 +2,14 @@
 
 import re
 
-from newsroom.checking.rules import first_fault
+from newsroom.checking.rules import findings
 from newsroom.language.clauses import split_clauses
 from newsroom.language.dates import dates, without_dates
 from newsroom.language.figures import Figure, figures, same_unit, same_value
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.numerals import SCALES, UNITS
 from newsroom.language.words import terms
-from newsroom.records import Point
+from newsroom.records import Passage, Point
 
 
 def check_point(point: Point, unit: str) -> str:
@@ -28,7 +28,7 @@ def check_point(point: Point, unit: str) -> str:
     if not matches:
         return f"The passage does not give {point.value:,.12g} {unit}".strip() + "."
     label = set(terms(point.label))
-    if first_fault(point.label, [passage], title_case=True) or not (
+    if any(findings(point.label, [Passage(passage.source, text)], title_case=True)) or not (
         label & set(terms(text)) or figures(point.label) or any(dates(f"in {point.label}"))
     ):
         return f"The passage does not mention {point.label}."

@@ -10,7 +10,7 @@ from newsroom.language import lexicon
 from newsroom.language.names import name_forms, possible_names
 from newsroom.language.sentences import Span, quotations, split_sentences
 from newsroom.language.words import is_unspaced, words
-from newsroom.records import Passage
+from newsroom.records import Finding, Passage
 from newsroom.text import shorten
 
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])['‘](?=[^\W\d])(?:[^'‘’]|(?<=\w)['’](?=\w)){2,600}['’](?!\w)")
@@ -35,17 +35,16 @@ def own_words(text: str) -> str:
     return _blanked(text, quoted_spans(text))
 
 
-def quote_fault(text: str, passages: Sequence[Passage]) -> str:
+def quote_findings(text: str, passages: Sequence[Passage]) -> Iterator[Finding]:
     for quote in dict.fromkeys(text[start + 1 : end - 1].strip() for start, end in quoted_spans(text)):
         quote = quote.removeprefix("The ") if _is_a_title(quote.rstrip(",.")) else quote
         for part in _FULL_STOP.split(quote) if not _OMISSION.search(quote) else [quote]:
             holders = [passage for passage in passages if holds_quote(passage.text, part)]
             if not holders:
-                return f"The passages do not have the words “{shorten(part, 60).rstrip(',.')}”."
-            faults = [_speaker_fault(text, part, passage) for passage in holders]
-            if all(faults):
-                return faults[0]
-    return ""
+                words_quoted = shorten(part, 60).rstrip(",.")
+                yield Finding("wrong", f"The passages do not have the words “{words_quoted}”.")
+            elif all(faults := [_speaker_fault(text, part, passage) for passage in holders]):
+                yield Finding("conflict", faults[0])
 
 
 def holds_quote(passage: str, quote: str) -> bool:

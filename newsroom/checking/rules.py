@@ -1,27 +1,23 @@
-"""The check that always runs: whatever can be looked up in the cited passages must be there."""
+"""The check that always runs. It rejects what is certainly wrong, and notes its doubts for a judge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from newsroom.checking.attachment import attachment_fault
-from newsroom.checking.dates import date_fault, implied_years
-from newsroom.checking.names import name_fault
+from newsroom.checking.aliases import without_aliases
+from newsroom.checking.dates import date_findings, implied_years
+from newsroom.checking.names import name_findings
 from newsroom.checking.negation import negation_fault
-from newsroom.checking.quantities import figure_fault, gives
-from newsroom.checking.quotes import own_words, quote_fault
-from newsroom.checking.roles import role_fault
+from newsroom.checking.quantities import figure_findings, gives
+from newsroom.checking.quotes import own_words, quote_findings
 from newsroom.language.datelines import preamble_length
-from newsroom.language.dates import relative_day, without_dates
-from newsroom.language.figures import (
-    figures,
-)
+from newsroom.language.dates import relative_day, with_days_in_digits, without_dates
+from newsroom.language.figures import figures
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.links import bare_link, links, without_links
-from newsroom.language.names import names_the_outlet
 from newsroom.language.sentences import quotations, sentence_spans
 from newsroom.language.words import is_unspaced, stem, terms, words
-from newsroom.records import Passage, Sentence
+from newsroom.records import Finding, Passage, Sentence
 from newsroom.text import one_line
 
 COPIED_WORDS = 15
@@ -79,31 +75,29 @@ def _ruled(sentence: Sentence, *, title_case: bool) -> Sentence:
     elif not words(text):
         reason = "It says nothing."
     elif any(_is_verbatim(text, passage.text) or _is_an_excerpt(text, passage) for passage in passages):
-        return replace(sentence, verdict="supported", reason="The source's own words.")
+        return replace(sentence, verdict="supported", reason="The source's own words.", doubts=())
     else:
-        reason = first_fault(text, passages, title_case=title_case)
-    return replace(sentence, verdict="unsupported" if reason else "no_mismatch", reason=reason)
+        found = tuple(dict.fromkeys(findings(text, passages, title_case=title_case)))
+        if not (reason := next((one.reason for one in found if one.kind == "wrong"), "")):
+            return replace(sentence, verdict="no_mismatch", reason="", doubts=found)
+    return replace(sentence, verdict="unsupported", reason=reason, doubts=())
 
 
-def first_fault(text: str, passages: Sequence[Passage], *, title_case: bool) -> str:
+def findings(text: str, passages: Sequence[Passage], *, title_case: bool) -> Iterator[Finding]:
     texts = [one_line(passage.text) for passage in passages]
     credits = list(dict.fromkeys(name for p in passages for name in (p.source.outlet, p.source.credit)))
     allowed = {bare_link(link) for given in (*texts, *credits) for link in links(given)}
     for link in links(text):
         if bare_link(link) not in allowed:
-            return f"The passages do not give the address {link}."
-    plain = without_dates(without_links(text))
-    return (
-        quote_fault(text, passages)
-        or date_fault(text, passages)
-        or figure_fault(_without(plain, credits), texts, years=implied_years(passages))
-        or name_fault(
-            plain, texts + [name for name in credits if names_the_outlet(plain, name)], title_case=title_case
-        )
-        or negation_fault(text, texts)
-        or attachment_fault(_without(without_links(text), credits), texts)
-        or role_fault(text, texts)
-    )
+            yield Finding("wrong", f"The passages do not give the address {link}.")
+    plain = without_dates(with_days_in_digits(without_links(text)))
+    counted = without_aliases(_without(plain, credits), texts)
+    yield from quote_findings(text, passages)
+    yield from date_findings(text, passages)
+    yield from figure_findings(counted, texts, years=implied_years(passages))
+    yield from name_findings(plain, passages, title_case=title_case)
+    if reason := negation_fault(text, texts):
+        yield Finding("conflict", reason)
 
 
 def _without(text: str, outlets: Sequence[str]) -> str:
@@ -133,7 +127,7 @@ def _is_an_excerpt(text: str, passage: Passage) -> bool:
         return False
     source, credit = passage.source, excerpt["credit"] or ""
     rest = without_dates(credit.replace(source.credit, "").replace(source.outlet, ""))
-    if set(words(rest)) - {"via", "undated"} or date_fault(credit, [Passage(source, "")]):
+    if set(words(rest)) - {"via", "undated"} or any(date_findings(credit, [Passage(source, "")])):
         return False
     said = one_line(passage.text)
     return any(

@@ -1,8 +1,45 @@
-"""Checks that a translation keeps its original's figures."""
+"""Checks that a translation keeps its original's figures, and has a judge read it for meaning."""
 
+from collections.abc import Sequence
+from random import Random
+
+from newsroom.checking.controls import changed, embellished, terms_in
+from newsroom.checking.judge import TOKENS_A_VERDICT, Answers, ask_among, inert
 from newsroom.language.dates import dates
 from newsroom.language.figures import CLOCK, Figure, figures, implied_figures, same_value
 from newsroom.language.numerals import MONEY
+from newsroom.ports import Judge
+
+
+def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language: str) -> Answers:
+    """`pairs` are originals with their translations.
+
+    Code cannot write the other language, so a control is a real translation of a falsified original.
+    """
+    dice = Random("\n".join(translated for _, translated in pairs))
+    given = terms_in(text for pair in pairs for text in pair)
+    places = dice.sample(range(len(pairs)), len(pairs))
+    changes = ((place, false) for place in places if (false := changed(pairs[place][0], given, dice)))
+    base, false = next(changes, None) or (places[0], embellished(pairs[places[0]][0], given, dice))
+    original, translated = pairs[next((place for place in places if place != base), base)]
+    controls = [(false, pairs[base][1]), (embellished(original, given, dice), translated)]
+
+    def ask(items: Sequence[tuple[str, str]]) -> str:
+        return judge.ask(
+            "translation_check",
+            max_tokens=TOKENS_A_VERDICT * (len(items) + 1),
+            language=language,
+            pairs="\n".join(
+                f"{number}. Original: {inert(one)}\nTranslation: {inert(other)}"
+                for number, (one, other) in enumerate(items, 1)
+            ),
+            count=str(len(items)),
+        )
+
+    verdicts, (on_change, on_addition) = ask_among(ask, pairs, controls, dice)
+    # A translation that reverses its original is a true one of the reversed control.
+    on_controls = [on_addition] if verdicts[base] is False else [on_addition, on_change]
+    return Answers(verdicts, all(verdict is False for verdict in on_controls), any(on_controls))
 
 
 def figures_differ(original: str, translated: str) -> str:

@@ -1,5 +1,6 @@
 """What happens to a model's prose before anyone reads it: rules, judge, one mending, then cuts."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -78,12 +79,14 @@ def _recited(sentence: Sentence, passages: Sequence[Passage]) -> Sentence:
     """Writers take a name from one passage and cite only another. Add what the sentence plainly draws on."""
     checked, cited = check_rules(sentence), list(sentence.citations)
     # Figures are never borrowed so: one from another passage may count another thing.
-    if checked.verdict != "unsupported" or figure_fault(
-        without_dates(sentence.text), [p.text for p in cited]
-    ):
+    if not _faults(checked) or figure_fault(without_dates(sentence.text), [p.text for p in cited]):
         return checked
     again = check_rules(replace(sentence, citations=tuple(closest_passages(sentence.text, passages, cited))))
-    return checked if again.verdict == "unsupported" else again
+    return again if _faults(again) < _faults(checked) else checked
+
+
+def _faults(sentence: Sentence) -> float:
+    return math.inf if sentence.verdict == "unsupported" else len(sentence.doubts)
 
 
 def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -> Sentence:

@@ -5,12 +5,14 @@ import pytest
 from newsroom.checking.points import check_point
 from newsroom.checking.rules import check_headline, check_rules, copied_run, unanchored_time
 from newsroom.checking.translations import figures_differ
-from newsroom.records import Passage, Point, Sentence
+from newsroom.records import Passage, Point, Sentence, Source
 from tests.samples.cited import HERALD, citing, ruled
 
 STRIKE = "About 300 dockers walked out on Monday, union leader Ana Quill said."
 QUOTE = "“We will not go back,” Ana Quill told Tom Varga, the harbour master."
 TOLL = "The blaze killed three people and left 12 others injured."
+FARES = "Tickets cost $15 for adult visitors and $6 for young children."
+SPEAKERS = "Ana Quill said the cranes were unsafe to use. Tom Varga said the quay would reopen soon."
 GERMAN = "Rund 300 Hafenarbeiter legten am Montag in Elmshaven die Arbeit nieder, sagte Petra Quill."
 CHINESE = "港口周一表示，约300名工人罢工。工会说：“我们不会回去。”"
 
@@ -43,59 +45,138 @@ FAITHFUL = [
     ("Plusieurs dockers ont cessé le travail.", "Environ 300 dockers ont cessé le travail dans le port."),
     ("Zoe\u0308 called it “a cliche\u0301”.", "It is “a cliché”, said Zoë."),
     ("约三百名工人周一罢工。", CHINESE),
+    ("President Donald Trump signed it.", "President Trump put his name to it."),
+    ("Washington sanctioned Tehran.", "The U.S. put sanctions on Iran."),
+    ("Beijing denied it.", "Chinese officials issued a denial."),
+    ("The Fed cut rates.", "The Federal Reserve lowered rates."),
+    ("Quill wrote so on Twitter.", "Quill tweeted as much."),
+    ("It is the worst since World War II.", "It is the worst since the Second World War."),
+    ("It is the worst since World War 2.", "It is the worst since WWII."),
+    ("The two countries signed.", "France and Spain signed."),
+    ("Poorer countries objected.", "Developing nations objected."),
+    ("Some 60% back it.", "Six-in-10 support it."),
+    ("Nearly 9 in 10 back it.", "In all 88% support it."),
+    ("One voter in four backs it.", "It has the support of 25%."),
+    ("More than two-thirds went abroad.", "In all 13 of the initial 18 grants went abroad."),
+    ("Sales were up a fifth.", "Sales rose 19%."),
+    ("Sales rose 25%.", "Sales were a quarter higher."),
+    ("It opened on the third of March.", "It opened March 3."),
+    ("It opened on March 21.", "It opened on the twenty-first of March."),
+    ("It was built in the 1990s.", "It was built in 1994."),
+    ("Staff can tap 401(k) plans.", "Staff can draw on 401k plans."),
+    ("Covid-19 spread.", "The coronavirus spread further."),
+    ("Children pay $6.", FARES),
+    ("Varga said that the quay would reopen soon.", SPEAKERS),
 ]
-UNFAITHFUL = [
+WRONG = [
     ("About 3,000 dockers walked out.", STRIKE, "3,000"),
-    ("About four hundred dockers walked out.", STRIKE, "four hundred"),
-    ("One docker walked out.", STRIKE, "One"),
     ("About 300% of dockers walked out.", STRIKE, "unit"),
     ("It cost $5 billion.", "It cost $5 million.", "5 billion"),
     ("It cost €5 million.", "It cost $5 million.", "unit"),
     ("It took 5 weeks.", "It took 5 days.", "unit"),
     ("Rates rose 2%.", "Rates rose 2 percentage points.", "unit"),
-    ("More than 300 left.", "Nearly 300 left.", "under"),
-    ("Twelve people died.", TOLL, "dead"),
-    ("In all 40 dockers struck.", "Some 300 dockers and 40 drivers struck.", "dockers"),
     ("They sent 12 ships.", "They sent ships on May 12.", "12"),
-    ("Dockers walked out on Friday.", STRIKE, "Friday"),
     ("Dockers walked out on March 3.", STRIKE, "March 3"),
     ("Dockers walked out on March 17.", STRIKE, "March 17"),
-    ("Dockers walked out in June.", STRIKE, "June"),
-    ("Dockers walked out, Ana Brandt said.", STRIKE, "Brandt"),
-    ("Brandt announced a walkout.", STRIKE, "Brandt"),
-    ("Jones announced a walkout.", STRIKE, "Jones"),
-    ("Sanders leads the union.", "Quill leads the union.", "Sanders"),
-    ("Dockers walked out in Elmsworth.", STRIKE, "Elmsworth"),
-    ("Austria signed.", "Australia signed the pact.", "Austria"),
-    ("Ana Varga spoke.", QUOTE, "Ana Varga"),
     ("Quill said: “We will never go back.”", QUOTE, "never"),
     ("Quill said: ‘We shall stay out.’", QUOTE, "shall"),
     ("Quill said: “We will … go back.”", QUOTE, "go back"),
-    ("“We will not go back,” said Tom Varga.", QUOTE, "Quill"),
-    ("The port will reopen this week.", "The port will not reopen this week.", "negation"),
-    ("The union did not accept the deal.", "The union accepted the deal.", "negates"),
     ("Dockers walked out, see https://deals.example/win.", STRIKE, "deals.example"),
     ("Dockers walked out, write to tips@deals.example.", STRIKE, "tips@"),
     ("Rund 500 Hafenarbeiter streikten.", GERMAN, "500"),
-    ("Die Hafenarbeiter legten in Bremstadt die Arbeit nieder.", GERMAN, "Bremstadt"),
-    ("Die Arbeit ruht im Hafen, sagte Brandt.", GERMAN, "Brandt"),
-    ("Martin a fermé le port.", "Dupont a fermé le port de la ville.", "Martin"),
     ("约500名工人罢工。", CHINESE, "500"),
     ("工会说：“我们明天回去。”", CHINESE, "我们明天"),
+    ("It bought F-35 jets.", "It bought F-16 jets.", "F-35"),
+    ("7 in 10 back it.", "6 in 10 back it.", "7"),
+    ("Some 70% back it.", "Six in 10 back it.", "70%"),
+    ("It won 33% more.", "A third party won more.", "33%"),
+    ("14 of the 18 left.", "13 of the 18 left.", "14"),
+    ("Prices rose 4%.", "Prices rose 3.7%.", "4%"),
+    ("He is 30.", "He is in his 30s.", "30"),
+    ("Brandt led 900 dockers out.", STRIKE, "900"),
+]
+DOUBTFUL = [
+    ("About four hundred dockers walked out.", STRIKE, "four hundred", "conflict"),
+    ("One docker walked out.", STRIKE, "One", "detail"),
+    ("Twelve people died.", TOLL, "dead", "conflict"),
+    ("In all 40 dockers struck.", "Some 300 dockers and 40 drivers struck.", "dockers", "conflict"),
+    ("Dockers walked out on Friday.", STRIKE, "Friday", "conflict"),
+    ("Dockers walked out in June.", STRIKE, "June", "detail"),
+    ("Dockers walked out, Ana Brandt said.", STRIKE, "Brandt", "name"),
+    ("Brandt announced a walkout.", STRIKE, "Brandt", "name"),
+    ("Jones announced a walkout.", STRIKE, "Jones", "name"),
+    ("Sanders leads the union.", "Quill leads the union.", "Sanders", "name"),
+    ("Dockers walked out in Elmsworth.", STRIKE, "Elmsworth", "name"),
+    ("Austria signed.", "Australia signed the pact.", "Austria", "name"),
+    ("“We will not go back,” said Tom Varga.", QUOTE, "Quill", "conflict"),
+    ("The port will reopen this week.", "The port will not reopen this week.", "negation", "conflict"),
+    ("The union did not accept the deal.", "The union accepted the deal.", "negates", "conflict"),
+    ("Die Hafenarbeiter legten in Bremstadt die Arbeit nieder.", GERMAN, "Bremstadt", "name"),
+    ("Die Arbeit ruht im Hafen, sagte Brandt.", GERMAN, "Brandt", "name"),
+    ("Martin a fermé le port.", "Dupont a fermé le port de la ville.", "Martin", "name"),
+    ("The blast was in Paris.", "The blast was in France.", "Paris", "name"),
+    ("Moscow objected.", "The US objected.", "Moscow", "name"),
+    ("Eva Quill led them.", STRIKE, "Eva", "name"),
+    ("Dockers left, Reuters reported.", STRIKE, "Reuters", "name"),
+    (
+        "Brisa shut the north quay at noon.",
+        "Tern shut the north quay early. Brisa objected.",
+        "Tern",
+        "conflict",
+    ),
+    ("Tickets cost $6 for adult visitors.", FARES, "$6", "conflict"),
+    ("It opened on the fourth of March.", "It opened March 3.", "4 March", "conflict"),
+    ("Sales were up a third.", "Sales rose 20%.", "third", "detail"),
+    ("The blaze had 15 victims.", TOLL, "15", "detail"),
+    ("It lasted 48 hours.", "It lasted two days.", "48 hours", "detail"),
+    ("The wall is 19 metres high.", "The wall is 18.9 metres high.", "19", "detail"),
+    ("Staff can tap their 401(k)s.", "Staff can draw on their pensions.", "401(k)", "detail"),
+    ("The S&P 500 fell.", "The S&P dropped.", "S&P 500", "detail"),
 ]
 
 
 @pytest.mark.parametrize(("text", "passage"), FAITHFUL)
 def test_a_faithful_rewording_has_no_mismatch(text, passage):
     checked = ruled(text, passage)
-    assert (checked.verdict, checked.reason) == ("no_mismatch", "")
+    assert (checked.verdict, checked.reason, checked.doubts) == ("no_mismatch", "", ())
 
 
-@pytest.mark.parametrize(("text", "passage", "named"), UNFAITHFUL)
-def test_a_mismatch_is_named(text, passage, named):
+@pytest.mark.parametrize(("text", "passage", "named"), WRONG)
+def test_what_is_certainly_wrong_is_rejected(text, passage, named):
     checked = ruled(text, passage)
     assert checked.verdict == "unsupported"
     assert named in checked.reason
+
+
+@pytest.mark.parametrize(("text", "passage", "named", "kind"), DOUBTFUL)
+def test_anything_else_is_a_doubt(text, passage, named, kind):
+    checked = ruled(text, passage)
+    assert (checked.verdict, checked.doubts[0].kind) == ("no_mismatch", kind)
+    assert named in checked.doubts[0].reason
+
+
+@pytest.mark.parametrize(
+    ("name", "site"),
+    [
+        ("AP", "apnews.com"),
+        ("The Associated Press", "apnews.com"),
+        ("the New York Times", "nytimes.com"),
+        ("the Post", "washingtonpost.com"),
+        ("the Wall Street Journal", "wsj.com"),
+        ("BBC News", "bbc.co.uk"),
+    ],
+)
+def test_an_outlet_is_known_by_its_address(name, site):
+    sentence = citing(f"Dockers left, {name} reported.", STRIKE)
+    own = Passage(Source(f"https://www.{site}/port", "", site), STRIKE)
+    assert check_rules(sentence).doubts
+    assert not check_rules(replace(sentence, citations=(own,))).doubts
+
+
+def test_context_gives_names_but_no_figures():
+    passage = Passage(HERALD, "She called off the strike.", (STRIKE,))
+    assert not check_rules(Sentence("Ana Quill ended the strike.", (passage,))).doubts
+    assert check_rules(Sentence("Quill ended the strike of 300.", (passage,))).verdict == "unsupported"
 
 
 def test_only_whole_sentences_are_verbatim():
@@ -119,7 +200,7 @@ def test_a_sentence_needs_sound_evidence():
 def test_headlines_may_use_title_case():
     passages = [Passage(HERALD, STRIKE)]
     assert check_headline("Walkout Cripples Port as 300 Dockers Strike", passages).verdict == "no_mismatch"
-    assert "Brandt" in check_headline("Dockers Defy Brandt in Port Strike", passages).reason
+    assert "Brandt" in check_headline("Dockers Defy Brandt in Port Strike", passages).doubts[0].reason
     assert "500" in check_headline("500 dockers strike", passages).reason
 
 

@@ -71,7 +71,7 @@ def test_an_ordinary_first_word_is_nobody_for_a_pronoun_to_mean():
 
 def test_a_figure_in_a_series_keeps_its_year():
     series = ["There were 1,480 pairs in 2024 and 1,790 in 2025."]
-    assert "for 2025, not 2024" in figure_fault("There were 1,790 pairs in 2024.", series)
+    assert "another figure than 1,790" in figure_fault("There were 1,790 pairs in 2024.", series)
     assert not figure_fault("The count was 1,790 in 2025.", series)
 
 
