@@ -1,6 +1,6 @@
-"""Fits the local check's pass mark, and shows how well it carries from one set of claims to the other.
+"""Fits the local check's pass mark on half of the articles, and measures both layers on the other half.
 
-python benchmarks/fit_local.py --data FOLDER [--sample 400]
+python benchmarks/fit_local.py --data FOLDER
 
 FOLDER/claims/*.jsonl.gz holds one source to a line: {"source": ..., "claims": [{"text", "supported"}]}.
 """
@@ -8,62 +8,97 @@ FOLDER/claims/*.jsonl.gz holds one source to a line: {"source": ..., "claims": [
 import argparse
 import gzip
 import json
+import math
 import time
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from random import Random
 from statistics import mean
 
 from newsroom.budget import Budget
 from newsroom.checking.checker import Checker
+from newsroom.checking.controls import twins_of
 from newsroom.checking.drafts import check_draft
 from newsroom.checking.entailment import PASS_MARK, LocalModel
+from newsroom.checking.rules import check_rules
 from newsroom.events import ignore
-from newsroom.records import Article, Source
+from newsroom.records import Article, Sentence, Source
 from newsroom.settings import Settings
 
-Scores = dict[bool, list[float]]
-MARKS = [step / 4 for step in range(-20, 21)]
+MARKS = [step / 2 for step in range(-10, 5)]
 
 
-def scores(file: Path, sample: int | None, model: LocalModel) -> Scores:
-    """The lowest score among each claim's sentences, for the true claims and for the false."""
+@dataclass(frozen=True)
+class Claim:
+    supported: bool
+    held_out: bool
+    passes_rules: bool
+    scores: tuple[tuple[float, float], ...]
+    """For each sentence, its log-odds and the highest of its twins, which have invented names."""
+
+    def passes(self, mark: float) -> bool:
+        return all(score > mark >= twin for score, twin in self.scores)
+
+
+def scores_of(ruled: Sentence, model: LocalModel) -> tuple[float, float]:
+    settled = {"supported": math.inf, "unsupported": -math.inf}
+    twins = (model.score(twin, cited=False) for twin in twins_of(ruled))
+    return settled.get(ruled.verdict) or model.score(ruled, cited=False), max(twins, default=-math.inf)
+
+
+def read_claims(file: Path, model: LocalModel) -> list[Claim]:
     rules = Checker("rules", settings=Settings())
     with gzip.open(file, "rt", encoding="utf-8") as lines:
-        claims = [(claim, row["source"]) for row in map(json.loads, lines) for claim in row["claims"]]
-    Random(0).shuffle(claims)
-    found: Scores = {True: [], False: []}
-    started, cpu, count = time.perf_counter(), time.process_time(), 0
-    for claim, source in claims:
-        if len(found[claim["supported"]]) == sample:
-            continue
-        sentences = check_draft(claim["text"], [Article(Source("text:1", "", ""), source)], rules).sentences
-        settled = {"supported": 99.0, "unsupported": -99.0}
-        found[claim["supported"]].append(min(settled.get(s.verdict) or model.score(s) for s in sentences))
-        count += len(sentences)
-    wall, cpu = time.perf_counter() - started, time.process_time() - cpu
-    print(f"{file.name}: {1000 * wall / count:.0f} ms a sentence ({1000 * cpu / count:.0f} ms of CPU)")
-    return found
+        rows = list(map(json.loads, lines))
+    claims, started = [], time.perf_counter()
+    for row in rows:
+        article = Article(Source("text:1", "", "Text 1"), row["source"])
+        held_out = zlib.crc32(row["source"].encode()) % 2 == 1
+        for claim in row["claims"]:
+            checked = check_draft(claim["text"], [article], rules)
+            # The rules alone settle their doubts, so they are asked again.
+            scores = tuple(scores_of(check_rules(sentence), model) for sentence in checked.sentences)
+            claims.append(Claim(claim["supported"], held_out, checked.passed, scores))
+    each = (time.perf_counter() - started) / sum(len(claim.scores) for claim in claims)
+    print(f"{file.name}: {1000 * each:.0f} ms a sentence")
+    return claims
 
 
-def balanced(found: Scores, mark: float) -> float:
-    return mean(mean((score > mark) == truth for score in found[truth]) for truth in (True, False))
+def rates(claims: Sequence[Claim], passes: Callable[[Claim], bool]) -> tuple[float, float]:
+    """The share of true claims that are kept, and of false ones that are caught."""
+    return (
+        mean(passes(claim) for claim in claims if claim.supported),
+        mean(not passes(claim) for claim in claims if not claim.supported),
+    )
+
+
+def balanced(sets: Iterable[Sequence[Claim]], mark: float) -> float:
+    return mean(mean(rates(claims, lambda claim: claim.passes(mark))) for claims in sets)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--sample", type=int, help="at most this many true, and false, claims from each set")
-    options = parser.parse_args()
     model = LocalModel(Settings.load(), ignore, Budget())
+    files = sorted((parser.parse_args().data / "claims").glob("*.jsonl.gz"))
     model.load()
-    files = sorted((options.data / "claims").glob("*.jsonl.gz"))
-    sets = {file.name.split(".")[0]: scores(file, options.sample, model) for file in files}
-    marks = {"shipped": PASS_MARK}
-    marks["fitted on all"] = max(MARKS, key=lambda mark: mean(balanced(one, mark) for one in sets.values()))
-    for name, found in sets.items():
-        marks[f"fitted on {name}"] = max((balanced(found, mark), mark) for mark in MARKS)[1]
-    for label, mark in marks.items():
-        print(f"{label} ({mark:+.2f}):", *(f"{name} {balanced(one, mark):.3f}" for name, one in sets.items()))
+    sets = {file.name.split(".")[0]: read_claims(file, model) for file in files}
+    fitting = [[claim for claim in claims if not claim.held_out] for claims in sets.values()]
+    fitted = max(MARKS, key=lambda mark: balanced(fitting, mark))
+    print(f"The fitted mark is {fitted}. The shipped one, measured below, is {PASS_MARK}.")
+    layers: dict[str, Callable[[Claim], bool]] = {
+        "rules": lambda claim: claim.passes_rules,
+        "local": lambda claim: claim.passes(PASS_MARK),
+    }
+    for held_out, layer, name in product((False, True), layers, sets):
+        claims = [claim for claim in sets[name] if claim.held_out == held_out]
+        kept, caught = rates(claims, layers[layer])
+        print(
+            f"{'held out' if held_out else 'fitted'}, {layer}, {name} ({len(claims)}):",
+            f"keeps {kept:.3f}, catches {caught:.3f}, balanced {(kept + caught) / 2:.3f}",
+        )
 
 
 if __name__ == "__main__":

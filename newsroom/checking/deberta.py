@@ -4,72 +4,48 @@ The usual way needs PyTorch, which is gigabytes. This lays the same network out 
 integer weights, which also makes it faster on a CPU.
 """
 
-import json
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors import safe_open
-from tokenizers import Tokenizer, Truncation
+
+from newsroom.checking.classifier import MAX_TOKENS, PairTokenizer, log_odds_of, open_session
+from newsroom.checking.model_files import SAFETENSORS, entailment_label, read_config
 
 Array: TypeAlias = NDArray[Any]
 
-MAX_TOKENS = 512
 # Seven bits, since eight can overflow on processors without VNNI.
 WEIGHT_STEPS = 63
-_LAYOUT = {
-    "model_type": "deberta-v2",
-    "position_biased_input": False,
-    "share_att_key": True,
-    "norm_rel_ebd": "layer_norm",
-    "type_vocab_size": 0,
-}
 
 
 class Deberta:
-    """Raises `ValueError` for a model of another kind."""
-
     def __init__(self, folder: Path, *, threads: int = 0) -> None:
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8-sig"))
-        if any(config.get(name) != value for name, value in _LAYOUT.items()) or config.get(
-            "conv_kernel_size"
-        ):
-            raise ValueError("it is not a DeBERTa-v3 model")
-        labels = {label.lower(): int(place) for place, label in config.get("id2label", {}).items()}
-        if "entailment" not in labels:
-            raise ValueError("it has no label called entailment")
-        self._entailment = labels["entailment"]
-        self._buckets: int = config["position_buckets"]
+        config = read_config(folder)
+        self._entailment = entailment_label(config)
+        self._rows = _bucketed(np.arange(-MAX_TOKENS, MAX_TOKENS), config["position_buckets"])
         self._heads: int = config["num_attention_heads"]
-        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        weights: Any = safe_open(folder / "model.safetensors", "np")
+        self._tokenizer = PairTokenizer(folder)
+        weights: Any = safe_open(folder / SAFETENSORS, "np")
         # Read row by row: the table is half of the model, and a sentence needs a sliver of it.
         self._embeddings = weights.get_slice("deberta.embeddings.word_embeddings.weight")
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        graph = _Graph(weights, config).serialised()
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(_Graph(weights, config).serialised(), threads)
 
     def log_odds(self, premise: str, claim: str) -> float:
         """That the premise entails the claim."""
-        ids = self._tokenizer.encode((premise, claim), encode_special_tokens=True).ids
-        distances = _bucketed(np.subtract.outer(np.arange(len(ids)), np.arange(len(ids))), self._buckets)
+        ids = self._tokenizer.encode(premise, claim).ids
+        places = np.arange(len(ids))
+        distances = self._rows[np.subtract.outer(places, places) + MAX_TOKENS]
         lowest = distances.min()
         feed = {
             "tokens": np.concatenate([self._embeddings[n : n + 1] for n in ids]).astype(np.float32),
-            "window": np.array([lowest, distances.max() + 1]),
+            "window": np.array([lowest, distances.max() + 1], np.int64),
             "distances": np.tile(distances - lowest, (self._heads, 1, 1)),
             "distances_back": np.tile(distances.T - lowest, (self._heads, 1, 1)),
         }
-        logits = self._session.run(None, feed)[0][0]
-        return float(logits[self._entailment] - np.logaddexp.reduce(np.delete(logits, self._entailment)))
+        return log_odds_of(self._session.run(None, feed)[0][0], self._entailment)
 
 
 def _bucketed(distances: Array, buckets: int) -> Array:
@@ -79,7 +55,7 @@ def _bucketed(distances: Array, buckets: int) -> Array:
     signed = np.where(
         np.abs(distances) <= near, distances, (np.ceil(far * (near - 1)) + near) * np.sign(distances)
     )
-    return np.clip(signed.astype(np.int64) + buckets, 0, 2 * buckets - 1)
+    return np.clip(signed.astype(np.int32) + buckets, 0, 2 * buckets - 1)
 
 
 class _Graph:
@@ -102,10 +78,10 @@ class _Graph:
         state = self._normalised("tokens", "deberta.embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"deberta.encoder.layer.{number}"
-            attended = self._attention(state, layer, table)
-            if number == self._config["num_hidden_layers"] - 1:
-                # Only the first token reaches the classifier.
-                state, attended = (self._node("Gather", rows, np.array([0])) for rows in (state, attended))
+            # Only the first token reaches the classifier.
+            is_last = number == self._config["num_hidden_layers"] - 1
+            asking = self._first(state, 0) if is_last else state
+            state, attended = asking, self._attention(asking, state, layer, table)
             state = self._added(state, attended, f"{layer}.attention.output")
             inner = self._node("Gelu", self._linear(state, f"{layer}.intermediate.dense"))
             state = self._added(state, inner, f"{layer}.output")
@@ -118,7 +94,7 @@ class _Graph:
             declare("tokens", TensorProto.FLOAT, ["n", self._config["hidden_size"]]),
             declare("window", TensorProto.INT64, [2]),
             *(
-                declare(name, TensorProto.INT64, [self._heads, "n", "n"])
+                declare(name, TensorProto.INT32, [self._heads, "n", "n"])
                 for name in ("distances", "distances_back")
             ),
         ]
@@ -128,29 +104,40 @@ class _Graph:
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
 
-    def _attention(self, state: str, layer: str, table: Array) -> str:
-        """Each score adds content to content, content to position and position to content."""
-        name = f"{layer}.attention.self"
-        query, key, value = (
-            self._by_head(state, f"{name}.{part}_proj") for part in ("query", "key", "value")
-        )
+    def _attention(self, asking: str, state: str, layer: str, table: Array) -> str:
+        """Each score adds content to content, content to position and position to content.
+
+        `asking` is the state, or only its first token.
+        """
+        name, scale = f"{layer}.attention.self", (3 * table.shape[1] / self._heads) ** -0.5
+        # The scale goes into the query's weights, where it costs nothing.
+        query = self._by_head(asking, f"{name}.query_proj", scale)
+        key, value = (self._by_head(state, f"{name}.{part}_proj") for part in ("key", "value"))
+        rows, columns = "distances", "distances_back"
+        if asking != state:
+            rows, columns = self._first(rows, 1), self._first(columns, 2)
         content = self._node("MatMul", query, self._node("Transpose", key, perm=[0, 2, 1]))
-        forth = self._positional(query, table, f"{name}.key_proj", "distances")
-        back = self._positional(key, table, f"{name}.query_proj", "distances_back")
+        forth = self._positional(query, self._projected(table, f"{name}.key_proj"), rows)
+        back = self._positional(key, self._projected(table, f"{name}.query_proj") * scale, columns)
         scores = self._node("Sum", content, forth, self._node("Transpose", back, perm=[0, 2, 1]))
-        scale = np.array((3 * table.shape[1] / self._heads) ** -0.5, np.float32)
-        mixed = self._node("MatMul", self._node("Softmax", self._node("Mul", scores, scale)), value)
+        mixed = self._node("MatMul", self._node("Softmax", scores), value)
         return self._node("Reshape", self._node("Transpose", mixed, perm=[1, 0, 2]), np.array([0, -1]))
 
-    def _positional(self, content: str, table: Array, name: str, distances: str) -> str:
-        projected = table @ self._weight(f"{name}.weight").T + self._weight(f"{name}.bias")
-        by_head = projected.reshape(len(table), self._heads, -1).transpose(1, 2, 0)
-        start, end = (self._node("Gather", "window", np.array([side])) for side in (0, 1))
-        needed = self._node("Slice", by_head, start, end, np.array([2]))
-        return self._node("GatherElements", self._node("MatMul", content, needed), distances, axis=2)
+    def _projected(self, table: Array, name: str) -> Array:
+        projected: Array = table @ self._weight(f"{name}.weight").T + self._weight(f"{name}.bias")
+        return projected.reshape(len(table), self._heads, -1).transpose(1, 0, 2)
 
-    def _by_head(self, state: str, name: str) -> str:
-        split = self._node("Reshape", self._linear(state, name), np.array([0, self._heads, -1]))
+    def _positional(self, content: str, positions: Array, distances: str) -> str:
+        start, end = (self._node("Gather", "window", np.array([side])) for side in (0, 1))
+        needed = self._node("Slice", positions, start, end, np.array([1]))
+        scores = self._node("MatMul", content, self._node("Transpose", needed, perm=[0, 2, 1]))
+        return self._node("GatherElements", scores, distances, axis=2)
+
+    def _first(self, rows: str, axis: int) -> str:
+        return self._node("Gather", rows, np.array([0]), axis=axis)
+
+    def _by_head(self, state: str, name: str, scale: float = 1.0) -> str:
+        split = self._node("Reshape", self._linear(state, name, scale), np.array([0, self._heads, -1]))
         return self._node("Transpose", split, perm=[1, 0, 2])
 
     def _added(self, state: str, change: str, name: str) -> str:
@@ -160,14 +147,16 @@ class _Graph:
         scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return self._node("LayerNormalization", state, scale, shift, epsilon=self._config["layer_norm_eps"])
 
-    def _linear(self, state: str, name: str) -> str:
+    def _linear(self, state: str, name: str, scale: float = 1.0) -> str:
         """In integers. Each token is scaled on its own, or one outlier would flatten all the others."""
         weight = self._weight(f"{name}.weight").T
         scales = np.maximum(np.abs(weight).max(0), 1e-9) / WEIGHT_STEPS
         peaks = self._node("ReduceMax", self._node("Abs", state), np.array([1]))
         levelled, packed = self._node("Div", state, peaks), np.round(weight / scales).astype(np.int8)
-        product = self._node("DynamicQuantizeMatMul", levelled, packed, scales, domain="com.microsoft")
-        return self._node("Add", self._node("Mul", product, peaks), self._weight(f"{name}.bias"))
+        product = self._node(
+            "DynamicQuantizeMatMul", levelled, packed, scales * scale, domain="com.microsoft"
+        )
+        return self._node("Add", self._node("Mul", product, peaks), self._weight(f"{name}.bias") * scale)
 
     def _weight(self, name: str) -> Array:
         return np.asarray(self._weights.get_tensor(name), np.float32)

@@ -143,9 +143,21 @@ def test_the_model_is_loaded_once_and_its_score_decides(monkeypatch):
 
 def test_a_doubtful_sentence_passes_only_on_evidence_that_was_searched_for(monkeypatch):
     monkeypatch.setattr(entailment, "_is_installed", lambda: True)
-    monkeypatch.setattr(entailment.LocalModel, "score", lambda self, sentence: -1)
+    monkeypatch.setattr(entailment.LocalModel, "score", lambda *_: entailment.PASS_MARK + 0.1)
     assert not local("some/model").check([TRUE]).passed
     assert local("some/model").check([TRUE], cited=False).passed
+
+
+@pytest.mark.parametrize(
+    ("noticed", "passed"), [((), False), (("Brandt",), False), (("Brandt", "Oslo"), True)]
+)
+def test_it_clears_only_the_names_that_it_reads(monkeypatch, noticed, passed):
+    def score(self, sentence, cited):
+        return 9 if all(name in sentence.text for name in noticed) else -9
+
+    monkeypatch.setattr(entailment, "_is_installed", lambda: True)
+    monkeypatch.setattr(entailment.LocalModel, "score", score)
+    assert local("some/model").check([citing("Brandt shut the port of Oslo.", STRIKE)]).passed == passed
 
 
 def test_a_download_reports_progress(tiny_model, monkeypatch, capfd):
@@ -156,6 +168,9 @@ def test_a_download_reports_progress(tiny_model, monkeypatch, capfd):
         return str(tiny_model[0] / file)
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr(
+        "huggingface_hub.list_repo_files", lambda name: [one.name for one in tiny_model[0].iterdir()]
+    )
     events = []
     local("some/model", emit=events.append).warm()
     assert [(event.kind, event.progress) for event in events] == [("download", n / 4) for n in range(5)]
@@ -170,24 +185,88 @@ def test_each_failure_names_its_cause(tiny_model, monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     with pytest.raises(ModelError, match=r"Cannot download.*no route"):
         local("some/model").warm()
-    (folder / "config.json").write_text('{"model_type": "bert"}')
-    with pytest.raises(ModelError, match="not a DeBERTa-v3"):
+    (folder / "config.json").write_text('{"model_type": "bert", "id2label": {"0": "entailment"}}')
+    with pytest.raises(ModelError, match=r"no \.onnx file"):
         local(folder).warm()
     with pytest.raises(UsageError, match=r"has no config\.json"):
         local(folder / "missing")
+
+
+@pytest.fixture
+def onnx_model(np, tiny_model):
+    """A ready graph that scores its first label by how often "shut" occurs, less "open"."""
+    from onnx import TensorProto, helper, numpy_helper, save
+
+    folder = tiny_model[0]
+    (folder / "model.safetensors").unlink()
+    (folder / "onnx").mkdir()
+    table = np.array([[{"shut": 9, "open": -9}.get(word, 0), 0, 0] for word in WORDS], np.float32)
+    graph = helper.make_graph(
+        [
+            helper.make_node("Gather", ["table", "input_ids"], ["rows"]),
+            helper.make_node("ReduceSum", ["rows", "axis"], ["logits"], keepdims=0),
+        ],
+        "counter",
+        [
+            helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"])
+            for n in ("input_ids", "attention_mask")
+        ],
+        [helper.make_tensor_value_info("logits", TensorProto.FLOAT, [1, 3])],
+        [numpy_helper.from_array(table, "table"), numpy_helper.from_array(np.array([1]), "axis")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+    save(model, folder / "onnx/model.onnx")
+    (folder / "onnx/model_arm64.onnx").write_text("for another processor")
+    return labelled(folder, "Entailment", "neutral", "contradiction")
+
+
+def labelled(folder, *labels):
+    (folder / "config.json").write_text(json.dumps({"id2label": dict(enumerate(labels))}))
+    return folder
+
+
+def test_any_onnx_classifier_is_read_by_its_own_labels(onnx_model):
+    assert [s.verdict for s in local(onnx_model).check([TRUE, FALSE]).sentences] == [
+        "supported",
+        "unsupported",
+    ]
+    entailment._loaded.clear()
+    assert not local(labelled(onnx_model, "unsupported", "supported")).check([TRUE]).passed
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ((), "no label called entailment"),
+        (("LABEL_0",), "only label_0"),
+        ((*"abc", "entailment"), "each label"),
+    ],
+)
+def test_a_classifier_with_no_use_is_refused(onnx_model, labels, cause):
+    with pytest.raises(ModelError, match=cause):
+        local(labelled(onnx_model, *labels)).warm()
+
+
+def test_only_the_files_that_run_are_downloaded(onnx_model, monkeypatch):
+    asked, files = [], ["config.json", "tokenizer.json", "onnx/model.onnx"]
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_download", lambda _, f, **__: asked.append(f) or onnx_model / f
+    )
+    monkeypatch.setattr(
+        "huggingface_hub.list_repo_files", lambda _: [*files, "model.safetensors", "onnx/model_q4.onnx"]
+    )
+    assert local("some/model").check([TRUE]).passed
+    assert asked == files
+    labelled(onnx_model, "positive", "negative")
+    with pytest.raises(ModelError, match=r"Cannot use.*only positive, negative"):
+        local("other/model").warm()
+    assert asked == [*files, "config.json"]
 
 
 def test_a_missing_extra_is_refused_at_once(monkeypatch):
     monkeypatch.setattr(entailment, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match="local extra"):
         Checker("local", settings=Settings())
-
-
-def test_a_long_premise_keeps_what_bears_on_the_sentence():
-    filler = [f"Gulls circled mast {n}. " * 20 for n in range(3)]
-    premise = entailment.premise(citing("Dockers left, the Elmsworth Herald said.", *filler, STRIKE))
-    assert f"Elmsworth Herald reported: {STRIKE}" in premise
-    assert premise.count("Gulls") < 60
 
 
 @pytest.mark.skipif(not REAL_MODEL, reason="set TEST_LOCAL_MODEL to the folder of a real model")
