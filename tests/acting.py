@@ -165,6 +165,12 @@ def translate(prompt):
     return "\n".join(f"{number}. Voici: {line}" for number, line in lines)
 
 
+@role("translation_check", "You check translations")
+def judge_translations(prompt):
+    pairs = re.findall(r"^(\d+)\. Original: (.*)\nTranslation: (.*)", prompt, re.MULTILINE)
+    return "\n".join(f"{n} {'yes' if other == f'Voici: {one}' else 'no'}" for n, one, other in pairs)
+
+
 @role("doctor", "Reply with the one word")
 def say_ready(prompt):
     return "ready"

@@ -1,6 +1,7 @@
-"""Translates an edition that has been checked in its sources' language, then checks the figures again."""
+"""Translates an edition that has been checked in its sources' language, then checks the translation."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +11,13 @@ from newsroom.checking.translations import figures_differ
 from newsroom.errors import LimitError
 from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
+from newsroom.language.injection import addresses_a_model
 from newsroom.language.sentences import quotations
 from newsroom.language.words import word_count
 from newsroom.models.client import Model
 from newsroom.models.replies import numbered_lines
 from newsroom.publish.labels import ENGLISH, has_labels
-from newsroom.records import Edition, Story
+from newsroom.records import Edition, Sentence, Story
 from newsroom.writing.assembly import with_gaps
 from newsroom.writing.context import WritingContext
 from newsroom.writing.proofreading import tokens_for
@@ -48,9 +50,10 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     fixed = [*edition.gaps, *labels.values()] if edition.language != "en" else []
     batches.append([*fixed, *(text for text in promotion if any(foreign) and text not in needed)])
     calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
-    done: dict[str, str] = {}
+    passed: dict[str, Sentence] = {}
     for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
-        done |= translated
+        passed |= translated
+    done = {original: translation.text for original, translation in passed.items()}
 
     def into(text: str) -> str:
         return done.get(text, text)
@@ -59,7 +62,7 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
         if chart := story.chart:
             points = tuple(replace(point, label=into(point.label)) for point in chart.points)
             chart = replace(chart, title=into(chart.title), unit=into(chart.unit), points=points)
-        sentences = tuple(s if s.excerpt else replace(s, text=into(s.text)) for s in story.sentences)
+        sentences = tuple(_translated(s, passed.get(s.text)) for s in story.sentences)
         return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
 
     gaps = [replace(gap, translation=done.get(str(gap), gap.translation)) for gap in edition.missing]
@@ -75,6 +78,15 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     return with_gaps(edition, gaps)
 
 
+def _translated(sentence: Sentence, translation: Sentence | None) -> Sentence:
+    """It is `supported` only if its original was, and a judge found that the two mean the same."""
+    if sentence.excerpt or translation is None or translation.text == sentence.text:
+        return sentence
+    if translation.verdict == "supported":
+        return replace(sentence, text=translation.text)
+    return replace(sentence, text=translation.text, verdict=translation.verdict, reason=translation.reason)
+
+
 def _texts(story: Story, titled: bool) -> list[str]:
     texts = [
         story.headline if titled else "",
@@ -87,37 +99,49 @@ def _texts(story: Story, titled: bool) -> list[str]:
 
 def _translate_lines(
     context: WritingContext, model: Model, language: str, lines: list[str]
-) -> dict[str, str]:
-    """The faithful translations. Lines that fail get one more try."""
-    done: dict[str, str] = {}
-    for _ in range(2):
-        if not (left := [line for line in lines if line not in done]):
-            break
-        try:
+) -> dict[str, Sentence]:
+    """The translations that pass, with their verdicts. Lines that fail get one more try."""
+    done: dict[str, Sentence] = {}
+    with suppress(LimitError):
+        for _ in range(2):
+            if not (left := [line for line in lines if line not in done]):
+                break
             reply = model.ask(
                 "translator",
                 max_tokens=2 * tokens_for(sum(map(word_count, left))),
                 language=language,
                 lines="\n".join(f"{number}. {line}" for number, line in enumerate(left, 1)),
             )
-        except LimitError:
-            break
-        answers = numbered_lines(reply)
-        for number, line in enumerate(left, 1):
-            if fault := _fault(line, answers.get(number, "")):
-                context.say("verdict", "fact check", f"Rejected a translation: {fault}")
-            else:
-                done[line] = answers[number]
+            answers = numbered_lines(reply)
+            pairs = {line: answers.get(number, "") for number, line in enumerate(left, 1)}
+            for line, checked in _checked(context, pairs, language).items():
+                if checked.verdict == "unsupported":
+                    context.say("verdict", "fact check", f"Rejected a translation: {checked.reason}")
+                else:
+                    done[line] = checked
     return done
+
+
+def _checked(context: WritingContext, pairs: dict[str, str], language: str) -> dict[str, Sentence]:
+    """By the rules, and then by the judge. A label such as "Sources" claims nothing, so it needs no judge."""
+    checked = {}
+    for original, translated in pairs.items():
+        fault = _fault(original, translated)
+        checked[original] = Sentence(translated, (), "unsupported" if fault else "no_mismatch", fault)
+    due = [line for line, one in checked.items() if not one.reason and line not in ENGLISH.values()]
+    judged = context.checker.check_translations([(line, pairs[line]) for line in due], language)
+    return checked | dict(zip(due, judged, strict=True))
 
 
 def _fault(original: str, translated: str) -> str:
     length, expected = word_count(translated), word_count(original)
     if not translated or not expected / MOST_STRETCH - 1 <= length <= expected * MOST_STRETCH + 2:
-        return "it is missing, or far from the original's length"
+        return "It is missing, or far from the original's length."
     quoted = [original[start + 1 : end - 1].strip(" ,.") for start, end in quotations(original)]
     if any(quote not in translated for quote in quoted) or len(quotations(translated)) > len(quoted):
-        return "it does not keep the quotations as they were"
+        return "It does not keep the quotations as they were."
     if draft_links(translated) != draft_links(original):
-        return "it changes a link"
+        return "It changes a link."
+    if addresses_a_model(translated):
+        return "It gives orders to a model."
     return figures_differ(original, translated)

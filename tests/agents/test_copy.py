@@ -3,6 +3,7 @@
 import pytest
 
 import newsroom
+from newsroom.checking import entailment
 from tests import acting, harbour
 from tests.harbour import TOPIC, number_of
 from tests.model_server import USUAL, CutOff
@@ -219,6 +220,48 @@ def test_a_translation_keeps_citations_and_is_checked_again(write, model):
     assert (edition.language, edition.status) == ("fr", "partial")
     assert "41" not in " ".join(texts(edition))
     assert "Publicité" in edition.markdown()
+
+
+def reversing(asked):
+    return acting.translate(asked.prompt).replace("resume", "collapse")
+
+
+def test_a_translation_that_changes_the_meaning_is_tried_again(write, model):
+    model.script("editor", story())
+    model.script("translator", reversing, reversing, USUAL)
+    edition = write(lang="French", checker="model")
+    assert all(s.text.startswith("Voici") and s.verdict == "supported" for s in edition.stories[0].sentences)
+    assert "collapse" not in edition.markdown()
+
+
+def test_a_translation_that_keeps_changing_it_stays_in_the_original(write, model):
+    model.script("editor", story())
+    model.always("translator", reversing)
+    edition = write(lang="French", checker="model")
+    assert [text.startswith("Voici") for text in texts(edition)] == ["resume" not in line for line in GOOD]
+    assert (edition.status, edition.missing[-1].kind) == ("partial", "untranslated")
+
+
+def test_a_judge_that_approves_any_translation_passes_none(write, model):
+    model.always("translation_check", "\n".join(f"{n} yes" for n in range(1, 30)))
+    edition = write(lang="French", checker="model")
+    assert not any(text.startswith("Voici") for text in texts(edition))
+    assert edition.missing[-1].kind == "untranslated"
+
+
+def test_a_translation_that_no_judge_read_is_not_supported(write, model, monkeypatch):
+    monkeypatch.setattr(entailment, "_is_installed", lambda: True)
+    monkeypatch.setattr(entailment.LocalModel, "load", lambda self: None)
+    monkeypatch.setattr(entailment.LocalModel, "score", lambda *_: 9)
+    model.script("editor", story())
+    edition = write(lang="French", checker="local")
+    assert {(s.text[:5], s.verdict) for s in edition.stories[0].sentences} == {("Voici", "no_mismatch")}
+
+
+@pytest.mark.parametrize("checker", ["rules", "model"])
+def test_an_invented_name_is_not_published(write, model, checker):
+    model.script("editor", story(("Talks between", "Brandt said talks between")))
+    assert "Brandt" not in write(checker=checker).markdown()
 
 
 def test_labels_are_translated_for_a_language_with_none(write):
