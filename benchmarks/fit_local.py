@@ -59,7 +59,8 @@ def read_claims(file: Path, model: LocalModel) -> list[Claim]:
         for claim in row["claims"]:
             checked = check_draft(claim["text"], [article], rules)
             # The rules alone settle their doubts, so they are asked again.
-            scores = tuple(scores_of(check_rules(sentence), model) for sentence in checked.sentences)
+            ruled = [check_rules(one) for one in checked.sentences if one.verdict != "not_a_claim"]
+            scores = tuple(scores_of(sentence, model) for sentence in ruled)
             claims.append(Claim(claim["supported"], held_out, checked.passed, scores))
     each = (time.perf_counter() - started) / sum(len(claim.scores) for claim in claims)
     print(f"{file.name}: {1000 * each:.0f} ms a sentence")
