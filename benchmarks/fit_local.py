@@ -88,7 +88,8 @@ def main() -> None:
     sets = {file.name.split(".")[0]: read_claims(file, model) for file in files}
     fitting = [[claim for claim in claims if not claim.held_out] for claims in sets.values()]
     fitted = max(MARKS, key=lambda mark: balanced(fitting, mark))
-    print(f"The fitted mark is {fitted}. The shipped one, measured below, is {PASS_MARK}.")
+    for label, mark in (("Best", fitted), ("Shipped", PASS_MARK)):
+        print(f"{label} mark on the fitted half: {mark}, balanced {balanced(fitting, mark):.3f}")
     layers: dict[str, Callable[[Claim], bool]] = {
         "rules": lambda claim: claim.passes_rules,
         "local": lambda claim: claim.passes(PASS_MARK),
