@@ -57,7 +57,7 @@ class Written(NamedTuple):
 
 def story_cost(words: int) -> int:
     """About how many tokens it takes to write and check a story."""
-    return PROMPT_TOKENS + 12 * words
+    return PROMPT_TOKENS + 13 * words
 
 
 def evidence_that_fits(model: Model) -> int:

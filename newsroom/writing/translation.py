@@ -40,15 +40,17 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     labels = {} if has_labels(edition.language) else ENGLISH
     # An answer's headline is the reader's question, which stays as they put it.
     titled = edition.kind != "answer"
-    batches = [
-        _texts(story, titled) for story, wanted in zip(edition.stories, foreign, strict=True) if wanted
-    ]
+    batches = [_texts(story, titled) for story, wanted in zip(edition.pieces, foreign, strict=True) if wanted]
     if any(foreign) and edition.kind == "feature":
         batches.append([edition.headline])
+    # The topic stands over an edition as its title. A briefing's own title is the user's.
+    title = edition.topic if any(foreign) and edition.kind == "edition" else ""
     needed = {text for batch in batches for text in batch}
-    promotion = [text for ad in edition.ads if not ad.sponsored for text in (ad.subject, ad.text) if text]
+    promotion = [text for ad in edition.ads for text in (ad.subject, ad.text) if text]
     fixed = [*edition.gaps, *labels.values()] if edition.language != "en" else []
-    batches.append([*fixed, *(text for text in promotion if any(foreign) and text not in needed)])
+    batches.append(
+        [*fixed, *(text for text in (title, *promotion) if text and any(foreign) and text not in needed)]
+    )
     calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
     passed: dict[str, Sentence] = {}
     for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
@@ -71,6 +73,8 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     edition = replace(
         edition,
         headline=into(edition.headline),
+        title=done.get(title, edition.title),
+        answer=edition.answer and story_into(edition.answer),
         stories=tuple(map(story_into, edition.stories)),
         ads=tuple(replace(ad, text=into(ad.text), subject=into(ad.subject)) for ad in edition.ads),
         labels=tuple((name, done[text]) for name, text in labels.items() if text in done),
