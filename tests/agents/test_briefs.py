@@ -178,3 +178,18 @@ def test_a_models_subject_that_has_nothing_of_the_request_is_not_used(cli, news,
     model.script("supervisor_request", '{"subject": "celebrity gossip"}')
     write(cli, request=f"{TOPIC}, only the biggest thing and nothing promotional")
     assert news.searches == [TOPIC]
+
+
+def test_title_answer_and_ad_are_translated_once_with_the_stories(cli, news, model):
+    harbour.publish_all(news)
+    model.always("supervisor_request", f'{{"subject": "{TOPIC}"}}')
+    edition = write(cli, "--lang", "fr", "--sponsor", "Try Tidewater Coffee.", request=QUESTION).json
+    answer, (ad,) = edition["answer"], edition["ads"]
+    texts = [
+        edition["title"],
+        answer["headline"],
+        answer["sentences"][0]["text"],
+        ad["text"],
+        *sentences(edition),
+    ]
+    assert {text.count("Voici") for text in texts} == {1}

@@ -44,7 +44,7 @@ def test_each_provider_writes_calls_tools_and_gets_only_its_own_key(
     model.script("editor", Calls(("search", {"query": "container ships"})))
     edition = newsroom.write(TOPIC, model=f"{provider}:some/model:7b")
     assert (edition.status, edition.stories[0].excerpts) == ("complete", False)
-    assert "Read from:" in model.asked("editor")[1].prompt
+    assert "Nothing new that bears on this" in model.asked("editor")[1].prompt
     for request in model.requests:
         assert (request.path, request.body["model"]) == (path, "some/model:7b")
         assert (request.body | request.body.get("options", {}))[cap] < 1000
