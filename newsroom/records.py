@@ -184,6 +184,8 @@ class Dossier:
     """The addresses of the articles that are only probably on the first one's event."""
     overtaken: bool = False
     """Related news has come since, so what it expects has probably happened."""
+    vouched: bool = False
+    """A model chose it, so the word rules' doubts do not keep it out."""
 
     @property
     def headline(self) -> str:

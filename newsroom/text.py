@@ -63,3 +63,8 @@ def secrets_in(url: str) -> set[str]:
 def without_folders(text: str) -> str:
     """The text with each local path, or address of a file, cut down to the file's name."""
     return _FOLDERS.sub("", _FILE_ADDRESS.sub(lambda address: one_line(unquote(address[1])), text))
+
+
+def capitalised(text: str) -> str:
+    """A topic typed in lower case gets a capital; "iPhone" is left alone."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text

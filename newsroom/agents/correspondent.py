@@ -10,6 +10,7 @@ from newsroom.agents.state import EditionState, running
 from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.errors import LimitError, NoNewsError
+from newsroom.language.genre import is_report
 from newsroom.language.headlines import headline_of
 from newsroom.models.schemas import Numbers, Schema, picked
 from newsroom.passages.openings import lead_of
@@ -20,6 +21,7 @@ from newsroom.stories.dossiers import merge, narrowed
 from newsroom.stories.likeness import Piece
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import defused, spelt_out
+from newsroom.writing.pipeline import is_roomy
 
 SPARE_CANDIDATES = 7
 LEAD_CHARACTERS = 220
@@ -66,16 +68,17 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
     findings = state.get("findings") or context.research.start(assignment).result()
     candidates = _Candidates(findings, state.get("set_aside", frozenset()) | state["dropped"])
     ranked, shortfalls = candidates.ranked, {findings.cut_short} - {""}
-    if context.models.model("correspondent") and not shortfalls:
+    if (model := context.models.model("correspondent")) and not shortfalls:
         try:
             candidates, ranked = _weigh(context, state, candidates, review.note if review else "")
         except LimitError as error:
             shortfalls.add(error.message)
 
     findings = candidates.findings
-    lineup = line_up(
-        ranked, assignment.focus_of, most=assignment.stories, sparing=context.research.only_new is not None
-    )
+    # A capable model that passes over the rest has its reasons. A small one has only stopped counting.
+    chosen = sum(dossier.vouched for dossier in ranked) if model and is_roomy(model) else 0
+    most = min(assignment.stories, chosen or assignment.stories)
+    lineup = line_up(ranked, assignment.focus_of, most=most, sparing=context.research.only_new is not None)
     if not lineup:
         raise _nothing_to_run(findings.pages_read, ranked)
     sections = [focus.subject for focus in assignment.focuses]
@@ -115,7 +118,7 @@ def _weigh(
     chosen = [d for d in picked(shown, choices.order) if d in ranked]
     vouched, mixed = urls_of(chosen), picked(shown, choices.mixed)
     return candidates, [
-        narrowed(d, d.articles[:1]) if d in mixed else replace(d, doubt=0) if d.urls & vouched else d
+        replace(narrowed(d, d.articles[:1]) if d in mixed else d, vouched=bool(d.urls & vouched))
         for d in _merged(list(dict.fromkeys(chosen + ranked)), shown, choices)
     ]
 
@@ -160,7 +163,8 @@ def _consult(
 
 def _described(dossier: Dossier, assignment: Assignment, marks: Sequence[str]) -> str:
     first, *others = dossier.articles
-    outlets = ", ".join(list(dict.fromkeys(article.source.outlet for article in dossier.articles))[:3])
+    reports = (first, *filter(is_report, others))
+    outlets = ", ".join(list(dict.fromkeys(article.source.outlet for article in reports))[:3])
     facts = [
         spelt_out(first.source.published.day) if first.source.published else "undated",
         dossier.kind,

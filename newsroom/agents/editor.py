@@ -111,6 +111,8 @@ def _setting(context: RunContext, task: WriteTask) -> list[str]:
 def _notes(task: WriteTask, passages: list[Passage]) -> list[str]:
     (dossier,), (earlier,) = task.dossiers, task.drafts
     notes = [f"The reader asks: {instruction}" for instruction in task.assignment.instructions]
+    if task.assignment.lang not in ("", main_language(dossier.articles[:1])):
+        notes.append("It will be translated, and quotations cannot be: report speech without quoting it.")
     if dossier.follows:
         notes.append(
             f"The reader already knows “{defused(dossier.follows.headline)}”. Give only what is new."

@@ -18,7 +18,7 @@ _FURNITURE = re.compile(
       | (?:earlier|previous|original)\ version\ of | editor['’]s\ note | file\ photo | getty\ images
       | (?:is|are)\ (?:pictured|seen\ (?:here|in\ this)) | photo\ (?:shows|provided|released|taken)
       | in\ this\ [\w ,.]{0,30}(?:photo|image)
-      | (?:views|opinions)\ expressed | immediately\ (?:respond|return)
+      | content\ created\ by | (?:views|opinions)\ expressed | immediately\ (?:respond|return)
       | (?:requests?|reached|reached\ out|contacted)\b[^.]{0,50}\ for\ comment
       | follow\ (?:him|her|us|\w+\ \w+)\ on | affiliate\ (?:link|commission) | promo\ code | may\ earn\ a
       | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b

@@ -24,6 +24,8 @@ _PREFIX = re.compile(
 _SUFFIX = re.compile(rf"(?: ?[\[(](?:{_LABELS})[\])]|(?::| [–—-]) (?:{_LABELS}))$", re.IGNORECASE)
 _SEPARATOR = re.compile(r" [|–—·»-] |｜| :: |(?<=[^\x00-\u2fff])(?:--|_)")
 _ONLY_BEFORE_A_SITE = (" | ", "｜", " :: ", "--", "_")
+# A second sentence that opens so has half the news.
+_TURNS = ("But ", "Yet ", "Now ")
 _LOADED = word_list("headlines_loaded")
 
 
@@ -42,7 +44,13 @@ def clean_headline(source: Source) -> str:
     bare = _SUFFIX.sub("", _PREFIX.sub("", title))
     # A second sentence is comment or a tease: "Port shuts for a week. Here is what to know".
     first, *rest = split_sentences(bare) or [""]
-    if rest and word_count(first) >= 5 and first.endswith(".") and first[-2].islower():
+    if (
+        rest
+        and word_count(first) >= 5
+        and first.endswith(".")
+        and first[-2].islower()
+        and not rest[0].startswith(_TURNS)
+    ):
         bare = first.removesuffix(".")
     return bare if bare == title or bare[1:2].isupper() else bare[:1].upper() + bare[1:]
 

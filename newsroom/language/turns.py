@@ -31,6 +31,7 @@ _UNSETTLED = re.compile(
 )
 _PROVISIONAL = re.compile(
     r"\b(?:(?:early|morning|midday|afternoon|premarket) trad(?:e|ing)|(?:is|are|was|were) trading|on pace"
+    r"|after the open(?:ing bell)?\b|briefly (?:\w+ )?(?:down|up|fell|rose|topp)"
     r"|(?:at|by) (?:midday|noon|last check|half.?time)|(?:stock|index) futures|with \d+ ?(?:%|percent) of)",
     re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from newsroom.language.entities import Entities
 from newsroom.language.figures import Figure, figures, is_year, same_value
 from newsroom.language.lexicon import CALENDAR
 from newsroom.language.names import find_names
+from newsroom.language.turns import is_provisional
 from newsroom.language.words import is_unspaced, stem, stem_list, terms, tokens
 from newsroom.passages.candidates import Candidate, candidates_of, passage_of
 from newsroom.passages.salience import overlap
@@ -66,7 +67,11 @@ def differing(candidates: Sequence[Candidate]) -> list[tuple[Candidate, Candidat
         return []
     alike: defaultdict[tuple[str, str], list[_Count]] = defaultdict(list)
     for candidate in sorted(candidates, key=lambda one: one.place):
-        if candidate.place < DEEPEST and _HAS_FIGURE.search(candidate.text):
+        if (
+            candidate.place < DEEPEST
+            and _HAS_FIGURE.search(candidate.text)
+            and not is_provisional(candidate.text)
+        ):
             for claim in _counts(candidate):
                 unit = claim.figure.unit
                 alike[unit, "" if unit else claim.measured].append(claim)

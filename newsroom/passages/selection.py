@@ -151,7 +151,11 @@ class _StorySelection(_Selection):
     def _offer(self, sentence: Candidate) -> bool:
         """Adds it, with what it leans on, if it is a fact that is new and fits."""
         run = self._run_for(sentence)
-        scrap = sentence.words < SHORTEST or is_personal(sentence.text, may_say_we=sentence.article.named)
+        scrap = (
+            sentence.words < SHORTEST
+            or sentence.text[0] in "-.…,;"
+            or is_personal(sentence.text, may_say_we=sentence.article.named)
+        )
         if taken := bool(run) and not scrap and self.has_room(run) and self.is_new(run):
             self.add(run)
         return taken

@@ -22,7 +22,7 @@ from newsroom.publish.document import (
 )
 from newsroom.publish.labels import Labels
 from newsroom.records import Ad, Chart, Earlier, Edition, Story
-from newsroom.text import one_line
+from newsroom.text import capitalised, one_line
 
 SEPARATOR = " · "
 _SPONSOR_LINK = re.compile(r"(https?://[!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=_#-])(?=[.,;:!?)\"']*(?![!-~\w]))")
@@ -75,7 +75,7 @@ class _Layout:
         if headline and (headline != top_story or edition.kind in ("feature", "answer")):
             return headline
         if topic and topic.casefold() != top_story.casefold():
-            return _capitalised(topic)
+            return capitalised(topic)
         return self.say(
             "wire" if edition.kind == "wire" else "report" if topic or not self.is_paper else "front_page"
         )
@@ -104,7 +104,7 @@ class _Layout:
         section = ""
         for place, story in enumerate(edition.stories):
             if story.section not in ("", section):
-                yield Heading(2, _capitalised(prose(story.section)), "section")
+                yield Heading(2, capitalised(prose(story.section)), "section")
             section = story.section
             leads = place == 0 and self.is_paper and not self.links
             yield Group("lead" if leads else "story", tuple(self._story(place, story)))
@@ -202,8 +202,3 @@ class _Layout:
         yield from gaps_note(self.edition.gaps, self.labels)
         if not self.links and (method := notes.method(self.edition, self.labels)):
             yield closing_notes(self.say("about"), Paragraph((prose(" ".join(method)),)))
-
-
-def _capitalised(text: str) -> str:
-    """A topic typed in lower case gets a capital; "iPhone" is left alone."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text

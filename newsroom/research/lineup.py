@@ -41,14 +41,15 @@ def line_up(
         doubtful = (chosen or sparing) and dossier.doubt > MOST_DOUBT
         # Where no sentence gives the news, the headline serves better under Also seen.
         untold = chosen and not is_sound(lead, focus, update=bool(dossier.known))
-        if named or dossier.kind != "news" or not (doubtful or untold):
+        if named or dossier.vouched or dossier.kind != "news" or not (doubtful or untold):
             chosen.append(dossier)
             leads.append(lead)
     return chosen
 
 
 def _is_headless(dossier: Dossier) -> bool:
-    return genre_of(dossier.articles[0]).starts_midway and not dossier.articles[0].named
+    first = dossier.articles[0]
+    return genre_of(first).starts_midway and not (first.named or dossier.vouched)
 
 
 def _says_the_same(lead: Candidate, other: Candidate) -> bool:

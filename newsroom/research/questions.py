@@ -68,7 +68,9 @@ def read_question(text: str) -> ParsedRequest:
 
 def keywords(question: str) -> str:
     """What a search engine should see. A capital keeps a name such as May."""
-    chunks = [chunk.strip(",;:?!¿¡？()") for chunk in search_words(_WRAPPING.sub("", question)).split()]
+    chunks = [chunk.strip(",;:?!¿¡？") for chunk in search_words(_WRAPPING.sub("", question)).split()]
+    # The brackets of "401(k)" are part of it.
+    chunks = [chunk if "(" in chunk[1:] else chunk.strip("(),;:?!") for chunk in chunks]
     kept = [
         chunk
         for place, chunk in enumerate(chunks)

@@ -19,8 +19,15 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:
-    """One dossier from several about one event. The highest-ranked keeps its lead article."""
-    ranked = sorted(dossiers, key=lambda dossier: (dossier.kind != "news", -dossier.score))
+    """One dossier from several about one event. The best that is whole keeps its lead article."""
+    ranked = sorted(
+        dossiers,
+        key=lambda dossier: (
+            dossier.kind != "news",
+            genre_of(dossier.articles[0]).starts_midway,
+            -dossier.score,
+        ),
+    )
     articles = tuple(dict.fromkeys(article for dossier in ranked for article in dossier.articles))
     return replace(
         ranked[0],

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from newsroom.checking.quantities import gives
+from newsroom.language.dates import amounts
 from newsroom.language.headlines import headline_of
 from newsroom.language.words import word_count
 from newsroom.passages.conflicts import conflicts
@@ -27,10 +29,19 @@ def _with_both_figures(dossier: Dossier, sentences: list[Sentence]) -> list[Sent
     """A story that gives one of two disputed figures gets the other, in its source's words."""
     for pair in conflicts(dossier):
         cited = set(chain.from_iterable(sentence.citations for sentence in sentences))
-        if len(missing := [passage for passage in pair if passage not in cited]) == 1:
-            place = next(n for n, sentence in enumerate(sentences) if set(pair) & set(sentence.citations)) + 1
-            while place < len(sentences) and not sentences[place].opens_paragraph:
-                place += 1
-            other = Sentence(missing[0].text, (missing[0],), "supported", excerpt=True, opens_paragraph=True)
-            sentences.insert(place, other)
+        for given, missing in (pair, pair[::-1]):
+            places = [n for n, one in enumerate(sentences, 1) if _takes_a_side(one, given, missing)]
+            if places and missing not in cited:
+                place = places[0]
+                while place < len(sentences) and not sentences[place].opens_paragraph:
+                    place += 1
+                other = Sentence(missing.text, (missing,), "supported", excerpt=True, opens_paragraph=True)
+                sentences.insert(place, other)
     return sentences
+
+
+def _takes_a_side(sentence: Sentence, side: Passage, other: Passage) -> bool:
+    """It may cite a passage for something other than its figure."""
+    return side in sentence.citations and any(
+        gives(side.text, figure) and not gives(other.text, figure) for figure in amounts(sentence.text)
+    )

@@ -18,6 +18,7 @@ from newsroom.models.client import Model
 from newsroom.models.replies import numbered_lines
 from newsroom.publish.labels import ENGLISH, has_labels
 from newsroom.records import Edition, Sentence, Story
+from newsroom.text import capitalised
 from newsroom.writing.assembly import with_gaps
 from newsroom.writing.context import WritingContext
 from newsroom.writing.proofreading import tokens_for
@@ -44,7 +45,7 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     if any(foreign) and edition.kind == "feature":
         batches.append([edition.headline])
     # The topic stands over an edition as its title. A briefing's own title is the user's.
-    title = edition.topic if any(foreign) and edition.kind == "edition" else ""
+    title = capitalised(edition.topic) if any(foreign) and edition.kind == "edition" else ""
     needed = {text for batch in batches for text in batch}
     promotion = [text for ad in edition.ads for text in (ad.subject, ad.text) if text]
     fixed = [*edition.gaps, *labels.values()] if edition.language != "en" else []

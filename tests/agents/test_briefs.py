@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime
 
+import pytest
+
 from tests import harbour
 from tests.acting import passages_in
 from tests.agents.test_write import review, write
@@ -193,3 +195,12 @@ def test_title_answer_and_ad_are_translated_once_with_the_stories(cli, news, mod
         *sentences(edition),
     ]
     assert {text.count("Voici") for text in texts} == {1}
+
+
+@pytest.mark.parametrize(("context", "stories"), [("100000", 1), ("4096", 2)])
+def test_only_a_small_models_line_up_is_filled_out(cli, news, model, monkeypatch, context, stories):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", context)
+    harbour.publish_all(news)
+    model.script("correspondent", '{"order": [1]}')
+    edition = write(cli).json
+    assert (len(edition["stories"]), len(edition["also"])) == (stories, 2 - stories)
