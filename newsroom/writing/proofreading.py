@@ -10,6 +10,7 @@ from newsroom.checking.rules import check_headline, check_rules, copied_run, ove
 from newsroom.language.boilerplate import is_boilerplate
 from newsroom.language.dates import without_dates
 from newsroom.language.references import leans_back
+from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms, word_count
 from newsroom.models.client import Model
 from newsroom.models.replies import numbered_lines
@@ -237,9 +238,9 @@ def _quote_copied(copy: Copy) -> Copy:
         if sentence.reason != COPIED or len(quoted) == MOST_QUOTED:
             continue
         passage = max(sentence.citations, key=lambda passage: overlap(sentence.text, [passage]))
-        if not is_boilerplate(passage.text) and not any(
-            other.excerpt and other.text == passage.text for other in sentences
-        ):
+        said = [set(terms(other.text)) for other in sentences if other.verdict != "unsupported"]
+        again = any(repeats(set(terms(own)), one) for own in split_sentences(passage.text) for one in said)
+        if not (again or is_boilerplate(passage.text)):
             sentences[place] = Sentence(
                 passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True
             )
