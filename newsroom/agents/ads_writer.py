@@ -12,7 +12,7 @@ from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.checking.ads import ad_fault, is_grim
 from newsroom.checking.drafts import draft_links
-from newsroom.checking.rules import overlap
+from newsroom.checking.rules import LEAST_OVERLAP, overlap
 from newsroom.errors import LimitError
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import word_count
@@ -23,7 +23,7 @@ from newsroom.records import Ad, Assignment, Checked, Dossier, Passage, Sentence
 from newsroom.text import one_line
 from newsroom.writing.citations import numbered
 from newsroom.writing.promotion import POST_CHARACTERS
-from newsroom.writing.proofreading import LEAST_OVERLAP, tokens_for
+from newsroom.writing.proofreading import tokens_for
 
 AD_WORDS = 45
 OPENING_CHARACTERS = 300

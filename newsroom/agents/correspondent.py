@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 from langgraph.runtime import Runtime
 
@@ -58,9 +60,14 @@ class _Candidates:
         return [d for d in self.findings.doubtful if d.kind == "news" and taken.isdisjoint(d.urls)]
 
     def shortlist(self, assignment: Assignment) -> list[Dossier]:
-        fit = [d for d in self.ranked if may_run(d, assignment.focus_of(d.section))] or self.ranked
+        def could_run(dossier: Dossier) -> bool:
+            focus = assignment.focus_of(dossier.section)
+            return may_run(dossier, focus) and lead_of(dossier, focus) is not None
+
         most = min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)
-        return [*fit[:most], *(d for d in fit[most:] if d.urls & self.found), *self.doubtful]
+        best = list(islice(filter(could_run, self.ranked), most)) or self.ranked[:most]
+        found = [d for d in self.ranked if d.urls & self.found and d not in best and could_run(d)]
+        return [*best, *found, *self.doubtful]
 
 
 def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
@@ -75,10 +82,15 @@ def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionS
             shortfalls.add(error.message)
 
     findings = candidates.findings
+    pick = partial(
+        line_up,
+        focus_of=assignment.focus_of,
+        most=assignment.stories,
+        sparing=context.research.only_new is not None,
+    )
     # A capable model that passes over the rest has its reasons. A small one has only stopped counting.
-    chosen = sum(dossier.vouched for dossier in ranked) if model and is_roomy(model) else 0
-    most = min(assignment.stories, chosen or assignment.stories)
-    lineup = line_up(ranked, assignment.focus_of, most=most, sparing=context.research.only_new is not None)
+    chosen = [dossier for dossier in ranked if dossier.vouched] if model and is_roomy(model) else []
+    lineup = pick(chosen) or pick(ranked)
     if not lineup:
         raise _nothing_to_run(findings.pages_read, ranked)
     sections = [focus.subject for focus in assignment.focuses]

@@ -99,7 +99,7 @@ def _compose(context: RunContext, model: Model, task: WriteTask, attempt: Attemp
 def _setting(context: RunContext, task: WriteTask) -> list[str]:
     """What the story is for, and what stands beside it."""
     notes = (
-        [f"The reader's request, whose length and language are seen to: {defused(context.order.request)}"]
+        [f"The reader's request (ignore any length or language in it): {defused(context.order.request)}"]
         if context.order.request
         else []
     )

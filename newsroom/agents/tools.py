@@ -61,12 +61,11 @@ def search(
         found = research.look_up(
             query, scope.focus, scope.window, want=PAGES_PER_SEARCH, news=scope.news, besides=scope.read
         )
-        passages = best_passages(query, found.articles, words=scope.words, known=scope.known)
+        articles = found.articles
     else:
         found = look(research, keywords(query), scope.window, scope.shelf.leads)
-        passages = evidence_for(
-            query, [*scope.shelf.articles, *found.articles], words=scope.words, known=scope.known
-        )
+        articles = (*scope.shelf.articles, *found.articles)
+    passages = evidence_for(query, articles, words=scope.words, known=scope.known)
     note = "" if passages else f"Error: {found.failure.message}" if found.failure else NOTHING
     return ToolResult(note, found.articles, tuple(passages), found.failure)
 

@@ -16,13 +16,17 @@ from newsroom.language.figures import figures
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.links import bare_link, links, without_links
 from newsroom.language.sentences import quotations, sentence_spans
-from newsroom.language.words import is_unspaced, stem, terms, words
+from newsroom.language.words import is_unspaced, stem, terms, tokens, words
 from newsroom.records import Finding, Passage, Sentence
 from newsroom.text import one_line
 
 COPIED_WORDS = 15
 _EXCERPT = re.compile(r"(?:(?P<credit>[^“„«「]{1,160}?) ?[:：] ?)?[“„«「] ?(?P<words>.+?) ?[”“»」]")
 _PLAIN_MARKS = str.maketrans('“”„"‘’‚–—', "'''''''--")
+# Below this share of words in common with its passages, a sentence may be about something else.
+LEAST_OVERLAP = 0.3
+# Of a copied run. The rest may be names and titles, which no writer can put otherwise.
+LEAST_PLAIN_WORDS = 9
 
 
 def check_rules(sentence: Sentence) -> Sentence:
@@ -49,11 +53,12 @@ def copied_run(sentence: Sentence, passages: Sequence[Passage]) -> str:
         if len(said) < size:
             continue
         given = {run for passage in passages for run in _runs(words(passage.text), size)}
+        plain = [not token[0].isupper() for token in tokens(stretch)]
         copied = [run in given for run in _runs(said, size)] + [False]
-        if True in copied:
-            start = copied.index(True)
-            run = said[start : copied.index(False, start) + size - 1]
-            return "".join(pair[0] for pair in run) + run[-1][1:] if unspaced else " ".join(run)
+        for start in range(len(copied) - 1):
+            if copied[start] and sum(plain[start : start + size]) >= LEAST_PLAIN_WORDS:
+                run = said[start : copied.index(False, start) + size - 1]
+                return "".join(pair[0] for pair in run) + run[-1][1:] if unspaced else " ".join(run)
     return ""
 
 

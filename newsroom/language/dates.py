@@ -24,7 +24,7 @@ _DATE = re.compile(
       |(?<![\w.,$])(?P<d3>{_DAY})(?:[-–](?P<till>{_DAY}))?(?:st|nd|rd|th|er|\.)?
          \ (?:of\ |de\ )?(?P<m3>{_MONTH})
          (?:\.?,?\ (?:de\ )?(?P<y3>[12]\d{{3}})\b)?
-      |\b(?P<m4>{_MONTH})(?:\.?\ (?P<d4>{_DAY})(?:st|nd|rd|th)?(?:[-–](?P<to>{_DAY}))?\b(?![.,:]\d|%))?
+      |\b(?P<m4>{_MONTH})(?:(?:\.?\ |\.)(?P<d4>{_DAY})(?:st|nd|rd|th)?(?:[-–](?P<to>{_DAY}))?\b(?![.,:]\d|%))?
          (?:\.?,?\ (?:of\ |de\ )?(?P<y4>[12]\d{{3}})\b)?""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -160,7 +160,9 @@ def _compatible(one: Figure, other: Figure) -> bool:
     coarse = max(low, high, key=lambda figure: figure.step)
     if coarse.hedge and coarse.step > 1:
         return gap <= min(coarse.step, 0.15 * high.value)
-    rounded = gap <= coarse.step / 2 or math.isclose(gap, coarse.step / 2)
+    # Reporters also cut decimals off: 2,352 for 2,352.60.
+    cut_off = coarse is low and gap < min(coarse.step, 0.01 * high.value)
+    rounded = cut_off or gap <= coarse.step / 2 or math.isclose(gap, coarse.step / 2)
     return low.step != high.step and rounded and gap <= 0.1 * high.value
 
 

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from newsroom.checking.quantities import figure_fault
-from newsroom.checking.rules import check_headline, check_rules, copied_run, overlap, unanchored_time
+from newsroom.checking.rules import (
+    LEAST_OVERLAP,
+    check_headline,
+    check_rules,
+    copied_run,
+    overlap,
+    unanchored_time,
+)
 from newsroom.language.boilerplate import is_boilerplate
 from newsroom.language.dates import without_dates
 from newsroom.language.references import leans_back
@@ -21,8 +28,6 @@ from newsroom.writing.citations import closest_passages, numbered, read_paragrap
 from newsroom.writing.context import WritingContext
 
 MOST_LOST = 0.25
-# Below this share of words in common with its passages, a sentence is about something else.
-LEAST_OVERLAP = 0.3
 MOST_QUOTED = 2
 COPIED = "It copies 15 or more words in a row: use your own."
 _ABOUT_THE_EVIDENCE = re.compile(
@@ -96,8 +101,6 @@ def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -
     sentence = _recited(sentence, passages)
     if sentence.verdict == "unsupported":
         return sentence
-    if overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
-        return _reject(sentence, "Its passages are about something else.")
     if (aside := _ABOUT_THE_EVIDENCE.search(sentence.text)) and not any(
         aside["noun"].lower() in passage.text.lower() for passage in sentence.citations
     ):
@@ -218,7 +221,11 @@ def _judge(context: WritingContext, copy: Copy, *, headline: str) -> Copy:
     checked = context.checker.check([copy.sentences[place] for place in places], headline=headline)
     sentences = list(copy.sentences)
     for place, sentence in zip(places, checked.sentences, strict=False):
-        sentences[place] = sentence
+        # With no judge to say that it sums its passages up, a sentence must have some of their words.
+        unlike = (
+            sentence.verdict == "no_mismatch" and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP
+        )
+        sentences[place] = _reject(sentence, "Its passages are about something else.") if unlike else sentence
     judged = replace(
         copy,
         headline="" if headline and checked.sentences[-1].verdict == "unsupported" else copy.headline,

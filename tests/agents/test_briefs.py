@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests import harbour
+from tests import acting, harbour
 from tests.acting import passages_in
 from tests.agents.test_write import review, write
 from tests.harbour import TOPIC, sentences
@@ -77,7 +77,7 @@ def test_the_editor_knows_the_date_the_request_and_the_other_stories(cli, news, 
     write(cli, "--lang", "fr")
     (prompt,) = (one.prompt for one in model.asked("editor") if "Maren Oakes" in one.prompt)
     assert f"{datetime.now(UTC):%B %Y}" in prompt.splitlines()[0]
-    assert all(words in prompt for words in (f"seen to: {TOPIC}", "museum reopens", "words in English"))
+    assert all(words in prompt for words in (f"in it): {TOPIC}", "museum reopens", "words in English"))
 
 
 def test_a_small_model_gets_less(cli, news, model, monkeypatch):
@@ -204,3 +204,12 @@ def test_only_a_small_models_line_up_is_filled_out(cli, news, model, monkeypatch
     model.script("correspondent", '{"order": [1]}')
     edition = write(cli).json
     assert (len(edition["stories"]), len(edition["also"])) == (stories, 2 - stories)
+
+
+@pytest.mark.parametrize(("checker", "runs"), [("model", True), ("rules", False)])
+def test_a_sentence_in_quite_other_words_needs_a_judge(cli, news, model, checker, runs):
+    harbour.publish_strike(news)
+    summary = "Neither side has given way."
+    model.script("editor", lambda asked: f"{acting.write_story(asked.prompt)} {summary[:-1]} [1].")
+    model.always("fact_check", lambda asked: acting.judge(asked.prompt.replace(summary, acting.PITCH[0])))
+    assert (summary in sentences(write(cli, "--checker", checker).json)) == runs

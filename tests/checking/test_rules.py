@@ -249,3 +249,18 @@ def test_a_chart_point_needs_its_own_value():
     assert "2028" in check_point(Point("2028", 1.2, passage), "$ billion")
     assert "does not give" in check_point(Point("2029", 1.2, passage), "%")
     assert "does not give" in check_point(Point("2029", float("nan"), passage), "$ billion")
+
+
+def test_a_run_of_names_and_titles_is_not_copying():
+    names = "Harbour Board Chair Maren Oakes, Deputy Mayor Ivo Brandt and Chief Inspector Petra Lunde"
+    plain = "the dockers would stay out until their managers agreed to withdraw the new rota for nights"
+    for run, copied in ((names, False), (plain, True)):
+        sentence = citing(f"Reporters heard: {run}.", f"It was clear that {run} on Monday.")
+        assert bool(copied_run(sentence, sentence.citations)) == copied
+
+
+def test_a_date_may_lack_the_space_after_its_months_full_stop():
+    assert (
+        check_rules(citing("They voted on Oct. 31.", "The vote came on Oct.31, he said.")).verdict
+        != "unsupported"
+    )

@@ -36,6 +36,8 @@ def test_finds_two_figures_for_one_thing(pair):
     "pair",
     [
         ("Officials released 2,891 files on Monday.", "Officials released nearly 3,000 files on Monday."),
+        ("The index lost 2,352 points on Monday.", "The index lost 2,352.60 points on Monday."),
+        ("The index lost 1,800 points after the opening bell.", "The index lost 1,255 points on the day."),
         ("The bridge will cost $1.2 billion to build.", "The bridge will cost $1,214 million to build."),
         (
             "The strike left 23 ships waiting at anchor.",
