@@ -13,6 +13,7 @@ _CONNECTIVE_PHRASE = re.compile(
     r"(?:In (?:addition|response|turn|fact|contrast|other words|short|return|comparison|this case|that case),"
     r"|As (?:a result|an alternative|such),|Word is|More important"
     r"|At the (?:same )?time,|For (?:example|instance)|By (?:contrast|comparison|then)"
+    r"|In particular,|Within (?:hours|minutes|days),"
     r"|On the other hand|Since then|After all|Of course|To be sure|Asked\b|When asked|At one point"
     r"|(?:\w+ ){1,3}(?:later|earlier),|One of th(?:em|ose|ese)|Among th(?:em|ose|ese)|Sin embargo"
     r"|他|她|它|这|這|此|该|該|其|但|而|因此|同时|同時|另外|不过|然而|对此"
@@ -48,6 +49,7 @@ _SPEAKER = re.compile(r"[”\"],? (?:([A-Z]\w+) (?:said|says|told|added|wrote)|s
 _HONORIFICS = word_list("references_honorifics")
 _NOT_SURNAMES = word_list("references_not_surnames")
 _KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms)\.? ([A-Z][\w-]+)\b(?! [A-Z])")
+_GOES_ON = re.compile(r"[^.\n]* (?:do|did|done) so\b")
 _TOP_CHARACTERS = 600
 
 
@@ -141,6 +143,7 @@ def _has_loose_pronoun(sequence: list[str]) -> bool:
 
 
 def starts_midway(text: str) -> bool:
-    """Its first lines speak of "Mr. Lee" as of someone known, so a wall or a gallery has cost its opening."""
+    """Its first lines take something as told, such as who "Mr. Lee" is: its opening has been lost."""
     top = text[:_TOP_CHARACTERS]
-    return any(top.find(known[1]) == known.start(1) for known in _KNOWN_PERSON.finditer(top))
+    introduced = (top.find(known[1]) < known.start(1) for known in _KNOWN_PERSON.finditer(top))
+    return _GOES_ON.match(top) is not None or not all(introduced)

@@ -17,7 +17,7 @@ from newsroom.text import shorten
 LEAD_DEPTH = 8
 HEADLINE_TERMS = 7
 # Shares of its headline that a sentence tells.
-FULLY_TELLS = 0.6
+FULLY_TELLS = 0.55
 PLAINLY_TELLS = 0.25
 BARELY_TELLS = 0.1
 # A report's top, in characters, and its lead tell at least these shares of a headline that is still theirs.
@@ -26,6 +26,7 @@ STILL_TOLD = 0.45
 STILL_LED = 0.35
 HARD_LEAD_WORDS = 12
 
+_HEDGE = re.compile(r"\b(?:may|might)\b")
 _AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, (?:and|[a-z]+ing)) ")
 
 
@@ -111,8 +112,10 @@ def _openers(top: Sequence[Candidate], subject: Set[str], is_update: bool) -> li
 
 def _has_the_news(later: Candidate, opening: Candidate, tells: Mapping[Candidate, float]) -> bool:
     """It tells the headline and the opening does not. Only another dated fact displaces a hard lead."""
-    dated = WHEN.search(later.text) is not None and not looks_ahead(later.text)
-    return tells[later] >= max(FULLY_TELLS, 2 * tells[opening]) and (dated or not _is_hard(opening))
+    dated = WHEN.search(later.text) is not None and not (looks_ahead(later.text) or _HEDGE.search(later.text))
+    return tells[later] >= max(FULLY_TELLS, tells[opening] + PLAINLY_TELLS) and (
+        dated or not _is_hard(opening)
+    )
 
 
 def _can_open(candidate: Candidate, given: Set[str]) -> bool:

@@ -30,6 +30,9 @@ CONTINUES = 0.44
 # And from this share of the earlier headline that it tells.
 RECALLED = 0.3
 MOST_STEPS = 4
+# A sentence this near the top tells the headline if it has its turn, or this share of its new words.
+HEADLINE_DEPTH = 8
+TELLS_IT = 0.5
 HINDSIGHT = 6
 TOLD_EARLY = 0.3
 # The share of an edited page's lead that must be new words.
@@ -122,8 +125,8 @@ def _news_in(
         return news
     sentences = dict.fromkeys(sentence for article in articles for sentence in split_sentences(article.text))
     known = [text for text in sentences if not past.known.adds(Statement(text[:FACT_CHARACTERS]))]
-    lead = past.telling_lead(developed[0])
-    return replace(news, steps=past.steps, known=tuple(text for text in known if text != lead))
+    telling = past.telling_sentences(developed[0])
+    return replace(news, steps=past.steps, known=tuple(text for text in known if text not in telling))
 
 
 def _was_turned_down(
@@ -164,11 +167,23 @@ class _Past:
         """The pieces that bring news."""
         return [piece for piece in fresh if piece.article.is_dated and self._brings_news(piece)]
 
-    def telling_lead(self, piece: Coverage) -> str:
-        """Its first sentence if that carries the development, however familiar its words are."""
-        rest = map(Statement, piece.opening[1:])
-        news_is_elsewhere = self._memory.sharing(piece) or any(map(self.known.is_revised, rest))
-        return "" if news_is_elsewhere else piece.opening[0]
+    def telling_sentences(self, piece: Coverage) -> list[str]:
+        """Those that carry the development, however familiar their words: its lead, and its headline's."""
+        if self._memory.sharing(piece):
+            return []
+        headline, top = piece.news[0], list(map(Statement, piece.opening[1:HEADLINE_DEPTH]))
+        before = list(map(Statement, self._closest.titles))
+        new = headline.terms.difference(*(title.terms for title in before))
+        turns = headline.turns.difference(*(title.turns for title in before))
+        telling = [
+            said.text
+            for said in top
+            if said.turns & turns or (new and len(new & said.terms) >= TELLS_IT * len(new))
+        ]
+        news_is_elsewhere = self._retold and any(
+            map(self.known.is_revised, map(Statement, piece.opening[1:]))
+        )
+        return telling if news_is_elsewhere else [piece.opening[0], *telling]
 
     def _brings_news(self, piece: Coverage) -> bool:
         """New words alone are no sign: another outlet's retelling has as many as a development."""

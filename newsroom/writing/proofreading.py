@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from newsroom.checking.quantities import figure_fault
+from newsroom.checking.quantities import figure_fault, gives
 from newsroom.checking.rules import (
     LEAST_OVERLAP,
     check_headline,
@@ -15,7 +15,7 @@ from newsroom.checking.rules import (
     unanchored_time,
 )
 from newsroom.language.boilerplate import is_boilerplate
-from newsroom.language.dates import without_dates
+from newsroom.language.dates import amounts, without_dates
 from newsroom.language.references import leans_back
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms, word_count
@@ -113,6 +113,16 @@ def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -
     return _reject(sentence, COPIED) if copied_run(sentence, passages) else sentence
 
 
+def _says_again(text: str, sentences: Sequence[Sentence]) -> bool:
+    """It has the words of a sentence that stands, and no figure of its own."""
+    own = set(terms(text))
+    return any(
+        repeats(own, set(terms(other.text))) and all(gives(other.text, figure) for figure in amounts(text))
+        for other in sentences
+        if other.verdict != "unsupported"
+    )
+
+
 def proofread(
     headline: str,
     sentences: Sequence[Sentence],
@@ -123,17 +133,14 @@ def proofread(
 ) -> Copy:
     """The rule check. Repeats and whatever runs far past the length are dropped without counting as cuts."""
     kept: list[Sentence] = []
-    said: list[set[str]] = []
     length = 0
     for sentence in sentences:
-        own = set(terms(sentence.text))
-        if any(repeats(own, earlier) for earlier in said):
+        if _says_again(sentence.text, kept):
             continue
         length += word_count(sentence.text)
         if kept and length > words * 1.2:
             break
         kept.append(_by_rules(sentence, passages, leads=news and not kept))
-        said.append(own if kept[-1].verdict != "unsupported" else set())
     if headline and (
         check_headline(headline, passages).verdict == "unsupported"
         or overlap(headline, passages) < LEAST_OVERLAP
@@ -197,7 +204,7 @@ def _mended(line: str, place: int, copy: Copy) -> Sentence:
     new = replace(offered[0], opens_paragraph=old.opens_paragraph)
     if (new.text, new.citations) == (old.text, old.citations):
         return _reject(old, "The model gave it back unchanged.")
-    if any(repeats(set(terms(new.text)), set(terms(other.text))) for other in copy.kept):
+    if _says_again(new.text, copy.sentences):
         return _reject(new, "Its new form repeats another sentence.")
     new = _by_rules(new, copy.passages, leads=copy.news and place == 0)
     again = f"Its new form, “{shorten(new.text, 160)}”, fails too. {new.reason}"
@@ -245,8 +252,7 @@ def _quote_copied(copy: Copy) -> Copy:
         if sentence.reason != COPIED or len(quoted) == MOST_QUOTED:
             continue
         passage = max(sentence.citations, key=lambda passage: overlap(sentence.text, [passage]))
-        said = [set(terms(other.text)) for other in sentences if other.verdict != "unsupported"]
-        again = any(repeats(set(terms(own)), one) for own in split_sentences(passage.text) for one in said)
+        again = any(_says_again(own, sentences) for own in split_sentences(passage.text))
         if not (again or is_boilerplate(passage.text)):
             sentences[place] = Sentence(
                 passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True

@@ -213,3 +213,16 @@ def test_a_sentence_in_quite_other_words_needs_a_judge(cli, news, model, checker
     model.script("editor", lambda asked: f"{acting.write_story(asked.prompt)} {summary[:-1]} [1].")
     model.always("fact_check", lambda asked: acting.judge(asked.prompt.replace(summary, acting.PITCH[0])))
     assert (summary in sentences(write(cli, "--checker", checker).json)) == runs
+
+
+def test_a_sentence_that_adds_only_a_figure_is_no_repeat(cli, news, model):
+    harbour.publish_strike(news)
+
+    def story(asked):
+        number = harbour.number_of(asked, "14 container")
+        said = "container ships waiting outside Kestrel Harbour"
+        return f"Strike\nA strike left {said} [{number}]. There are 14 {said} [{number}]. There are {said} [{number}]."
+
+    model.script("editor", story)
+    told = sentences(write(cli, "--checker", "rules").json)
+    assert [text.split()[2] for text in told] == ["left", "14"]

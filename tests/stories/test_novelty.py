@@ -149,3 +149,16 @@ def test_what_is_remembered_does_not_grow_with_the_articles():
     memory = told(*(clip("Cranes idle\n" + sentences.format(n), f"site{n}") for n in range(60)))
     assert len(memory.urls) == 60
     assert len(memory.facts) < 100
+
+
+def test_an_update_keeps_the_sentence_that_tells_its_headline_though_its_words_are_familiar():
+    rally = """Reyes rallies in Averly before the primary
+    Ida Reyes rallied voters in Averly on Monday, the day before its primary, seeking to beat Tom Kerr.
+    If Reyes won the Averly primary on Tuesday, it would be a step toward the nomination.
+    Kerr won in Dunmoor last month."""
+    result = """Reyes wins Averly primary
+    Tom Kerr said on Wednesday that he would stay in the race against Ida Reyes for the nomination.
+    Reyes won the Averly primary on Tuesday, a step toward the nomination."""
+    [update] = news([clip(result, "post")], told(clip(rally, hours=22)))
+    assert update.follows == YESTERDAY
+    assert any("Reyes won" in line for line in runnable(update))
