@@ -9,6 +9,9 @@ from newsroom.agents.state import EditionState, WriteTask, key_of
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.language.codes import language_name
+from newsroom.language.lexicon import TITLES
+from newsroom.language.references import bare_surnames, full_name
+from newsroom.language.words import tokens
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import excerpt_story
@@ -32,6 +35,8 @@ from newsroom.writing.pipeline import (
 )
 from newsroom.writing.proofreading import tokens_for
 from newsroom.writing.stories import length, news_story
+
+MOST_INTRODUCTIONS = 12
 
 
 def editor(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
@@ -79,7 +84,7 @@ def _compose(context: RunContext, model: Model, task: WriteTask, attempt: Attemp
     words = min(task.words, max(20, int(length(passages) * WORDS_PER_EVIDENCE)))
     notes = _notes(task, passages)
     if is_roomy(model):
-        notes = [*_setting(context, task), *notes]
+        notes = [*_setting(context, task), *notes, *_introductions(dossier, passages)]
     if tools and (url := passages[0].source.url).startswith("http"):
         notes.append(f"Use a tool only if a key fact is missing. The main article is {defused(url)}")
     prompt = context.models.prompts.prompt(
@@ -106,6 +111,23 @@ def _setting(context: RunContext, task: WriteTask) -> list[str]:
     if task.beside:
         notes.append(f"Leave these to the edition's other stories: {'; '.join(task.beside)}")
     return notes
+
+
+def _introductions(dossier: Dossier, passages: list[Passage]) -> list[str]:
+    """The articles' full names for those whom the passages call only by a surname."""
+    texts = {article.source.url: article.text for article in dossier.articles}
+    shown = " ".join(passage.text for passage in passages)
+    names = dict.fromkeys(
+        full_name(surname, texts[passage.source.url])
+        for passage in passages
+        for surname in sorted(bare_surnames(passage.text, texts[passage.source.url]))
+    )
+    missing = [name for name in names if name not in shown and TITLES.isdisjoint(tokens(name.lower()))][
+        :MOST_INTRODUCTIONS
+    ]
+    return (
+        [f"Earlier, the articles give these names in full: {defused('; '.join(missing))}"] if missing else []
+    )
 
 
 def _notes(task: WriteTask, passages: list[Passage]) -> list[str]:

@@ -43,7 +43,9 @@ _COMMENT_TITLE = re.compile(
 )
 _EXPLAINER_TITLE = re.compile(
     r"\btakeaways\b|\d things|winners and losers|to know\b|\bexplained$"
-    r"|fact.check|false claim|here['’]s (?:why|how)",
+    r"|fact.check|false claim|here['’]s (?:why|how)"
+    # A claim and its rebuttal: "Mayor says crime fell. It didn't."
+    r"|\.\W? (?:it|he|she|they|that)\b[^.]{0,15}(?:n['’]t|not|false|wrong)\.?$",
     re.I,
 )
 _ROUNDUP_TITLE = re.compile(

@@ -93,26 +93,24 @@ def bare_surnames(sentence: str, before: str) -> set[str]:
         elif parts and not parts[0].isupper() and not sentence.endswith(("the ", "in "), 0, name.start):
             bare.add(parts[0])
     speakers = {speaker[1] or speaker[2] for speaker in _SPEAKER.finditer(sentence)}
-    return {surname for surname in bare - full if surname in speakers or _given_in_full(surname, before)}
+    return {surname for surname in bare - full if surname in speakers or full_name(surname, before)}
 
 
 def _is_name_part(word: str) -> bool:
     return word not in _HONORIFICS and word not in _NOT_SURNAMES and word.lower() not in STOP_WORDS
 
 
-def _given_in_full(surname: str, text: str) -> bool:
+def full_name(surname: str, text: str) -> str:
+    """With the first name that the text gives at its first mention, or "" if it gives none."""
     at = text.find(surname)
     # In a heading, capitals say nothing about names.
     if at < 2 or text[at - 1] != " " or _REST_OF_HEADING.match(text, at):
-        return False
-    first_name = text[max(0, at - 30) : at].split()[-1:]
-    return any(
-        word[0].isupper()
-        and word[-1] not in ",:;"
-        and not word.endswith(("'s", "’s"))
-        and _is_name_part(word)
-        for word in first_name
+        return ""
+    first = "".join(text[max(0, at - 30) : at].split()[-1:])
+    is_a_name = (
+        first[:1].isupper() and not first.endswith((",", ":", ";", "'s", "’s")) and _is_name_part(first)
     )
+    return f"{first} {surname}" if is_a_name else ""
 
 
 def _opens_by_itself(every: list[str]) -> bool:

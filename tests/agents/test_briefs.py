@@ -221,8 +221,17 @@ def test_a_sentence_that_adds_only_a_figure_is_no_repeat(cli, news, model):
     def story(asked):
         number = harbour.number_of(asked, "14 container")
         said = "container ships waiting outside Kestrel Harbour"
-        return f"Strike\nA strike left {said} [{number}]. There are 14 {said} [{number}]. There are {said} [{number}]."
+        openings = ("A strike left", "There are 14", "There are")
+        return "Strike\n" + " ".join(f"{opening} {said} [{number}]." for opening in openings)
 
     model.script("editor", story)
     told = sentences(write(cli, "--checker", "rules").json)
     assert [text.split()[2] for text in told] == ["left", "14"]
+
+
+def test_the_editor_is_told_the_full_name_behind_a_bare_surname(cli, news, model, monkeypatch):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
+    caption = "Union leader Maren Oakes speaks at Kestrel Harbour, Monday, Jan. 6, 2020, in Kestrel."
+    news.publish(harbour.HEADLINE, f"{caption}\n{harbour.STRIKE.replace('Union leader Maren ', '')}")
+    write(cli)
+    assert "names in full: Maren Oakes" in model.asked("editor")[0].prompt
