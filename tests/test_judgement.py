@@ -177,3 +177,28 @@ def test_the_rules_keep_true_claims_and_catch_false_ones(supported, floor):
     checked = Checker("rules", settings=Settings()).check([Sentence(text, (RECALL,)) for text in claims])
     passed = [sentence.verdict != "unsupported" for sentence in checked.sentences]
     assert passed.count(supported) >= floor * len(claims)
+
+
+@pytest.mark.parametrize(
+    ("headline", "lead", "kind"),
+    [
+        (
+            "Averly council to vote on ferry sale",
+            "Averly council on Thursday will vote on the sale.",
+            "preview",
+        ),
+        (
+            "Tidemark to close its Averly depot",
+            "Tidemark said on Monday that it will close its Averly depot.",
+            "news",
+        ),
+        (
+            "Mayor says crime fell. It didn't.",
+            "The mayor said on Monday that crime fell in Averly.",
+            "comment",
+        ),
+    ],
+)
+def test_a_diary_item_and_a_rebuttal_are_not_news_but_an_announcement_is(headline, lead, kind):
+    body = "Officials told reporters that talks ended last week, and the union confirmed it."
+    assert genre_of(clip(f"{headline}\n{lead}\n{body}")).kind == kind

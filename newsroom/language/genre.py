@@ -131,10 +131,12 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
         return Genre("comment", UNJUDGED_QUESTION) if asks else Genre("news", UNJUDGED)
     report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", report_signals(title, text))
     early = chance("preview", preview_signals(title, text))
-    if _SAYS_IT_IS_EARLY.search(_MAIN_CLAUSE_END.split(title)[0]):
-        early, announced = max(early, PLAINLY_EARLY), None
-    else:
-        announced = _ANNOUNCED.search("".join(_lead(title, text[:LEAD_CHARACTERS])[:1]))
+    lead = "".join(_lead(title, text[:LEAD_CHARACTERS])[:1])
+    announced = _ANNOUNCED.search(lead) is not None
+    # "Senate to vote", over "The Senate will vote on Thursday".
+    in_the_diary = not announced and _TO_DO.search(title) and looks_ahead(lead) and WHEN.search(lead)
+    if in_the_diary or _SAYS_IT_IS_EARLY.search(_MAIN_CLAUSE_END.split(title)[0]):
+        early, announced = max(early, PLAINLY_EARLY), False
     # That a plan was announced is itself news, until the plan is carried out.
     news = report * max(1 - early, PLAINLY_EARLY if announced else 0)
     kind: ArticleKind = "news" if news >= LEAST_NEWS else "preview" if early > 1 - report else "comment"
