@@ -12,6 +12,7 @@ from newsroom.language.figures import Figure, any_of, figures, rounds_to, same_u
 from newsroom.language.lexicon import EVERYDAY, FINITE_VERBS, WEEKDAYS
 from newsroom.language.names import name_forms, possible_names, word_forms
 from newsroom.language.sentences import quotations
+from newsroom.language.turns import turns_in
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import stem, terms, unaccented, words
 from newsroom.records import Passage
@@ -38,6 +39,10 @@ _CUES: dict[RemarkKind, re.Pattern[str]] = {
     ),
     "question": re.compile(rf"^{_OPENING}(?:{_any('question_words')}|{_any('auxiliaries')})\b"),
 }
+_BELIEF = re.compile(
+    rf"{_OPENING}(?:I (?:\w+ )?(?:think|feel|reckon)|I'd say|In my (?:view|opinion))\b", re.I
+)
+_VERDICT = re.compile(rf"(?:\S+ ){{0,3}}(?:is|are|was|were|seems?|looks?) (?:{_any('degrees')} )*(\w+)")
 _PREDICTION = re.compile(r"\b(?:will|won't|would|could|might|may)\b|'ll\b")
 _PRESUPPOSING = re.compile(
     rf"{_OPENING}(?:why|how|when|where) (?:\w+ )?(?:did|was|were|has|have|had)(?:n't)? "
@@ -123,6 +128,8 @@ def remark_in(sentence: str) -> Remark | None:
     # "With" parts two figures, but not "bear with me".
     parts = split_clauses(said.replace(" with ", "_with_"))
     clauses = [clause for part in parts if (clause := _plain(part.replace("_with_", " with ")))]
+    if _BELIEF.match(bare.replace("’", "'")) and len(clauses) == 1 and _is_a_verdict(clauses[0]):
+        return Remark("opinion", said)
     kinds = [_kind_of(clause, said, asks=asks, framed=said != bare) for clause in clauses]
     for clause in (clause for clause, kind in zip(clauses, kinds, strict=True) if not kind):
         # A question in another language has none of our cues.
@@ -133,6 +140,14 @@ def remark_in(sentence: str) -> Remark | None:
         return Remark("question", said)
     kind = next(filter(None, kinds), None)
     return Remark("opinion" if _FRAME.match(bare) else kind, said) if kind else None
+
+
+def _is_a_verdict(clause: str) -> bool:
+    """As "the deal is generous" is after "I think", whatever its adjective. "Is closed" tells an event."""
+    verdict = _VERDICT.fullmatch(clause.replace("'s ", " is "))
+    return verdict is not None and not (
+        _is_past(verdict[1]) or verdict[1].endswith("ing") or turns_in(clause)
+    )
 
 
 def _plain(text: str) -> str:

@@ -231,7 +231,8 @@ def test_a_sentence_that_adds_only_a_figure_is_no_repeat(cli, news, model):
 
 def test_the_editor_is_told_the_full_name_behind_a_bare_surname(cli, news, model, monkeypatch):
     monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
-    caption = "Union leader Maren Oakes speaks at Kestrel Harbour, Monday, Jan. 6, 2020, in Kestrel."
-    news.publish(harbour.HEADLINE, f"{caption}\n{harbour.STRIKE.replace('Union leader Maren ', '')}")
+    lead = harbour.STRIKE.splitlines()[0]
+    plug = "Sign up for our newsletter to hear from Maren Oakes."
+    news.publish(harbour.HEADLINE, f"{lead}\n{plug}\nThe dockers will not go back, Oakes told a rally.")
     write(cli)
     assert "names in full: Maren Oakes" in model.asked("editor")[0].prompt

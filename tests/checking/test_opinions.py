@@ -25,6 +25,8 @@ def check(draft):
     "remark",
     [
         "I think the dockers were right.",
+        "I think that is generous.",
+        "In my view, the deal is far too stingy.",
         "That’s a good deal.",
         "The port should pay them more.",
         "What a week!",
@@ -56,6 +58,8 @@ def test_a_remark_neither_fails_nor_counts_as_supported(remark):
         "The walkout on Friday was a mistake.",
         "I think Ivo Pym was wrong.",
         "I think the mayor resigned.",
+        "I think the port is closed.",
+        "I think the mayor is dead.",
         "I think the deal bans robots.",
         "Sadly, the mayor resigned.",
         "Did you know that the mayor resigned?",
