@@ -19,7 +19,7 @@ LEAST_WORDS = 50
 WORDS_FROM_A_STORY = 60
 
 
-def is_answered(state: EditionState, context: RunContext) -> bool:
+def wants_an_answer(state: EditionState, context: RunContext) -> bool:
     """Whether the request has a question, and a model to answer it."""
     return bool(state["assignment"].question) and context.models.model(ROLE) is not None
 

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from newsroom.agents.ads_writer import ad_task
-from newsroom.agents.answer import is_answered
+from newsroom.agents.answer import wants_an_answer
 from newsroom.agents.ask.answering import written_in
 from newsroom.agents.closing import closing_move
 from newsroom.agents.context import RunContext
@@ -89,7 +89,7 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
     others = [dossier for dossier in findings.dossiers if state["set_aside"].isdisjoint(dossier.urls)]
     answer = state.get("answer")
     gaps = [*findings.gaps, *([Gap("nothing_on", names=quiet)] if quiet else [])]
-    if "answer" in state and not (answer and answer.story):
+    if "answer" in state and (answer is None or (answer.done and not answer.story)):
         gaps.append(Gap("no_answer", assignment.question))
     edition = assemble_edition(
         context,
@@ -143,7 +143,7 @@ def _assign_stories(
         if unpaid := dossiers[afforded:]:
             update["drafts"] = {key_of(dossier): Draft(failure=LIMIT_REACHED) for dossier in unpaid}
             update["shortfalls"] = frozenset({"The token budget was too small to write every story."})
-    if is_answered(state, context) and "answer" not in state:
+    if wants_an_answer(state, context) and "answer" not in state:
         sends.append(Send("answer", state))
     who = "Editor"
     if state["assignment"].ads and "ads" not in state:

@@ -236,3 +236,12 @@ def test_the_editor_is_told_the_full_name_behind_a_bare_surname(cli, news, model
     news.publish(harbour.HEADLINE, f"{lead}\n{plug}\nThe dockers will not go back, Oakes told a rally.")
     write(cli)
     assert "names in full: Maren Oakes" in model.asked("editor")[0].prompt
+
+
+def test_an_answer_that_a_limit_cuts_off_is_missing_and_not_called_unanswerable(cli, news, model):
+    harbour.publish_all(news)
+    model.always("supervisor_request", f'{{"subject": "{TOPIC}"}}')
+    result = write(cli, "--recursion-limit", "5", request=QUESTION)
+    gaps = " ".join(result.json["gaps"])
+    assert (result.code, result.json["answer"]) == (4, None)
+    assert ("the answer" in gaps, "do not answer" in gaps) == (True, False)
