@@ -70,6 +70,8 @@ def run_newsroom(topic: str, model: str) -> dict:
         "NEWSROOM_SEARXNG_URL": f"http://127.0.0.1:{WEB}",
         "NEWSROOM_ALLOW_PRIVATE": "true",
         "NEWSROOM_BASE_URL": f"http://127.0.0.1:{OUR_METER}/v1",
+        # As a hosted model has. A local one gets less evidence.
+        "NEWSROOM_CONTEXT_TOKENS": "100000",
     }
     command = [sys.executable, "-m", "newsroom", "write", topic, "--model", model, "--format", "json"]
     figures, printed = timed(command, settings, OUR_METER)

@@ -19,21 +19,15 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:
-    """One dossier from several about one event. The best that is whole keeps its lead article."""
-    ranked = sorted(
-        dossiers,
-        key=lambda dossier: (
-            dossier.kind != "news",
-            genre_of(dossier.articles[0]).starts_midway,
-            -dossier.score,
-        ),
-    )
+    """One dossier from several about one event. The first that is news, and whole, keeps its lead article."""
+    ranked = sorted(dossiers, key=lambda one: (one.kind != "news", genre_of(one.articles[0]).starts_midway))
     articles = tuple(dict.fromkeys(article for dossier in ranked for article in dossier.articles))
     return replace(
         ranked[0],
         articles=articles,
         reprints=tuple(dict.fromkeys(reprint for dossier in ranked for reprint in dossier.reprints)),
         outlets=independent_outlets(articles),
+        score=max(dossier.score for dossier in ranked),
         steps=next((dossier.steps for dossier in ranked if dossier.steps), ()),
         known=tuple(dict.fromkeys(sentence for dossier in ranked for sentence in dossier.known)),
     )

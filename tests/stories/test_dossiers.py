@@ -173,10 +173,10 @@ def test_one_outlet_does_not_fill_the_page():
     assert score_of_the_bakery("post") > score_of_the_bakery("herald")
 
 
-def test_merging_keeps_the_better_lead_and_recounts_outlets():
+def test_merging_keeps_the_first_lead_and_recounts_outlets():
     strike, fire, _ = stories(*PORT)
     merged = merge([fire, strike, strike])
-    assert (merged.headline, len(merged.articles), merged.outlets) == (strike.headline, 5, 3)
+    assert (merged.headline, len(merged.articles), merged.outlets) == (fire.headline, 5, 3)
 
 
 @given(st.lists(st.tuples(st.text(max_size=40), st.text(max_size=80), st.text(max_size=12)), max_size=10))
