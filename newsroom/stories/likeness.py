@@ -1,7 +1,7 @@
 """Sets texts against one another: how alike two are, and how likely to report one event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
@@ -161,6 +161,7 @@ class Comparison:
             self._vectors.append({term: weight / length for term, weight in shared if holders[term] > 1})
         self._outlets = Counter(piece.outlet for piece in pieces)
         self._measured: dict[tuple[int, int], Signals] = {}
+        self._recalls: dict[tuple[int, int], float] = {}
         self._chances: dict[tuple[int, int], float] = {}
 
     @cached_property
@@ -192,15 +193,24 @@ class Comparison:
 
     def recall(self, place: int, other: int) -> float:
         """From 0 to 1: how fully one sentence of the other tells its headline, even as background."""
-        headline, theirs = self.pieces[place].headline, self.pieces[other]
-        shared, whole = frozenset(headline & theirs.profile.keys()), self._weight(headline)
-        if self._weight(shared) <= RECALL[0] * whole:
-            return 0.0
-        return _between(max(map(self._weight, {shared & run for run in theirs.stretches})) / whole, *RECALL)
+        if (place, other) not in self._recalls:
+            shares, theirs = self._headline_shares[place], self.pieces[other]
+            shared = frozenset(shares.keys() & theirs.profile.keys())
+            # Most pieces lack its words altogether, and need no closer look.
+            runs = theirs.stretches if sum(map(shares.__getitem__, shared)) > RECALL[0] else ()
+            told = (sum(map(shares.__getitem__, said)) for said in set(map(shared.intersection, runs)))
+            self._recalls[place, other] = _between(max(told, default=0), *RECALL)
+        return self._recalls[place, other]
 
-    def _weight(self, said: Set[str]) -> float:
-        """A word that every piece has, as they have their subject, still counts for a little."""
-        return sum(log(2 * len(self.pieces) / self._holders[term]) for term in said)
+    @cached_property
+    def _headline_shares(self) -> list[Vector]:
+        """Each word's share of its headline, by rarity. One that all pieces have still counts a little."""
+        shares = []
+        for piece in self.pieces:
+            weights = {term: log(2 * len(self.pieces) / self._holders[term]) for term in piece.headline}
+            whole = sum(weights.values())
+            shares.append({term: weight / whole for term, weight in weights.items()})
+        return shares
 
     def same_event(self, one: int, other: int) -> float:
         if (pair := (min(one, other), max(one, other))) not in self._chances:

@@ -171,7 +171,11 @@ class Ranking:
         if self._articles[event[0]].named or self._genres[event[0]].kind in self._subject.kinds - {"news"}:
             news = max(news, INVITED)
         heard = sorted(pair for place in reports for pair in self._comparison.echoes(place).items())
-        others = [other for other in range(min(len(self._articles), RECALLS_SOUGHT)) if other not in event]
+        # Among many articles, only an event's neighbours are likely to recall it.
+        few = len(self._articles) <= RECALLS_SOUGHT
+        others = set(range(len(self._articles)) if few else self._comparison.neighbours[event[0]]) - set(
+            event
+        )
         return _Standing(
             news=news**2 * max(self._genres[place].direct for place in reports),
             fit=max(map(self._fit, reports)),

@@ -28,6 +28,7 @@ from newsroom.writing.citations import closest_passages, numbered, read_paragrap
 from newsroom.writing.context import WritingContext
 
 MOST_LOST = 0.25
+MOST_NEW_IN_A_REPEAT = 1 / 3
 MOST_QUOTED = 2
 COPIED = "It copies 15 or more words in a row: use your own."
 _ABOUT_THE_EVIDENCE = re.compile(
@@ -114,12 +115,14 @@ def _by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -
 
 
 def _says_again(text: str, sentences: Sequence[Sentence]) -> bool:
-    """It has the words of a sentence that stands, and no figure of its own."""
+    """It has the words of a sentence that stands, few others, and no figure of its own."""
     own = set(terms(text))
+    standing = ((other.text, set(terms(other.text))) for other in sentences if other.verdict != "unsupported")
     return any(
-        repeats(own, set(terms(other.text))) and all(gives(other.text, figure) for figure in amounts(text))
-        for other in sentences
-        if other.verdict != "unsupported"
+        repeats(own, theirs)
+        and len(own - theirs) <= MOST_NEW_IN_A_REPEAT * len(own)
+        and all(gives(said, figure) for figure in amounts(text))
+        for said, theirs in standing
     )
 
 
