@@ -66,7 +66,7 @@ def measure(data: Path, folder: Path, port: int, scale: int) -> dict[str, str]:
         "ask (articles)": timed("ask", "What did Trump say about the coronavirus?", *files),
         "feature (articles)": timed("feature", "Trump", *files, *model),
         "chat (articles)": timed("chat", *files, *model, stdin="What did Trump say about the coronavirus?\n"),
-        "check (sentences and articles)": timed("check", folder / "draft.md", *files),
+        "check (sentences and articles)": timed("check", folder / "draft.md", "--checker", "rules", *files),
         "write (feeds)": timed("write", "Trump", "--source", folder / "feeds.opml"),
     }
     fill_archive(size["editions"])

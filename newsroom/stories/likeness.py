@@ -1,7 +1,7 @@
 """Sets texts against one another: how alike two are, and how likely to report one event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
@@ -93,12 +93,16 @@ class Piece:
         firsts, lasts = zip(self.days, other.days, strict=True)
         return max(0, (max(firsts) - min(lasts)).days)
 
-    @cached_property
-    def stretches(self) -> list[frozenset[str]]:
-        """Its terms, in overlapping runs of about a sentence."""
-        said = self._terms
-        runs = (said[start : start + STRETCH_TERMS] for start in range(0, len(said), STRETCH_TERMS // 3))
-        return [self.headline, *map(frozenset, runs)]
+    def said_together(self, wanted: Set[str]) -> Iterator[Set[str]]:
+        """Those of the terms that share its headline, or a stretch of its text about a sentence long."""
+        yield self.headline & wanted
+        step = STRETCH_TERMS // 3
+        thirds: defaultdict[int, set[str]] = defaultdict(set)
+        for place, term in enumerate(self._terms):
+            if term in wanted:
+                thirds[place // step].add(term)
+        for third, said in thirds.items():
+            yield said.union(thirds.get(third + 1, ()), thirds.get(third + 2, ()))
 
     @cached_property
     def _terms(self) -> list[str]:
@@ -195,10 +199,12 @@ class Comparison:
         """From 0 to 1: how fully one sentence of the other tells its headline, even as background."""
         if (place, other) not in self._recalls:
             shares, theirs = self._headline_shares[place], self.pieces[other]
-            shared = frozenset(shares.keys() & theirs.profile.keys())
+            shared = shares.keys() & theirs.profile.keys()
             # Most pieces lack its words altogether, and need no closer look.
-            runs = theirs.stretches if sum(map(shares.__getitem__, shared)) > RECALL[0] else ()
-            told = (sum(map(shares.__getitem__, said)) for said in set(map(shared.intersection, runs)))
+            close = sum(map(shares.__getitem__, shared)) > RECALL[0]
+            told = (
+                [sum(map(shares.__getitem__, said)) for said in theirs.said_together(shared)] if close else []
+            )
             self._recalls[place, other] = _between(max(told, default=0), *RECALL)
         return self._recalls[place, other]
 
