@@ -202,3 +202,18 @@ def test_the_rules_keep_true_claims_and_catch_false_ones(supported, floor):
 def test_a_diary_item_and_a_rebuttal_are_not_news_but_an_announcement_is(headline, lead, kind):
     body = "Officials told reporters that talks ended last week, and the union confirmed it."
     assert genre_of(clip(f"{headline}\n{lead}\n{body}")).kind == kind
+
+
+def test_an_event_that_other_stories_give_as_their_cause_runs_and_outranks_one_that_none_recalls():
+    cause = "after the council banned lorries from the bridge"
+    copies = [
+        "Averly mayor greets visiting choir\nThe mayor of Averly greeted a choir on Monday, he said.",
+        "Averly council bans lorries from bridge\n"
+        "Averly council banned lorries from its bridge on Monday, officials said.",
+        f"Averly bakery closes early\nA bakery in Averly ran out of flour on Monday, its owner said.\n"
+        f"Its ovens cooled {cause}.",
+        f"Averly ferry adds sailings\nThe Averly ferry added six sailings on Monday, its captain said.\n"
+        f"Queues grew {cause}.",
+    ]
+    stories = paper([clip(copy, f"site{n}") for n, copy in enumerate(copies)], "Averly")
+    assert (len(stories), stories[0].headline) == (4, "Averly council bans lorries from bridge")

@@ -165,7 +165,6 @@ class Comparison:
             self._vectors.append({term: weight / length for term, weight in shared if holders[term] > 1})
         self._outlets = Counter(piece.outlet for piece in pieces)
         self._measured: dict[tuple[int, int], Signals] = {}
-        self._recalls: dict[tuple[int, int], float] = {}
         self._chances: dict[tuple[int, int], float] = {}
 
     @cached_property
@@ -197,16 +196,14 @@ class Comparison:
 
     def recall(self, place: int, other: int) -> float:
         """From 0 to 1: how fully one sentence of the other tells its headline, even as background."""
-        if (place, other) not in self._recalls:
-            shares, theirs = self._headline_shares[place], self.pieces[other]
-            shared = shares.keys() & theirs.profile.keys()
-            # Most pieces lack its words altogether, and need no closer look.
-            close = sum(map(shares.__getitem__, shared)) > RECALL[0]
-            told = (
-                [sum(map(shares.__getitem__, said)) for said in theirs.said_together(shared)] if close else []
-            )
-            self._recalls[place, other] = _between(max(told, default=0), *RECALL)
-        return self._recalls[place, other]
+        shares, theirs = self._headline_shares[place], self.pieces[other]
+        shared = shares.keys() & theirs.profile.keys()
+        # Most pieces lack its words altogether, and need no closer look.
+        if sum(map(shares.__getitem__, shared)) <= RECALL[0]:
+            return 0.0
+        return _between(
+            max(sum(map(shares.__getitem__, said)) for said in theirs.said_together(shared)), *RECALL
+        )
 
     @cached_property
     def _headline_shares(self) -> list[Vector]:

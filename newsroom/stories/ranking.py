@@ -43,9 +43,6 @@ INVITED = 0.5
 USED_UP = 0.5
 # The news of another day is less of a repeat than its likeness suggests.
 NEXT_STEP = 0.6
-# The chance of a repeat, where a better story of the same day has told the whole of its headline.
-TOLD_ALREADY = 0.6
-SAME_DAY = 0.7
 RECALLS_SOUGHT = 60
 RECALLED_REPORTS = 3
 
@@ -193,20 +190,13 @@ class Ranking:
         """The chance that a better story tells its event, which the grouping has split."""
         near = (self._told[one] for one in self._comparison.neighbours[place] if one in self._told)
         chance, other = max(
-            ((self._retelling(place, told), told[0]) for told in near),
+            ((fmean(self._comparison.same_event(place, one) for one in told), told[0]) for told in near),
             default=(0.0, place),
         )
         own, theirs = self._comparison.pieces[place], self._comparison.pieces[other]
         if chance > SAME_EVENT and own.entities.differs_from(theirs.entities):
             return 0.0
         return chance * (NEXT_STEP if own.days_between_events(theirs) else 1)
-
-    def _retelling(self, place: int, told: list[int]) -> float:
-        """By its likeness to the story's reports or, on one day, by how fully they tell its headline."""
-        comparison, pieces = self._comparison, self._comparison.pieces
-        alike = fmean(comparison.same_event(place, one) for one in told)
-        same_day = (one for one in told if pieces[place].days_from(pieces[one]) < SAME_DAY)
-        return max([alike, *(TOLD_ALREADY * comparison.recall(place, one) for one in same_day)])
 
     def _reports(self, event: list[int]) -> list[int]:
         return [place for place in event[:COMPARED] if self._genres[place].kind == "news"] or event[:1]
