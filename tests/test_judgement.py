@@ -204,16 +204,29 @@ def test_a_diary_item_and_a_rebuttal_are_not_news_but_an_announcement_is(headlin
     assert genre_of(clip(f"{headline}\n{lead}\n{body}")).kind == kind
 
 
-def test_an_event_that_other_stories_give_as_their_cause_runs_and_outranks_one_that_none_recalls():
-    cause = "after the council banned lorries from the bridge"
-    copies = [
-        "Averly mayor greets visiting choir\nThe mayor of Averly greeted a choir on Monday, he said.",
-        "Averly council bans lorries from bridge\n"
-        "Averly council banned lorries from its bridge on Monday, officials said.",
-        f"Averly bakery closes early\nA bakery in Averly ran out of flour on Monday, its owner said.\n"
-        f"Its ovens cooled {cause}.",
-        f"Averly ferry adds sailings\nThe Averly ferry added six sailings on Monday, its captain said.\n"
-        f"Queues grew {cause}.",
-    ]
-    stories = paper([clip(copy, f"site{n}") for n, copy in enumerate(copies)], "Averly")
-    assert (len(stories), stories[0].headline) == (4, "Averly council bans lorries from bridge")
+CHOIR = """Averly mayor greets visiting choir
+    The mayor of Averly greeted a visiting choir at the town hall on Monday, officials said."""
+BAN = """Averly council bans lorries from bridge
+    Averly council banned lorries from its bridge on Monday, officials said."""
+RECALLING = [
+    """Averly bakery closes early
+    A bakery in Averly ran out of flour on Friday and sent nine bakers home, its owner said.
+    Customers who had ordered wedding cakes were offered refunds, vouchers or frozen pastry.
+    The mill has been unable to deliver since lorries were banned from the bridge.""",
+    """Averly ferry adds sailings
+    The Averly ferry added six night sailings on Friday and hired a second crew, its captain said.
+    Fares will stay the same until spring, when the old boat goes into dry dock for new engines.
+    Hauliers have queued on the slipway since the council's bridge ban.""",
+]
+
+
+def test_later_stories_that_recall_a_headline_raise_its_event():
+    def worth_of_the_ban(later):
+        early = [clip(copy, f"early{n}", hours=100) for n, copy in enumerate([CHOIR, BAN])]
+        dossiers = ranked([*early, *(clip(copy, f"late{n}") for n, copy in enumerate(later))], "Averly")
+        scores = {dossier.headline: dossier.score for dossier in dossiers}
+        assert len(scores) == 4
+        return scores[BAN.splitlines()[0]]
+
+    forgetting = [copy.rpartition("\n")[0] for copy in RECALLING]
+    assert worth_of_the_ban(RECALLING) > 1.5 * worth_of_the_ban(forgetting)
