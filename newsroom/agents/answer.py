@@ -8,7 +8,7 @@ from newsroom.agents.ask.answering import ROLE, Answerer
 from newsroom.agents.context import RunContext
 from newsroom.agents.state import EditionState, running
 from newsroom.passages.selection import select_passages
-from newsroom.records import Gathered
+from newsroom.records import Gathered, Passage
 from newsroom.research.questions import with_context
 from newsroom.text import shorten
 from newsroom.writing.pipeline import limits_met
@@ -31,27 +31,27 @@ def answer(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
         draft = answerer.settle(draft)
     else:
         runtime.context.say("work", ROLE, f"Answering “{shorten(state['assignment'].question, 120)}”")
-        draft = answerer.answer_with_tools(state["assignment"].question)
+        draft = replace(answerer, news=_news(state)).answer_with_tools(state["assignment"].question)
     return {"answer": draft, "shortfalls": limits_met([draft] if draft else [])}
 
 
 def _answerer(state: EditionState, context: RunContext) -> Answerer:
-    assignment, findings = state["assignment"], state["findings"]
+    assignment = state["assignment"]
     words = int(min(MOST_WORDS, max(LEAST_WORDS, SHARE_OF_THE_LENGTH * assignment.words)))
-    articles = [article for dossier in findings.dossiers for article in dossier.articles]
-    # The news is part of any answer, though it may share no word with the question.
-    news = [
-        passage
-        for dossier in running(state)
-        for passage in select_passages(
-            dossier, assignment.focus_of(dossier.section), words=WORDS_FROM_A_STORY
-        )
-    ]
     return Answerer(
         context,
         context.models.model(ROLE),
         replace(assignment, words=words),
         with_context(assignment.question, assignment.topic),
-        Gathered(tuple(articles)),
-        tuple(news),
+        Gathered(tuple(state["findings"].articles)),
+    )
+
+
+def _news(state: EditionState) -> tuple[Passage, ...]:
+    """It is part of any answer, though it may share no word with the question."""
+    focus_of = state["assignment"].focus_of
+    return tuple(
+        passage
+        for dossier in running(state)
+        for passage in select_passages(dossier, focus_of(dossier.section), words=WORDS_FROM_A_STORY)
     )

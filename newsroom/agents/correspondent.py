@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from langgraph.runtime import Runtime
@@ -45,6 +45,7 @@ class LineUpReply(Schema):
 class _Candidates:
     """What the correspondent has to choose from."""
 
+    assignment: Assignment
     findings: Findings
     set_aside: frozenset[str]
     found: frozenset[str] = frozenset()
@@ -59,12 +60,13 @@ class _Candidates:
         taken = self.set_aside | self.found
         return [d for d in self.findings.doubtful if d.kind == "news" and taken.isdisjoint(d.urls)]
 
-    def shortlist(self, assignment: Assignment) -> list[Dossier]:
+    @cached_property
+    def shortlist(self) -> list[Dossier]:
         def could_run(dossier: Dossier) -> bool:
-            focus = assignment.focus_of(dossier.section)
+            focus = self.assignment.focus_of(dossier.section)
             return may_run(dossier, focus) and lead_of(dossier, focus) is not None
 
-        most = min(MOST_CANDIDATES, assignment.stories + SPARE_CANDIDATES)
+        most = min(MOST_CANDIDATES, self.assignment.stories + SPARE_CANDIDATES)
         best = list(islice(filter(could_run, self.ranked), most)) or self.ranked[:most]
         found = [d for d in self.ranked if d.urls & self.found and d not in best and could_run(d)]
         return [*best, *found, *self.doubtful]
@@ -73,7 +75,7 @@ class _Candidates:
 def correspondent(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     context, assignment, review = runtime.context, state["assignment"], state.get("review")
     findings = state.get("findings") or context.research.start(assignment).result()
-    candidates = _Candidates(findings, state.get("set_aside", frozenset()) | state["dropped"])
+    candidates = _Candidates(assignment, findings, state.get("set_aside", frozenset()) | state["dropped"])
     ranked, shortfalls = candidates.ranked, {findings.cut_short} - {""}
     if (model := context.models.model("correspondent")) and not shortfalls:
         try:
@@ -113,13 +115,13 @@ def _weigh(
     assignment = state["assignment"]
     wish = f"The supervisor wants more research, so search now: {note}" if note else ""
     work = _consult(context, state, candidates, wish, searches=True)
-    if pages := work.pages_beyond(urls_of(candidates.shortlist(assignment))):
+    if pages := work.pages_beyond(urls_of(candidates.shortlist)):
         findings = context.research.regroup(candidates.findings, pages, assignment)
         found = frozenset(article.source.url for article in pages)
         candidates = replace(candidates, findings=findings, found=found)
         wish = f"You searched because the supervisor said: {note}" if note else ""
         work = _consult(context, state, candidates, wish, searches=False)
-    shown, doubtful = candidates.shortlist(assignment), candidates.doubtful
+    shown, doubtful = candidates.shortlist, candidates.doubtful
     choices = context.read_reply("correspondent", work.text, LineUpReply)
     off_topic = picked(shown, choices.off_topic)
     # Every story passed the rules of relevance, so a model that rejects them all is not believed.
@@ -139,7 +141,7 @@ def _consult(
     context: RunContext, state: EditionState, candidates: _Candidates, wish: str, *, searches: bool
 ) -> AgentResult:
     assignment = state["assignment"]
-    shown = candidates.shortlist(assignment)
+    shown = candidates.shortlist
     context.say("work", "correspondent", f"Weighing {counted(len(shown), 'story', 'stories')}")
     asked = (assignment.question, *assignment.instructions)
     notes = [*(f"The reader asks: {one}" for one in asked if one), wish]

@@ -109,8 +109,7 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
     )
     languages = [main_language(dossier.articles[:1]) for dossier, _ in told]
     if edition.answer:
-        read = [article for dossier in findings.dossiers for article in dossier.articles]
-        languages.insert(0, written_in(edition.answer, read))
+        languages.insert(0, written_in(edition.answer, findings.articles))
     return {"edition": edition, "foreign": tuple(code != edition.language for code in languages)}
 
 

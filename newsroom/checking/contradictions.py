@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence, Set
 from itertools import pairwise
 
 from newsroom.language.dates import WEEKDAY, dates, weekday_of, without_dates
-from newsroom.language.figures import Figure, figures, rounds_to, same_unit, same_value
+from newsroom.language.figures import (
+    agrees,
+    figures,
+    without_figures,
+)
 from newsroom.language.lexicon import CALENDAR, NEGATIONS
 from newsroom.language.names import names
 from newsroom.language.wordlists import word_groups
@@ -51,25 +55,20 @@ def contradiction(text: str, passages: Sequence[Passage]) -> Passage | None:
 
 def _matter(text: str) -> set[str]:
     """What it speaks of, whatever its figures and days. Opposites count as one word."""
-    edges = [0, *(edge for figure in figures(text) for edge in (figure.start, figure.end)), len(text)]
-    rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    found = terms(" ".join(word for word in words(rest) if word not in CALENDAR))
+    found = terms(" ".join(word for word in words(without_figures(text)) if word not in CALENDAR))
     return {min(term, _OPPOSITES.get(term, term)) for term in found}
 
 
 def _another_figure(text: str, passage: str) -> bool:
     said, given = (figures(without_dates(one)) for one in (text, passage))
 
-    def agree(own: Figure, other: Figure) -> bool:
-        return same_unit(own, other) and (same_value(own, other) or rounds_to(other, own))
-
-    spare = [other for other in given if not any(agree(own, other) for own in said)]
+    spare = [other for other in given if not any(agrees(own, other) for own in said)]
     return any(
         own.unit == other.unit
         and own.is_year == other.is_year
         and (own.unit or own.is_year or not (own.noun and other.noun) or stem(own.noun) == stem(other.noun))
         for own in said
-        if not any(agree(own, other) for other in given)
+        if not any(agrees(own, other) for other in given)
         for other in spare
     )
 

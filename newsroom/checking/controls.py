@@ -37,7 +37,7 @@ _USUAL_WORDS = range(6, 41)
 
 def controls(passages: Sequence[Passage], dice: Random) -> list[Sentence]:
     """One with a fact changed, which takes reading, and one with a detail added, as small models add them."""
-    given = terms_in(line for p in passages for line in (p.text, p.source.title, *p.context))
+    given = _terms_shown(passages)
     sentences = [(text, passage) for passage in passages for text in split_sentences(passage.text)]
     dice.shuffle(sentences)
     sentences.sort(key=lambda pair: word_count(pair[0]) not in _USUAL_WORDS)
@@ -52,6 +52,10 @@ def controls(passages: Sequence[Passage], dice: Random) -> list[Sentence]:
 
 def terms_in(texts: Iterable[str]) -> set[str]:
     return {term for text in texts for term in terms(text)}
+
+
+def _terms_shown(passages: Iterable[Passage]) -> set[str]:
+    return terms_in(line for p in passages for line in (p.text, p.source.title, *p.context))
 
 
 def changed(text: str, given: set[str], dice: Random) -> str:
@@ -82,7 +86,7 @@ def twins_of(sentence: Sentence) -> list[Sentence]:
     """
     if not (doubted := any_of(doubt.words for doubt in sentence.doubts if doubt.words)):
         return []
-    given = terms_in(line for p in sentence.citations for line in (p.text, p.source.title, *p.context))
+    given = _terms_shown(sentence.citations)
     invented = invented_name(given.union(terms(sentence.text)), Random(sentence.text))
     whole_names = re.findall(rf"\b(?:{doubted})(?:[ -](?:{doubted}))*", sentence.text)
     return [

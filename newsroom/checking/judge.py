@@ -7,8 +7,8 @@ from random import Random
 from typing import TypeVar
 
 from newsroom.checking.controls import controls, twins_of
+from newsroom.language.context import antecedent_of
 from newsroom.language.injection import addresses_a_model
-from newsroom.language.references import leans_back
 from newsroom.ports import Judge
 from newsroom.records import Passage, Sentence
 from newsroom.text import one_line
@@ -42,6 +42,10 @@ class Answers:
     fooled: bool
     """It approved something known to be false."""
 
+    @classmethod
+    def of(cls, verdicts: list[bool | None], on_controls: Sequence[bool | None]) -> "Answers":
+        return cls(verdicts, all(verdict is False for verdict in on_controls), any(on_controls))
+
 
 def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> Answers:
     """A sentence with a doubted name passes only if the judge rejects it under an invented one."""
@@ -71,8 +75,7 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> Answers:
     )
     for (place, _), verdict in zip(twins, false, strict=False):
         verdicts[place] = verdicts[place] and verdict is False
-    on_controls = false[len(twins) :]
-    return Answers(verdicts, all(verdict is False for verdict in on_controls), any(on_controls))
+    return Answers.of(verdicts, false[len(twins) :])
 
 
 def ask_among(
@@ -115,7 +118,7 @@ def _evidence(marks: dict[Passage, str]) -> Iterator[str]:
             yield f"Headline: {inert(title)}"
         source = passage.source
         # What "he" or "that" points to must stand just before it, even at the cost of a repeat.
-        antecedent = passage.context[-1:] if leans_back(passage.text) else ()
+        antecedent = antecedent_of(passage)
         earlier = [one for one in passage.context if one in antecedent or not any(one in x for x in shown)]
         if earlier:
             yield f"Earlier: {inert(' '.join(earlier))}"

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from newsroom.language.boilerplate import is_attributed
 from newsroom.language.clauses import split_clauses
 from newsroom.language.dates import WEEKDAY, dates, weekday_of, without_dates
-from newsroom.language.figures import Figure, any_of, figures, rounds_to, same_unit, same_value
+from newsroom.language.figures import Figure, agrees, any_of, figures
 from newsroom.language.lexicon import EVERYDAY, FINITE_VERBS, WEEKDAYS
 from newsroom.language.names import name_forms, possible_names, word_forms
 from newsroom.language.sentences import quotations
@@ -92,8 +92,7 @@ class Remark:
 
 def _is_given(figure: Figure, text: str) -> bool:
     return any(
-        same_unit(figure, other)
-        and (same_value(figure, other) or rounds_to(other, figure))
+        agrees(figure, other)
         and (figure.unit or figure.is_year or stem(figure.noun) in ("", stem(other.noun)))
         for other in figures(text)
     )

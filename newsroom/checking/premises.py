@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from newsroom.checking.aliases import outlet_names, with_aliases
 from newsroom.checking.arithmetic import with_equivalents
+from newsroom.language.context import antecedent_of
 from newsroom.language.dates import with_days_named
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.names import read_words
-from newsroom.language.references import leans_back
 from newsroom.language.words import terms
 from newsroom.records import Passage, Sentence
 
@@ -47,7 +47,7 @@ def _lines_giving(words: str, passages: Sequence[Passage]) -> Iterator[str]:
     room = PREMISE_CHARACTERS - sum(len(passage.text) for passage in passages)
     for passage in passages:
         # Without the sentence just before it, "he" would seem to be whoever else is put there.
-        antecedent = passage.context[-1:] if leans_back(passage.text) else ()
+        antecedent = antecedent_of(passage)
         for line in reversed(_around(passage)):
             size = sum(map(len, {line, *antecedent}))
             if lacking.intersection(terms(line)) and size <= room:

@@ -10,6 +10,7 @@ from newsroom.checking.arithmetic import can_be_worked_out, is_that_share
 from newsroom.language.dates import without_dates
 from newsroom.language.figures import (
     Figure,
+    agrees,
     any_of,
     figures,
     implied_figures,
@@ -104,10 +105,7 @@ def _letters(name: str) -> str:
 
 def gives(passage: str, figure: Figure) -> bool:
     """Whether the passage has this figure in any spelling, or one that rounds to it."""
-    return any(
-        same_unit(figure, other) and (same_value(figure, other) or rounds_to(other, figure))
-        for other in _all_figures(passage)
-    )
+    return any(agrees(figure, other) for other in _all_figures(passage))
 
 
 @lru_cache(maxsize=1024)

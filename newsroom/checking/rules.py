@@ -12,7 +12,7 @@ from newsroom.checking.quantities import figure_findings, gives
 from newsroom.checking.quotes import own_words, quote_findings
 from newsroom.language.datelines import preamble_length
 from newsroom.language.dates import relative_day, with_days_in_digits, without_dates
-from newsroom.language.figures import figures
+from newsroom.language.figures import figures, without_figures
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.links import bare_link, links, without_links
 from newsroom.language.sentences import quotations, sentence_spans
@@ -151,5 +151,4 @@ def _runs(found: Sequence[str], size: int) -> list[tuple[str, ...]]:
 
 def terms_beside_figures(text: str) -> list[str]:
     """Figures have too many spellings to be compared as words."""
-    edges = [0, *(edge for figure in figures(text) for edge in (figure.start, figure.end)), len(text)]
-    return terms(" ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    return terms(without_figures(text))

@@ -39,7 +39,7 @@ def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language:
     verdicts, (on_change, on_addition) = ask_among(ask, pairs, controls, dice)
     # A translation that reverses its original is a true one of the reversed control.
     on_controls = [on_addition] if verdicts[base] is False else [on_addition, on_change]
-    return Answers(verdicts, all(verdict is False for verdict in on_controls), any(on_controls))
+    return Answers.of(verdicts, on_controls)
 
 
 def figures_differ(original: str, translated: str) -> str:

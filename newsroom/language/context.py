@@ -33,6 +33,11 @@ def passage_in(article: Article, text: str) -> Passage:
     return Passage(article.source, text, tuple(chosen[at] for at in sorted(chosen)))
 
 
+def antecedent_of(passage: Passage) -> tuple[str, ...]:
+    """The sentence just before it, if it cannot be understood without that."""
+    return passage.context[-1:] if leans_back(passage.text) else ()
+
+
 def _run_up(article: str, start: int, text: str) -> list[tuple[int, str]]:
     """The sentences just before, nearest first, as far back as one that stands on its own."""
     offset = max(0, start - _NEARBY)

@@ -283,3 +283,13 @@ def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
     if not low.unit and high.unit != CLOCK:
         low = replace(low, unit=high.unit)
     return replace(low, noun=high.noun), high
+
+
+def agrees(claimed: Figure, given: Figure) -> bool:
+    """It has the given figure's unit, and its value or a rounding of it."""
+    return same_unit(claimed, given) and (same_value(claimed, given) or rounds_to(given, claimed))
+
+
+def without_figures(text: str) -> str:
+    edges = [0, *(edge for figure in figures(text) for edge in (figure.start, figure.end)), len(text)]
+    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

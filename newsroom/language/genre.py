@@ -131,7 +131,7 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
         return Genre("comment", UNJUDGED_QUESTION) if asks else Genre("news", UNJUDGED)
     report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", report_signals(title, text))
     early = chance("preview", preview_signals(title, text))
-    lead = "".join(_lead(title, text[:LEAD_CHARACTERS])[:1])
+    lead = _first_sentence(title, text)
     announced = _ANNOUNCED.search(lead) is not None
     # "Senate to vote", over "The Senate will vote on Thursday".
     in_the_diary = not announced and _TO_DO.search(title) and looks_ahead(lead) and WHEN.search(lead)
@@ -161,13 +161,13 @@ def _has_opening(title: str, text: str) -> bool:
 
 
 def _is_misdated(title: str, text: str) -> bool:
-    lead = "".join(_lead(title, text[:LEAD_CHARACTERS])[:1])
+    lead = _first_sentence(title, text)
     headed, led = ({*map(weekday_of, WEEKDAY.finditer(part))} for part in (title, lead))
     return bool(headed and led) and headed.isdisjoint(led)
 
 
 def _directness(title: str, text: str) -> float:
-    lead, headlined = next(iter(_lead(title, text[:LEAD_CHARACTERS])), ""), set(terms(title))
+    lead, headlined = _first_sentence(title, text), set(terms(title))
     tells = _share_told(headlined, lead)
     one_event = ROUNDUP if _ROUNDUP_TITLE.search(title) else 1
     return one_event * (1 if WHEN.search(lead) else UNDATED_LEAD) * min(1.0, LEAST_DIRECT + tells)
@@ -198,7 +198,7 @@ def report_signals(title: str, text: str) -> Signals:
 
 
 def preview_signals(title: str, text: str) -> Signals:
-    lead = next(iter(_lead(title, text[:LEAD_CHARACTERS])), "")
+    lead = _first_sentence(title, text)
     opening = _own_words(text[:FULL_CHARACTERS])
     ahead, past = looks_ahead(lead), _PAST.search(lead) is not None
     return {
@@ -211,6 +211,10 @@ def preview_signals(title: str, text: str) -> Signals:
         "lead_is_past": past,
         "turning_point": bool(turns_in(title)),
     }
+
+
+def _first_sentence(title: str, text: str) -> str:
+    return next(iter(_lead(title, text[:LEAD_CHARACTERS])), "")
 
 
 @lru_cache(maxsize=8)

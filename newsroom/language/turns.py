@@ -8,7 +8,6 @@ from newsroom.language.sentences import outside_quotations
 from newsroom.language.wordlists import word_groups
 from newsroom.language.words import words
 
-LEAD_CHARACTERS = 300
 DAY_CHARACTERS = 700
 TURN_OF = {word: group[0] for group in word_groups("turns") for word in group}
 # Matched against the few words before a turn: a condition reaches further than a "to" or a "not".

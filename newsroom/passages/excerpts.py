@@ -258,22 +258,19 @@ class _Body:
         copy, lead = self._copy, self._copy.lines[0]
         if candidate in self._rivals:
             return copy.is_new(candidate)
-        if candidate.article is not lead.article and candidate.text[0] in QUOTE_MARKS:
-            # From another outlet the story wants facts, not colour.
-            return False
-        if candidate.article is not lead.article and not (
-            is_report(candidate.article) or _states_a_fact(candidate.text)
-        ):
-            return False
-        if candidate.article is not lead.article and not self._is_on_the_story(candidate):
-            return False
-        # Another outlet's opening tells the same news, even when it shares few of the words.
-        opening = candidate.place < 2 and candidate.article is not lead.article
-        if opening and not candidate.place and not _states_a_fact(candidate.text):
-            return False
-        if opening and overlap(candidate.terms, lead.terms) >= (0.4 if candidate.place else 0.15):
+        if candidate.article is not lead.article and not self._is_worth_borrowing(candidate):
             return False
         return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+
+    def _is_worth_borrowing(self, candidate: Candidate) -> bool:
+        """From another outlet the story wants facts, not colour."""
+        if candidate.text[0] in QUOTE_MARKS or not self._is_on_the_story(candidate):
+            return False
+        if not (candidate.place and is_report(candidate.article)) and not _states_a_fact(candidate.text):
+            return False
+        # Its opening tells the same news, even when it shares few of the words.
+        shared = overlap(candidate.terms, self._copy.lines[0].terms)
+        return candidate.place >= 2 or shared < (0.4 if candidate.place else 0.15)
 
     def _is_on_the_story(self, candidate: Candidate) -> bool:
         """A round-up tells this event beside others, and only its lines on this one belong here."""

@@ -56,6 +56,11 @@ class Findings:
     doubtful: tuple[Dossier, ...] = ()
     """The best of what the word rules took to be off the subject. A model may know better."""
 
+    @property
+    def articles(self) -> list[Article]:
+        """Without reprints, so that a fact is credited to whoever reported it."""
+        return [article for dossier in self.dossiers for article in dossier.articles]
+
 
 def distinct(articles: Iterable[Article]) -> list[Article]:
     return list({article.source.url: article for article in articles}.values())

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from newsroom.gather.outlets import outlet_key
 from newsroom.language.entities import Entities
 from newsroom.language.lexicon import EVERYDAY
-from newsroom.language.turns import LEAD_CHARACTERS, event_day
+from newsroom.language.turns import event_day
 from newsroom.language.weights import Signals, chance
 from newsroom.language.words import terms
 from newsroom.records import Article, Lead, Published
@@ -24,6 +24,7 @@ Vector: TypeAlias = dict[str, float]
 # After a change here, run benchmarks/fit_judgement.py.
 OPENING_CHARACTERS = 3_500
 SHORT_CHARACTERS = 600
+SNIPPET_CHARACTERS = 300
 BODY_TERMS = 400
 PHRASE_TERMS = 80
 HEADLINE_WEIGHT = 8
@@ -64,7 +65,10 @@ class Piece:
     def of(page: Article | Lead) -> "Piece":
         if isinstance(page, Lead):
             return Piece(
-                page.title, (page.content or page.snippet)[:LEAD_CHARACTERS], outlet_key(page), page.published
+                page.title,
+                (page.content or page.snippet)[:SNIPPET_CHARACTERS],
+                outlet_key(page),
+                page.published,
             )
         return Piece(page.source.title, page.text, voice(page), page.source.published)
 

@@ -87,7 +87,8 @@ class Ranking:
             dossiers.append(self._dossier(event, standing, score))
             if (genre := self._genres[event[0]]).kind == "news" and not genre.starts_midway:
                 self._led[self._comparison.pieces[event[0]].outlet] += 1
-                self._told |= dict.fromkeys(self._reports(event), self._reports(event))
+                reports = self._reports(event)
+                self._told |= dict.fromkeys(reports, reports)
                 for place, echo in standing.echoes.items():
                     self._explained[place] = max(self._explained[place], USED_UP * echo)
         return dossiers
@@ -168,23 +169,21 @@ class Ranking:
         if self._articles[event[0]].named or self._genres[event[0]].kind in self._subject.kinds - {"news"}:
             news = max(news, INVITED)
         heard = sorted(pair for place in reports for pair in self._comparison.echoes(place).items())
-        # Among many articles, only an event's neighbours are likely to recall it.
-        few = len(self._articles) <= RECALLS_SOUGHT
-        others = set(range(len(self._articles)) if few else self._comparison.neighbours[event[0]]) - set(
-            event
-        )
         return _Standing(
             news=news**2 * max(self._genres[place].direct for place in reports),
             fit=max(map(self._fit, reports)),
-            recalls=len(event)
-            - 1
-            + sum(
-                max(self._comparison.recall(place, other) for place in reports[:RECALLED_REPORTS])
-                for other in others
-            ),
+            recalls=self._recalls(event, reports[:RECALLED_REPORTS]),
             reprinted=REPRINT_ECHO * sqrt(sum(len(self._originals[place].reprints) for place in reports)),
             echoes={place: echo for place, echo in heard if place != event[0]},
         )
+
+    def _recalls(self, event: list[int], reports: list[int]) -> float:
+        # Among many articles, only an event's neighbours are likely to recall it.
+        few = len(self._articles) <= RECALLS_SOUGHT
+        near = range(len(self._articles)) if few else self._comparison.neighbours[event[0]]
+        others = set(near) - set(event)
+        recalls = (max(self._comparison.recall(place, other) for place in reports) for other in others)
+        return len(event) - 1 + sum(recalls)
 
     def _repeat(self, place: int) -> float:
         """The chance that a better story tells its event, which the grouping has split."""

@@ -15,7 +15,7 @@ from newsroom.agents.feature import lengths
 from newsroom.agents.feature.planning import consult
 from newsroom.agents.feature.points import background, read_chart
 from newsroom.agents.feature.replies import ChartReply
-from newsroom.agents.feature.searching import dig, held_articles, without_subject
+from newsroom.agents.feature.searching import dig, without_subject
 from newsroom.agents.feature.series import Series, series_in
 from newsroom.agents.feature.state import ChartOutput, FeatureState, ResearchOutput
 from newsroom.errors import LimitError
@@ -50,7 +50,7 @@ class ChartState(FeatureState, total=False):
 def chartable(notebook: ResearchOutput) -> list[Series]:
     """Only in articles that the piece draws on, so that the chart has a section to stand in."""
     used = {passage.source for angle in notebook["angles"] for passage in angle.passages}
-    return series_in([article for article in held_articles(notebook["findings"]) if article.source in used])
+    return series_in([article for article in notebook["findings"].articles if article.source in used])
 
 
 def researcher(team: ChartState, runtime: Runtime[RunContext]) -> ChartState:
@@ -62,7 +62,7 @@ def researcher(team: ChartState, runtime: Runtime[RunContext]) -> ChartState:
     else:
         need, known = team["pad"][-1].text, _passages(team["pad"])
         question = without_subject(need, assignment.focuses[0])
-        at_hand = best_passages(question, held_articles(team["findings"]), words=FIRST_WORDS)
+        at_hand = best_passages(question, team["findings"].articles, words=FIRST_WORDS)
         fresh = [passage for passage in at_hand if passage not in known and amounts(passage.text)]
         try:
             fresh = fresh or [p for p in dig(context, assignment, need=need, tried="")[0] if p not in known]

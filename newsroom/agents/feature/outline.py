@@ -7,7 +7,6 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
 from newsroom.agents.feature.planning import consult, wishes
 from newsroom.agents.feature.replies import OutlineReply
-from newsroom.agents.feature.searching import held_articles
 from newsroom.agents.feature.state import Angle, FeatureState, Section, WritingOutput
 from newsroom.records import Article, Dossier, Passage
 from newsroom.research.service import in_turn
@@ -71,7 +70,7 @@ def _preview(angle: Angle, characters: int) -> str:
 def _sections(angles: Sequence[Angle], piece: FeatureState, context: RunContext) -> WritingOutput:
     shares = [lengths.within(angle.passages, lengths.words_that_fit(context)) for angle in angles]
     sizes = lengths.divide(piece["assignment"].words, [length(share) for share in shares])
-    read = {article.source.url: article for article in held_articles(piece["findings"])}
+    read = {article.source.url: article for article in piece["findings"].articles}
     sections = {}
     for number, (angle, share, size) in enumerate(zip(angles, shares, sizes, strict=True), 1):
         passages, cuttings = _by_source(share, read)

@@ -47,10 +47,6 @@ def consult(
     return context.read_reply(agent, reply, schema), frozenset()
 
 
-def today(context: RunContext) -> str:
-    return f"{context.now:%A} {context.now.day} {context.now:%B %Y}"
-
-
 def language_of_sources(sections: Iterable[Section]) -> str:
     """Its name. The check compares like with like, so translation waits until the piece has passed."""
     return language_name(main_language(article for one in sections for article in one.cuttings.articles))

@@ -13,9 +13,9 @@ from langgraph.types import Send
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
 from newsroom.agents.feature.matching import fits
-from newsroom.agents.feature.planning import consult, today, wishes
+from newsroom.agents.feature.planning import consult, wishes
 from newsroom.agents.feature.replies import AnglesReply
-from newsroom.agents.feature.searching import dig, held_articles, without_subject
+from newsroom.agents.feature.searching import dig, without_subject
 from newsroom.agents.feature.sharing import share_out
 from newsroom.agents.feature.state import Angle, ResearchOutput
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
@@ -85,7 +85,7 @@ def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
         AnglesReply,
         max_tokens=TOKENS_PER_ANGLE * (wanted + 1),
         leaving=lengths.worth_planning(context, assignment),
-        today=today(context),
+        today=context.today,
         topic=assignment.topic or "the reader's own sources",
         count=wanted,
         notes=wishes(assignment.instructions),
@@ -145,7 +145,7 @@ def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchStat
                 )
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    bearing = fits(angle, distinct([*held_articles(task.findings), *read]), focus)
+    bearing = fits(angle, distinct([*task.findings.articles, *read]), focus)
     pages = {evidence.article.source.url for evidence in bearing if evidence.passage}
     if not pages and not update:
         try:
@@ -201,7 +201,7 @@ def _with_evidence(
     angles: Sequence[Angle], findings: Findings, context: RunContext, assignment: Assignment
 ) -> list[Angle]:
     """Thin angles leave one at a time, so that what they claimed goes back to the others."""
-    articles, left = held_articles(findings), list(angles)
+    articles, left = findings.articles, list(angles)
     bearing = [fits(angle, articles, assignment.focuses[0]) for angle in left]
     while True:
         each = lengths.evidence_for_one(context, assignment, len(left))

@@ -6,15 +6,9 @@ from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.language.words import terms
 from newsroom.models.schemas import numbers_in, picked
 from newsroom.records import Article, Assignment, Focus, Passage
-from newsroom.research.service import Findings
 from newsroom.writing.citations import defused
 
 REPLY_TOKENS = 100
-
-
-def held_articles(findings: Findings) -> list[Article]:
-    """Without reprints, so that a fact is credited to whoever reported it."""
-    return [article for dossier in findings.dossiers for article in dossier.articles]
 
 
 def without_subject(query: str, focus: Focus) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.planning import language_of_sources, today, wishes
+from newsroom.agents.feature.planning import language_of_sources, wishes
 from newsroom.agents.feature.printing import without
 from newsroom.agents.feature.state import FeatureState, Section, WritingOutput, running
 from newsroom.errors import LimitError
@@ -69,7 +69,7 @@ def _fields(
     return {
         "max_tokens": tokens_for(words),
         "topic": task.assignment.topic or "the reader's own sources",
-        "today": today(context),
+        "today": context.today,
         "language": language_of_sources([task.section]),
         "brief": defused(task.section.brief),
         "words": words,
