@@ -33,7 +33,9 @@ def main() -> None:
                 right[label] += 1
             else:
                 print(f"{file.name}:{number}: {label} {text.strip()} {failures.get(number, '')}")
-    print(f"Keeps {right['T']} of {total['T']} true lines, and catches {right['F']} of {total['F']} false ones.")
+    print(
+        f"Keeps {right['T']} of {total['T']} true lines, and catches {right['F']} of {total['F']} false ones."
+    )
 
 
 if __name__ == "__main__":

@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, permutations
 
-from newsroom.checking.aliases import outlet_names, without_aliases
-from newsroom.language import lexicon
 from newsroom.language.identify import language_of
+from newsroom.language.lexicon import (
+    AROUND_AN_OUTLET,
+    FINITE_VERBS,
+    ORDINARY_ENDINGS,
+    SAME_NAME,
+    SPEECH_VERBS,
+)
+from newsroom.language.links import split_url
 from newsroom.language.names import (
     Word,
     initials_in,
@@ -14,38 +21,35 @@ from newsroom.language.names import (
     is_ordinary,
     is_proper,
     name_forms,
+    names_the_outlet,
     read_words,
     word_forms,
 )
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import stem
-from newsroom.records import Finding, Passage
+from newsroom.records import Finding, Passage, Source
 
 _FOREIGN_VERBS = word_list("names_foreign_verbs")
-_GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|tum|ment|en|te|se|ge|de|ie|ik|rn)$")
-_BEFORE_A_GERMAN_NOUN = re.compile(r"(?:e[nrsm]?|ein|das|des|[aiu]m|zu[mr]|vom|beim|ins|mehr|viel|ihr|als)$")
+_CAPITALISED_RUN = re.compile(r"\b(?!The )[A-Z][\w&]*(?: [A-Z][\w&]*){0,5}")
 
 
 def name_findings(text: str, passages: Sequence[Passage], *, title_case: bool) -> Iterator[Finding]:
-    """A name may come from a passage's context or headline, or be another name for one that is there."""
-    cited = [passage.text for passage in passages]
-    around = [line for passage in passages for line in (*passage.context, passage.source.title)]
-    evidence = list(dict.fromkeys([*cited, *around]))
+    """Doubts each name that is not in a passage, its context, its headline or its outlet's name."""
+    evidence = list(dict.fromkeys(line for p in passages for line in (p.text, *p.context, p.source.title)))
     for source in dict.fromkeys(passage.source for passage in passages):
         for outlet in outlet_names(text, source):
             text = re.sub(rf"(?<!\w){re.escape(outlet)}(?!\w)", "~", text, flags=re.IGNORECASE)
-    text = without_aliases(text, evidence)
     said, given = read_words(text), [read_words(line) for line in evidence]
     first_names = set(_added_first_names(said, given))
     for name in dict.fromkeys(missing_names(text, evidence, title_case=title_case)):
         if name not in first_names:
             yield Finding("name", f"The passages do not name {name}.", name)
-    if reason := _misplaced(said, given[: len(set(cited))]):
+    if reason := _misplaced(said, [read_words(passage.text) for passage in passages]):
         yield Finding("conflict", reason)
 
 
 def _added_first_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> Iterator[str]:
-    """The "Donald" of "Donald Trump", where the evidence has Trump and no other first name for him."""
+    """Yields the "Donald" of "Donald Trump", where the evidence has Trump and no other first name for him."""
     surnames = {word.key for words in given for word in words if is_proper(word)}
     surnames -= {last.key for words in given for _, last in _full_names(words)}
     for place, (first, last) in enumerate(pairwise(said)):
@@ -55,27 +59,42 @@ def _added_first_names(said: Sequence[Word], given: Sequence[Sequence[Word]]) ->
 
 
 def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = False) -> Iterator[str]:
-    said, given = read_words(text), [read_words(passage) for passage in evidence]
+    """Yields the words of the text that look like names and that the evidence has in no form."""
+    said = read_words(text)
     known = frozenset[str]().union(*map(name_forms, evidence))
     language = language_of(" ".join([text, *evidence])) or ("en" if text.isascii() else "")
-    lower_case = {word.key for words in given for word in words if not word.capital}
-    spelled_out = _spelled_out(said, known, {word.key for words in given for word in words})
+    spelled_out = _spelled_out(said, known, {word.key for line in evidence for word in read_words(line)})
     for place, word in enumerate(said):
         if not word.capital or is_no_name(word) or place in spelled_out or word_forms(word.key) & known:
             continue
-        if language == "de" and _is_german_noun(said, place) and word.text[1:].islower():
-            continue
-        if _stands_for_a_name(said, place, given) and (language == "en" or _could_be_a_subject(said, place)):
+        if _looks_like_a_name(said, place, language, title_case):
             yield word.text
-        elif _looks_like_a_name(said, place, language, title_case):
-            # "Crate" may open a sentence whose passage speaks of "crateloads".
-            could_be_ordinary = (word.opens or title_case) and len(word.key) > 3
-            if not (could_be_ordinary and any(plain.startswith(word.key) for plain in lower_case)):
-                yield word.text
+
+
+@lru_cache(maxsize=256)
+def outlet_names(text: str, source: Source) -> tuple[str, ...]:
+    """Returns what the text calls the source's outlet or agency, such as "the Herald" or "AP"."""
+    outlets = [name for name in (source.credit, source.outlet) if name]
+    site = (split_url(source.url).hostname or "").removeprefix("www.").partition(".")[0]
+    found = [name for name in outlets if name.lower() in text.lower()]
+    found += [name for name in _CAPITALISED_RUN.findall(text) if _spells(site, name)]
+    for outlet in (name for name in outlets if names_the_outlet(text, name)):
+        forms = name_forms(outlet)
+        found += [word.text for word in read_words(text) if word.capital and word.key in forms - {"the"}]
+    found = list(dict.fromkeys(found))
+    return tuple(name for name in found if not any(name != other and name in other for other in found))
+
+
+def _spells(site: str, name: str) -> bool:
+    """Says whether the site ends in the name, or is its words or initials run together, as "nytimes" is."""
+    parts = [part for part in name.lower().split() if part not in AROUND_AN_OUTLET]
+    spelled = "".join(f"(?:{re.escape(part)}|{re.escape(part[0])})" for part in parts)
+    ends_it = len(name) > 3 and site.endswith(name.lower())
+    return ends_it or (bool(parts) and re.fullmatch(f"(?:the)?{spelled}(?:news)?", site) is not None)
 
 
 def _spelled_out(said: Sequence[Word], known: frozenset[str], written: set[str]) -> set[int]:
-    """The places of words that give in full what the evidence gives as initials.
+    """Returns the places of the words that give in full what the evidence gives as initials.
 
     The initials must be `written` there: Mayor Ida Ross is not Mayor Ida Roos.
     """
@@ -83,79 +102,30 @@ def _spelled_out(said: Sequence[Word], known: frozenset[str], written: set[str])
         place for short, span in initials_in(said) if len(short) > 2 and short in written for place in span
     }
     for place, (a, b) in enumerate(pairwise(said)):
-        if lexicon.SAME_NAME.get(f"{a.key} {b.key}") in known or a.key + b.key in known:
+        if SAME_NAME.get(f"{a.key} {b.key}") in known or a.key + b.key in known:
             places |= {place, place + 1}
     return places
 
 
 def _looks_like_a_name(said: Sequence[Word], place: int, language: str, title_case: bool) -> bool:
+    """Says whether a capital shows a name, which it may not in German, a title or a first word."""
     word = said[place]
-    following = said[place + 1] if place + 1 < len(said) else None
-    if not word.text[1:].islower() and not all(other.text.isupper() for other in said):
-        return True
     if language == "de":
-        return not word.opens
+        return any(other.key in SPEECH_VERBS | {"in"} for other in said[max(0, place - 1) : place])
     if not word.opens and not title_case:
         return True
-    if language != "en" or is_ordinary(word.key):
-        return False
-    if following and _is_a_comparative(word, following):
-        return False
-    if title_case and not word.opens:
-        return is_proper(word) and not word.key.endswith(("s", *lexicon.ORDINARY_ENDINGS))
-    if is_proper(word) or following is None or not following.joined:
-        return is_proper(word)
-    # Its ending makes it look ordinary, but so do those of Fleming and Davies.
-    if word.key.endswith("s") or following.capital:
-        return not title_case and is_proper(following) and not word.key.endswith(("ing", "ed", "ly"))
-    return following.key in lexicon.FINITE_VERBS or (following.key.endswith("ed") and word.key[-2:] != "ly")
-
-
-def _is_a_comparative(word: Word, following: Word) -> bool:
-    """As in "Poorer countries" and "Fewer than", but not "Fisher resigned"."""
-    root = re.sub("e(?:r|st)$", "", word.key)
-    is_a_verb = following.key in lexicon.FINITE_VERBS or following.key.endswith("ed")
+    following = said[place + 1].key if place + 1 < len(said) else ""
+    if following in FINITE_VERBS | _FOREIGN_VERBS:
+        # Its ending may make it look ordinary, but so do those of Fleming and Davies.
+        return not is_ordinary(word.key)
+    is_a_comparative = word.key.endswith("er") and is_ordinary(word.key[:-2])
     return (
-        root != word.key and is_ordinary(root) and following.joined and not (is_a_verb or following.capital)
-    )
-
-
-def _could_be_a_subject(said: Sequence[Word], place: int) -> bool:
-    """Outside English there is no list of ordinary words to tell "Plusieurs" from "Dupont"."""
-    following = said[place + 1]
-    return (
-        not said[place].opens or following.capital or following.key in _FOREIGN_VERBS | lexicon.SPEECH_VERBS
-    )
-
-
-def _is_german_noun(said: Sequence[Word], place: int) -> bool:
-    word, before = said[place], said[place - 1]
-    if before.key in lexicon.SPEECH_VERBS and word.joined and len(word.key) < 12:
-        return False
-    determined = not word.joined or (
-        (not before.capital or before.opens) and _BEFORE_A_GERMAN_NOUN.search(before.key)
-    )
-    return bool(_GERMAN_NOUN.search(word.key) or len(word.key) > 10 or (determined and not word.opens))
-
-
-def _stands_for_a_name(said: Sequence[Word], place: int, given: Sequence[Sequence[Word]]) -> bool:
-    """Whether the evidence has some other name before the same two words, or the same "said"."""
-    after = said[place + 1 : place + 3]
-    if not after or not after[0].joined or (is_ordinary(said[place].key) and not after[0].capital):
-        return False
-    keys = [word.key for word in (after[:1] if after[0].key in lexicon.SPEECH_VERBS else after)]
-    used = {word.key for word in said}
-    return any(
-        [w.key for w in words[at + 1 : at + 1 + len(keys)]] == keys
-        and word.key not in used
-        and is_proper(word)
-        for words in given
-        for at, word in enumerate(words)
+        language == "en" and is_proper(word) and not (is_a_comparative or word.key.endswith(ORDINARY_ENDINGS))
     )
 
 
 def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:
-    """A name that the evidence has, set between words that belong to another name there."""
+    """Returns the reason, or "", to think that a name stands between words that belong to another."""
     neighbours = {(a.key, b.key) for words in given for a, b in pairwise(words)}
     partners = {
         pair for words in given for a, b in _full_names(words) for pair in permutations((a.key, b.key))
@@ -178,7 +148,7 @@ def _misplaced(said: Sequence[Word], given: Sequence[Sequence[Word]]) -> str:
 
 
 def _slot(words: Sequence[Word], place: int) -> tuple[str, ...]:
-    """The word before and the two after or, at the start, the four after. Empty near the end."""
+    """Returns the word before and the two after or, at the start, the four after; () near the end."""
     around = [*words[max(0, place - 1) : place], *words[place + 1 : place + (3 if place else 5)]]
     keys = tuple(word.key for word in around)
     return keys if len(keys) > 2 and any(map(stem, keys)) else ()
@@ -186,7 +156,5 @@ def _slot(words: Sequence[Word], place: int) -> tuple[str, ...]:
 
 def _full_names(words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
     for a, b in pairwise(words):
-        if b.joined and all(
-            is_proper(w) and w.text.istitle() and w.key not in lexicon.SAME_NAME for w in (a, b)
-        ):
+        if b.joined and all(is_proper(w) and w.text.istitle() and w.key not in SAME_NAME for w in (a, b)):
             yield a, b

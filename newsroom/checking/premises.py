@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from newsroom.checking.aliases import outlet_names, with_aliases
 from newsroom.checking.arithmetic import with_equivalents
+from newsroom.checking.names import outlet_names
 from newsroom.language.context import antecedent_of
 from newsroom.language.dates import with_days_named
 from newsroom.language.injection import addresses_a_model
@@ -24,7 +24,7 @@ def premise(sentence: Sentence, *, cited: bool = True) -> str:
     for passage in passages:
         lines += [_closed(line) for line in _around(passage) if line in wanted]
         lines.append(_attributed(passage, sentence.text))
-    return with_aliases(with_equivalents(" ".join(dict.fromkeys(lines)), sentence.text), sentence.text)
+    return with_equivalents(" ".join(dict.fromkeys(lines)), sentence.text)
 
 
 def _most_telling(sentence: Sentence) -> list[Passage]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from newsroom.checking.aliases import without_aliases
 from newsroom.checking.dates import date_findings, implied_years
 from newsroom.checking.names import name_findings
 from newsroom.checking.negation import negation_fault
@@ -96,10 +95,9 @@ def findings(text: str, passages: Sequence[Passage], *, title_case: bool) -> Ite
         if bare_link(link) not in allowed:
             yield Finding("wrong", f"The passages do not give the address {link}.")
     plain = without_dates(with_days_in_digits(without_links(text)))
-    counted = without_aliases(_without(plain, credits), texts)
     yield from quote_findings(text, passages)
     yield from date_findings(text, passages)
-    yield from figure_findings(counted, texts, years=implied_years(passages))
+    yield from figure_findings(_without(plain, credits), texts, years=implied_years(passages))
     yield from name_findings(plain, passages, title_case=title_case)
     if reason := negation_fault(text, texts):
         yield Finding("conflict", reason)

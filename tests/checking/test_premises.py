@@ -20,8 +20,6 @@ def test_a_long_premise_keeps_what_bears_on_the_sentence():
         ("Sales were up a fifth.", "Sales rose 20%.", "Sales rose 20% (a fifth)."),
         ("Sales were up a third.", "Sales rose 20%.", "Sales rose 20%."),
         ("It lasted 48 hours.", "It lasted two days.", "It lasted two days (48 hours)."),
-        ("Washington objected.", "The US objected.", "The US (Washington) objected."),
-        ("They met in Paris.", "They met in France.", "They met in France."),
         ("It ended on Tuesday.", "It ended yesterday.", "It ended yesterday (Tuesday, March 11)."),
     ],
 )
