@@ -53,12 +53,18 @@ def with_equivalents(evidence: str, text: str) -> str:
     notes: dict[int, str] = {}
     for claimed in reworded:
         written = text[claimed.start : claimed.end]
-        equals = (one for one in given if is_that_share(claimed, one) or can_be_worked_out(claimed, [one]))
+        equals = (one for one in given if _is_equivalent(claimed, one))
         if equal := next(equals, None):
-            notes.setdefault(equal.end, f" ({_HEDGE_WORDS[claimed.hedge]}{written})")
+            hedge = f"{claimed.hedge_words} " if claimed.hedge_words else _HEDGE_WORDS[claimed.hedge]
+            notes.setdefault(equal.end, f" ({hedge}{written})")
     for end in sorted(notes, reverse=True):
         evidence = evidence[:end] + notes[end] + evidence[end:]
     return evidence
+
+
+def _is_equivalent(claimed: Figure, given: Figure) -> bool:
+    is_rounded = same_unit(claimed, given) and rounds_to(given, claimed)
+    return is_rounded or is_that_share(claimed, given) or can_be_worked_out(claimed, [given])
 
 
 def _converted(claimed: Figure, given: Sequence[Figure]) -> Iterator[Figure]:

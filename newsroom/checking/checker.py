@@ -124,7 +124,7 @@ class Checker:
             ruled[place] = replace(sentence, verdict=outcome, reason=reason, doubts=())
 
         if self._judge is not None:
-            for place, verdict in self._ask(self._judge, dict(reworded)):
+            for place, verdict in self._ask(self._judge, dict(reworded), in_draft=not cited):
                 settle(place, "model", verdict)
         readable = [
             place for place in reworded if self.layer == "local" or self._local.reads(reworded[place])
@@ -156,11 +156,13 @@ class Checker:
             for (_, text), verdict in zip(pairs, answers.verdicts, strict=True)
         ]
 
-    def _ask(self, judge: Judge, sentences: dict[int, Sentence]) -> Iterator[tuple[int, bool | None]]:
-        """The verdicts of the calls in which the judge rejected its controls."""
+    def _ask(
+        self, judge: Judge, sentences: dict[int, Sentence], *, in_draft: bool
+    ) -> Iterator[tuple[int, bool | None]]:
+        """Yields the verdicts of the calls in which the judge rejected its controls."""
 
         def ask(batch: list[int]) -> tuple[list[int], Answers]:
-            return batch, judge_sentences(judge, [sentences[place] for place in batch])
+            return batch, judge_sentences(judge, [sentences[place] for place in batch], in_draft=in_draft)
 
         calls = list(side_by_side(ask, _batches(sentences), at_once=CALLS_AT_ONCE))
         if any(answers.fooled for _, answers in calls):

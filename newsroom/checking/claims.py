@@ -1,41 +1,34 @@
 """Reads a draft as the sentences that it claims, the links that each cites, and what claims nothing."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from html import escape
-from itertools import takewhile, zip_longest
-from typing import Literal
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from markdown_it.token import Token
-
-from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
-from newsroom.gather.markup import plain_text
+from newsroom.checking.blocks import ADDRESS, Block, Kind, Piece
+from newsroom.checking.draft_blocks import SOURCE_LIST, BlockReader
+from newsroom.checking.mastheads import is_a_name, is_a_notice, is_a_signature
+from newsroom.language.dates import without_dates
 from newsroom.language.sentences import sentence_spans, split_sentences
-from newsroom.language.words import stem, word_count
+from newsroom.language.words import stem, terms
 from newsroom.publish.citing import OMISSION
 from newsroom.publish.own_wording import is_label, is_method_note, is_own_line
 from newsroom.records import LeftOut
 from newsroom.text import one_line, printable
 
-PROSE_WORDS = 4
+OWN_NOTE = "newsroom's own note"
+NOTICE = "a masthead, date or byline"
+MASTHEAD_BLOCKS = 4
 
-_ADDRESS = r"(?:https?|file)://(?:[^\s<>`\"“”\[\]()]|\([^\s()]{0,200}\)){1,2000}(?<![.,;:!?*_])"
 _CITED = re.compile(
-    rf"(?P<address>{_ADDRESS})|\[(?P<marks>[1-9]\d{{0,3}}(?:, ?[1-9]\d{{0,2}})*|\^[\w-]{{1,40}})\]"
+    rf"(?P<address>{ADDRESS})|\[(?P<marks>[1-9]\d{{0,3}}(?:, ?[1-9]\d{{0,2}})*|\^[\w-]{{1,40}})\]"
 )
 _NOTE = re.compile(r"\[\^?([^\[\]]{1,60})\]:\s+(.*)")
-_NEW_ITEM = re.compile(r"\[\^?[^\[\]]{1,60}\]:\s|\[\d{1,4}\] |• |\|")
 _NUMBERED = re.compile(r"\W{0,4}(\d{1,4})\b")
-_SOURCE_LIST = re.compile(
-    r"\W{0,8}(?:sources?|references?|links|footnotes|further reading|quellen|fuentes|fonti|fontes)\W{0,4}",
-    re.I,
+_ENTRY_MARK = re.compile(r"\s*(?:\[\^?[^\[\]]{1,60}\]:?|\d{1,4}[.)])? ?")
+_REFERENCE_WORDS = re.compile(
+    r"\b(?:[\w-]+(?:\.[a-z]{2,})+|pp?|et al|via|accessed|retrieved|undated|sources?)\b"
 )
-_BYLINE = re.compile(r"(?:By|Photo|Photograph|Image):? (?:[A-Z\d][\w.'’/-]*,? ?|and |for )+")
-_CODE_SIGNS = re.compile(r"[={}_;\\]|\w\(|^[$>#]|--\w")
-# Private characters that carry a line's end and a link's edges through the reading of inline HTML.
-_LINE_END, _LINK_EDGE = "\ue002", "\ue003"
+_QUOTED_TITLE = re.compile(r"[“\"][^“”\"]+[”\"]")
 # Stands in the text for a link, by its number, while the text is split into sentences.
 _PIN = re.compile(r" ?\[\^(\d{1,9})\]")
 _LEADING_PINS = re.compile(r"(?:[ (,;]{0,3}\[\^\d{1,9}\]\)?)+")
@@ -55,9 +48,11 @@ _AFTER_A_MARK = re.compile(r"\)?(?:[.,;:!?](?!\d)| ?\[|\s*$)")
 class Claim:
     text: str
     links: tuple[str, ...] = ()
-    heading: bool = False
+    kind: Kind = "paragraph"
     opens_paragraph: bool = False
     line: int = 0
+    about: str = ""
+    """What a cell's text opens with but does not hold: the names of its row and column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,227 +64,90 @@ class ParsedDraft:
     """The line of a code fence that is never closed."""
 
 
-@dataclass(slots=True)
-class _Block:
-    line: int
-    kind: Literal["paragraph", "heading", "item", "quote"]
-    pieces: list[tuple[str, str]] = field(default_factory=list)
-    """Its text, each piece with the address that it links to, if any."""
-    number: str = ""
-
-    @property
-    def text(self) -> str:
-        return one_line("".join(text for text, _ in self.pieces))
-
-    @property
-    def addresses(self) -> list[str]:
-        found = (link or m["address"] for text, link in self.pieces for m in _CITED.finditer(link or text))
-        return [address for address in found if address and re.match(_ADDRESS, address)]
-
-
-def read_draft(text: str, *, plain: bool = False) -> ParsedDraft:
-    """Whatever is not read as a claim is listed in `left_out`."""
-    reader = _Reader(plain)
-    reader.parse(
-        reader.without_asides("".join(f"{line.rstrip()}\n" for line in printable(text).splitlines()))
+def read_draft(
+    text: str, *, plain: bool = False, html: bool = False, titles: Collection[str] = ()
+) -> ParsedDraft:
+    """Returns the draft's claims, and in `left_out` the rest of its text. `titles` are its sources'."""
+    blocks = BlockReader()
+    blocks.read(
+        "".join(f"{line.rstrip()}\n" for line in printable(text).splitlines()), plain=plain, html=html
     )
-    claims = [claim for block in reader.claiming() for claim in reader.claims_in(block)]
-    left_out = tuple(sorted(reader.left_out, key=lambda part: part.line))
-    return ParsedDraft(
-        tuple(claims), tuple(dict.fromkeys(reader.pinned + reader.listed)), left_out, reader.open_fence
-    )
+    reader = _ClaimReader(blocks, titles)
+    claims = [claim for block in list(reader.claiming()) for claim in reader.claims_in(block)]
+    links = dict.fromkeys(reader.pinned + reader.listed)
+    left_out = sorted(blocks.left_out, key=lambda part: part.line)
+    return ParsedDraft(tuple(claims), tuple(links), tuple(left_out), blocks.open_fence)
 
 
-def _is_prose(line: str) -> bool:
-    return word_count(line) >= PROSE_WORDS and not _CODE_SIGNS.search(line.strip())
-
-
-class _Reader:
-    def __init__(self, plain: bool) -> None:
-        self._plain = plain
-        self._blocks: list[_Block] = []
+class _ClaimReader:
+    def __init__(self, read: BlockReader, titles: Collection[str]) -> None:
+        self._blocks = read.blocks
+        self._leave = read.leave
+        self._titles = titles
         self._notes: dict[str, str] = {}
-        self.left_out: list[LeftOut] = []
         self.pinned: list[str] = []
-        self.listed: list[str] = []
-        self.open_fence = 0
+        self.listed = [address for address in read.addresses if re.match(ADDRESS, address)]
 
-    def without_asides(self, text: str) -> str:
-        """Front matter and comments give way to blank lines, so that line numbers hold."""
-        start = len(text) - len(text.lstrip())
-        if front := FRONT_MATTER.match(text, start):
-            self._set_apart(front[2], text.count("\n", 0, start) + 2, "front matter")
-            text = "\n" * text.count("\n", 0, front.end()) + text[front.end() :]
-        line_ends = [end.start() for end in re.finditer("\n", text)]
-
-        def blank(comment: re.Match[str]) -> str:
-            self._leave(bisect_left(line_ends, comment.start()) + 1, "a comment", comment[0])
-            return "\n" * comment[0].count("\n")
-
-        return text if self._plain else COMMENT.sub(blank, text)
-
-    def parse(self, text: str, offset: int = 0, *, plain: bool = False) -> None:
-        found: dict[str, dict[str, dict[str, str]]] = {}
-        tokens = parser(plain=plain or self._plain).parse(text, found)
-        self.listed += [
-            url for link in found.get("references", {}).values() if re.match(_ADDRESS, url := link["href"])
-        ]
-        lines, inside, number = text.splitlines(), list[str](), ""
-        for place, token in enumerate(tokens):
-            line = offset + (token.map[0] + 1 if token.map else 0)
-            inside = [*inside, token.tag] if token.nesting > 0 else inside[:-1] if token.nesting else inside
-            number = token.info if token.type == "list_item_open" else number
-            if token.type == "inline" and "table" not in inside:
-                self._inline(token, line, inside, number)
-            elif token.type == "table_open":
-                self._table((tokens[n] for n in range(place, len(tokens))), lines, offset)
-            elif token.type == "html_block":
-                self._blocks += [
-                    _Block(line, "paragraph", [(seen, "")]) for seen in plain_text(token.content).splitlines()
-                ]
-            elif token.type == "fence" and token.map:
-                if token.map[1] - token.map[0] < token.content.count("\n") + 2:
-                    self.open_fence = self.open_fence or line
-                    self.parse(f"{token.info}\n{token.content}", line - 1, plain=True)
-                elif any(map(_is_prose, token.content.splitlines())) and token.info.strip() in (
-                    "",
-                    "text",
-                    "md",
-                    "markdown",
-                ):
-                    self.parse(token.content, line, plain=True)
-                else:
-                    self._set_apart(f"{token.info}\n{token.content}", line, "code")
-
-    def _set_apart(self, text: str, first_line: int, why: str) -> None:
-        """Code and front matter claim nothing, but for any line of theirs that reads as a sentence."""
-        for line, content in enumerate(text.splitlines(), first_line):
-            said = re.sub(r"^[\w-]+ ?[:=] ", "", content).strip(" \"'")
-            if _is_prose(said) and (why != "code" or said.endswith(".")):
-                self._blocks.append(_Block(line, "paragraph", [(said, "")]))
-        self._leave(first_line, why, text)
-
-    def _leave(self, line: int, why: str, text: str) -> None:
-        if text := one_line(text):
-            self.left_out.append(LeftOut(line, why, text))
-
-    def _inline(self, token: Token, line: int, inside: Sequence[str], number: str) -> None:
-        kind: Literal["paragraph", "heading", "item", "quote"] = (
-            "heading"
-            if re.fullmatch(r"h\d", inside[-1])
-            else "item"
-            if "li" in inside
-            else "quote"
-            if "blockquote" in inside
-            else "paragraph"
-        )
-        self._blocks.append(_Block(line, kind, number=number if kind == "item" else ""))
-        follows_a_label = False
-        for at, pieces in enumerate(self._lines_of(token, line)):
-            said = "".join(text for text, _ in pieces)
-            is_a_label = _SOURCE_LIST.fullmatch(one_line(said)) is not None
-            if at and (_NEW_ITEM.match(said) or is_a_label or follows_a_label):
-                self._blocks.append(_Block(line + at, kind))
-            follows_a_label = is_a_label
-            self._blocks[-1].pieces += [(" ", ""), *pieces]
-
-    def _lines_of(self, token: Token, line: int) -> list[list[tuple[str, str]]]:
-        """The visible text of each line. Inline HTML is read as a page's would be."""
-        parts, links, struck = [], list[str](), False
-        for child in token.children or ():
-            if child.type in ("s_open", "s_close"):
-                struck = child.type == "s_open"
-            elif struck or child.type == "image":
-                self._leave(line, "struck out" if struck else "an image", child.content)
-            elif child.type in ("softbreak", "hardbreak"):
-                parts.append(_LINE_END)
-            elif child.type in ("link_open", "link_close"):
-                links += [str(child.attrs["href"])] if child.attrs else []
-                parts.append(_LINK_EDGE)
-            else:
-                parts.append(child.content if child.type == "html_inline" else escape(child.content))
-        seen, targets = " ".join(plain_text("".join(parts)).splitlines()), iter(links)
-        lines: list[list[tuple[str, str]]] = [[]]
-        for place, piece in enumerate(seen.split(_LINK_EDGE)):
-            first, *rest = [piece.replace(_LINE_END, " ")] if place % 2 else piece.split(_LINE_END)
-            lines[-1].append((first, next(targets, "") or "#" if place % 2 else ""))
-            lines += [[(more, "")] for more in rest]
-        return lines
-
-    def _table(self, tokens: Iterable[Token], lines: Sequence[str], offset: int) -> None:
-        """Each row is one claim, with its cells under their columns' names."""
-        rows: list[tuple[int, list[list[tuple[str, str]]]]] = []
-        for token in takewhile(lambda token: token.type != "table_close", tokens):
-            if token.type == "tr_open" and token.map:
-                rows.append((token.map[0], []))
-            elif token.type == "inline":
-                rows[-1][1].append(self._lines_of(token, offset + rows[-1][0] + 1)[0])
-        names = [one_line("".join(text for text, _ in cell)) for cell in rows[0][1]] if rows[1:] else []
-        for at, cells in rows[1:] or rows:
-            # The parser drops the cells beyond the header's.
-            cells += [[(more, "")] for more in re.split(r"(?<!\\)\|", lines[at].strip(" >|"))[len(cells) :]]
-            block = _Block(offset + at + 1, "paragraph")
-            for name, cell in zip_longest(names, cells):
-                if any(text.strip() for text, _ in cell):
-                    block.pieces += [
-                        (" | " if block.pieces else "", ""),
-                        (f"{name}: " if name else "", ""),
-                        *cell,
-                    ]
-            self._blocks.append(block)
-
-    def claiming(self) -> list[_Block]:
-        """The blocks that may hold claims. Lists of sources become the notes that marks refer to."""
-        blocks = sorted(
-            (block for block in self._blocks if block.text or block.addresses), key=lambda b: b.line
-        )
-        ours = any(is_method_note(block.text) for block in blocks)
-        dated = any(is_own_line(block.text) for block in blocks)
-        headlines = {block.text for block in blocks if block.kind == "heading"}
-        kept, section = [], ""
-        for block in blocks:
-            text, found, note = block.text, block.addresses, _NOTE.match(block.text)
-            if _SOURCE_LIST.fullmatch(text) or (ours and is_label(text, "sources")):
-                section = "sources"
-                continue
-            if (ours and is_label(text, "gaps", "about")) or (dated and is_label(text, "also", "earlier")):
-                section = "notes"
-                continue
-            if dated and (
-                is_label(text, "glance") or (block.kind == "item" and _MARKED.sub("", text) in headlines)
+    def claiming(self) -> Iterator[Block]:
+        """Yields the blocks that may hold claims. Lists of sources become the notes that marks refer to."""
+        texts = [block.text for block in self._blocks]
+        has_method = any(map(is_method_note, texts))
+        ours = has_method or any(":" in text and is_own_line(text) for text in texts[:MASTHEAD_BLOCKS])
+        headlines = {block.text for block in self._blocks if block.kind == "heading"}
+        section = ""
+        for block, text, previous in zip(self._blocks, texts, ["", *texts], strict=False):
+            is_a_headline = block.kind == "item" and _MARKED.sub("", text) in headlines
+            if SOURCE_LIST.fullmatch(text) or (ours and is_label(text, "sources")):
+                section, why = "sources", "a label"
+            elif (has_method and is_label(text, "gaps", "about")) or (
+                ours and is_label(text, "also", "earlier")
             ):
-                self._leave(block.line, "newsroom's own note", text)
+                section, why = "notes", OWN_NOTE
+            elif block.kind == "quote" and (section == "ad" or _opens_an_ad(text)):
+                section, why = "ad", "an advertisement"
+            elif (
+                ours
+                and (is_label(text, "glance") or is_a_headline or is_own_line(text) or is_method_note(text))
+            ) or (section == "notes" and block.kind == "item"):
+                why = OWN_NOTE
+            elif (section == "sources" and block.kind != "heading") or (
+                _NOTE.match(text) and block.addresses
+            ):
+                yield from self._source_entry(block, ours=ours)
                 continue
-            if block.kind == "quote" and (is_label(text, "advertisement") or text.lower() == "sponsored"):
-                section = "ad"
-                continue
-            is_listed = section == "sources" and block.kind != "heading" and (found or not _is_prose(text))
-            if is_listed or (note and found and not _is_prose(_CITED.sub("", note[2]))):
-                self.listed += found
-                mark = note or _NUMBERED.match(block.number or text)
-                self._notes |= {mark[1].lower(): found[0]} if found and mark else {}
-                self._leave(block.line, "a source", text)
-            elif section == "ad" and block.kind == "quote":
-                self._leave(block.line, "an advertisement", text)
-            elif is_own_line(text) or is_method_note(text) or (section == "notes" and block.kind == "item"):
-                self._leave(block.line, "newsroom's own note", text)
-            elif _BYLINE.fullmatch(text):
-                self._leave(block.line, "a byline", text)
+            elif block.kind == "paragraph" and not previous.endswith(":") and _is_about_the_draft(text):
+                why = NOTICE
             else:
                 section = ""
-                self._notes |= {note[1].lower(): found[0]} if note and found else {}
-                kept.append(block)
-        return kept
+                yield block
+                continue
+            self._leave(block.line, why, text)
+
+    def _source_entry(self, block: Block, *, ours: bool) -> Iterator[Block]:
+        """Notes the address in an entry of a list of sources, and yields whatever else the entry says."""
+        text, found = block.text, block.addresses
+        self.listed += found
+        if found and (mark := _NOTE.match(text) or _NUMBERED.match(block.number or text)):
+            self._notes[mark[1].lower()] = found[0]
+        title, rest = _parted(block.pieces)
+        said = _QUOTED_TITLE.sub("", re.sub(ADDRESS, "", replace(block, pieces=rest).text))
+        for known in self._titles:
+            said = said.replace(known, "")
+        if (ours and found) or _is_a_reference(_ENTRY_MARK.sub("", said, count=1)):
+            self._leave(block.line, "a source", text)
+        else:
+            self._leave(block.line, "a source", title)
+            yield replace(block, pieces=rest)
 
     def _pin(self, *addresses: str | None) -> str:
-        usable = [address for address in addresses if address and re.match(_ADDRESS, address)]
+        usable = [address for address in addresses if address and re.match(ADDRESS, address)]
         self.pinned += usable
         return "".join(f"[^{number}]" for number in range(len(self.pinned) - len(usable), len(self.pinned)))
 
-    def _pinned_text(self, block: _Block) -> str:
-        """The block's text with a pin for each link. A number in brackets or in a link may be a figure."""
-        whole, said, at = "".join(text for text, _ in block.pieces), [], 0
-        for text, link in block.pieces:
+    def _pinned_text(self, pieces: Sequence[Piece]) -> str:
+        """Returns the text with a pin for each link. A number in brackets or in a link may be a figure."""
+        whole, said, at = "".join(text for text, _ in pieces), [], 0
+        for text, link in pieces:
 
             def cited(match: re.Match[str], start: int = at) -> str:
                 marks = (match["marks"] or "").lower().replace(" ", "").split(",")
@@ -315,9 +173,10 @@ class _Reader:
             at += len(text)
         return one_line("".join(said))
 
-    def claims_in(self, block: _Block) -> Iterator[Claim]:
+    def claims_in(self, block: Block) -> Iterator[Claim]:
         sentences: list[str] = []
-        text = re.sub(r"^(?:\[[ xX]\]|•|(?:\[\^\d+\])?:) ", "", self._pinned_text(block))
+        text = re.sub(r"^(?:\[[ xX]\]|[•—–-]|(?:\[\^\d+\])?:) ", "", self._pinned_text(block.pieces))
+        about = self._pinned_text(block.about)
         for sentence in _one_by_one(text) or split_sentences(_BETWEEN_EXCERPTS.sub("\n", text)):
             # Marks that follow a full stop belong to the sentence before.
             marks = _LEADING_PINS.match(sentence) if sentences else None
@@ -325,12 +184,42 @@ class _Reader:
                 sentences[-1] += marks[0]
             sentences.append(sentence[marks.end() :] if marks else sentence)
         for place, sentence in enumerate(sentences):
-            cited = [self.pinned[int(n)] for n in _PIN.findall(sentence) if int(n) < len(self.pinned)]
-            said = re.sub(r" ?\([ ,;]*\)", "", _PIN.sub("", sentence)).strip(" ~")
+            cited = [self.pinned[int(n)] for n in _PIN.findall(about + sentence) if int(n) < len(self.pinned)]
+            said = re.sub(r" ?\([ ,;]*\)", "", _PIN.sub("", sentence)).lstrip(" ~,:—–").rstrip(" ~,")
             if any(map(str.isalnum, said)):
+                opening = f"{_PIN.sub('', about).strip()} ".lstrip()
                 yield Claim(
-                    said, tuple(dict.fromkeys(cited)), block.kind == "heading", place == 0, block.line
+                    opening + said, tuple(dict.fromkeys(cited)), block.kind, place == 0, block.line, opening
                 )
+
+
+def _opens_an_ad(text: str) -> bool:
+    return is_label(text, "advertisement") or text.lower() == "sponsored"
+
+
+def _is_about_the_draft(text: str) -> bool:
+    return is_a_notice(re.sub(ADDRESS, "", text)) or is_a_signature(text)
+
+
+def _parted(pieces: Sequence[Piece]) -> tuple[str, list[Piece]]:
+    """Parts the linked title that opens an entry from the rest, unless the link is part of a sentence."""
+    place = next((n for n, piece in enumerate(pieces) if piece.link), None)
+    if place is not None:
+        before, after = (
+            "".join(piece.text for piece in some) for some in (pieces[:place], pieces[place + 1 :])
+        )
+        stands_apart = _is_a_reference(_ENTRY_MARK.sub("", before, count=1)) and not re.match(
+            r" ?[a-z]", after
+        )
+        if stands_apart and not pieces[place].text.endswith("."):
+            return pieces[place].text, [Piece("", pieces[place].link), *pieces[:place], *pieces[place + 1 :]]
+    return "", list(pieces)
+
+
+def _is_a_reference(text: str) -> bool:
+    """Says whether the text holds only names, dates and numbers, as "Avalon Courier, 4 May, p. 2" does."""
+    parts = re.split(r"[~,.:;|·—–()]| - ", _REFERENCE_WORDS.sub("", without_dates(text)))
+    return all(is_a_name(part) or not terms(re.sub(r"\d", "", part)) for part in parts)
 
 
 def _one_by_one(paragraph: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence, Set
 from itertools import pairwise
 
 from newsroom.checking.negation import is_negated
+from newsroom.checking.tables import misplaced_figures, with_units
 from newsroom.language.dates import WEEKDAY, dates, weekday_of, without_dates
 from newsroom.language.figures import (
     agrees,
@@ -33,7 +34,10 @@ def closest(text: str, passages: Sequence[Passage]) -> Passage | None:
 
 
 def contradiction(text: str, passages: Sequence[Passage]) -> Passage | None:
-    """A passage that says much the same with another figure, day or name, or with the opposite sense."""
+    """Returns a passage that says much the same with another figure, day or name, or the opposite sense."""
+    by_text = {with_units(passage.text): passage for passage in passages}
+    for _, line in misplaced_figures(with_units(text), list(by_text)):
+        return by_text[line]
     matter = _matter(text)
     likeness = {passage: len(matter & _matter(passage.text)) for passage in passages}
     tests: list[tuple[Callable[[str, str], bool], float]] = [

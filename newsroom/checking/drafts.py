@@ -7,17 +7,20 @@ from dataclasses import fields, replace
 from urllib.parse import unquote
 
 from newsroom.checking.checker import Checker
-from newsroom.checking.claims import Claim, ParsedDraft, read_draft
+from newsroom.checking.claims import NOTICE, Claim, ParsedDraft, read_draft
 from newsroom.checking.contradictions import closest, contradiction
-from newsroom.checking.opinions import RemarkKind, remark_in, statement_in
+from newsroom.checking.mastheads import has_an_issue_number, is_a_dateline, is_a_label, without_masthead
+from newsroom.checking.opinions import statement_in
 from newsroom.checking.own_editions import as_markdown, has_stories, is_an_edition, with_plain_credit
-from newsroom.checking.positions import Position, locate, tidied
+from newsroom.checking.positions import Position, locate, tidied, unread_lines
 from newsroom.checking.rules import check_rules, overlap
 from newsroom.checking.source_index import SourceIndex
+from newsroom.checking.tables import restates_a_row
+from newsroom.checking.vocabulary import names_only_a_person, word_findings
 from newsroom.errors import UsageError
 from newsroom.gather.outlets import page_key
-from newsroom.language.lexicon import FINITE_VERBS
-from newsroom.language.words import stem_list, terms, words
+from newsroom.language.boilerplate import is_personal
+from newsroom.language.datelines import dateline
 from newsroom.publish.own_wording import is_own_line
 from newsroom.records import Article, Checked, CheckedDraft, DraftSentence, LeftOut, Sentence
 from newsroom.text import one_line, printable, redact
@@ -25,32 +28,37 @@ from newsroom.text import one_line, printable, redact
 MAX_DRAFT_CHARACTERS = 500_000
 MAX_SOURCE_CHARACTERS = 10_000_000
 MAX_SENTENCE_CHARACTERS = 3_000
-LABEL_WORDS = 4
-_SECTION_NAMES = stem_list("drafts_section_names")
+TOPIC_WORDS = 4
 LEAST_OVERLAP = 0.25
+_GREETINGS = ("welcome to", "back to", "reading", "subscribe to", "edition of", "issue of")
 _FILE = "file://"
 _PLAIN_SUFFIXES = (".txt", ".text")
-_REMARKS: dict[RemarkKind, str] = {"opinion": "An opinion.", "question": "A question.", "aside": "An aside."}
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_HTML_OPENING = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
 def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, name: str = "") -> CheckedDraft:
-    """`name` is its file's. In a text file, nothing is code or markup."""
+    """Returns a verdict on each sentence, and lists every line that has none.
+
+    `name` is the draft's file name, whose suffix tells plain text and HTML from Markdown.
+    """
     if sum(len(article.text) for article in articles) > MAX_SOURCE_CHARACTERS:
         raise UsageError(
             f"The sources are over {MAX_SOURCE_CHARACTERS:,} characters long.", hint="Check against fewer."
         )
-    plain = name.lower().endswith(_PLAIN_SUFFIXES)
-    read, draft = _read(draft, plain=plain), tidied(draft)
-    labels = {claim for claim in read.claims if claim.heading and _is_a_label(claim, read, articles)}
-    places = zip(read.claims, locate(draft, read.claims, plain=plain), strict=True)
-    placed = [(claim, position) for claim, position in places if claim not in labels]
+    read, draft = _read(draft, name, [article.source.title for article in articles]), tidied(draft)
+    positions = list(locate(draft, read.claims, plain=name.lower().endswith(_PLAIN_SUFFIXES)))
+    placed, asked, left_out = [], [], list(read.left_out)
+    for claim, position in checker.unless_stopped(zip(read.claims, positions, strict=True)):
+        if text := _to_check(claim, read, articles):
+            placed.append((claim, position))
+            asked.append(replace(claim, text=text))
+        else:
+            left_out.append(LeftOut(position.line, "a label", claim.text))
     if not placed:
         raise UsageError("The draft has no sentences to check.")
-    lines = draft.split("\n")
-    # A block quotation gives someone else's words, whatever they are.
-    quoted = [lines[position.line - 1].lstrip().startswith(">") for _, position in placed]
-    checked = _judged([claim for claim, _ in placed], quoted, articles, checker, ours=is_an_edition(draft))
-    left_out = [*read.left_out, *(LeftOut(label.line, "a label", label.text) for label in labels)]
+    left_out += list(unread_lines(draft, positions, left_out))
+    checked = _judged(asked, articles, checker, ours=is_an_edition(draft))
     unclosed = f"The code fence on line {read.open_fence} is never closed. Close it, or remove it."
     judged = checker.unless_stopped(zip(checked.sentences, placed, strict=True))
     return CheckedDraft(
@@ -65,39 +73,74 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, na
     )
 
 
-def _judged(
-    claims: Sequence[Claim],
-    quoted: Sequence[bool],
-    articles: Sequence[Article],
-    checker: Checker,
-    *,
-    ours: bool,
-) -> Checked:
-    """A verdict for each, in order. Remarks are settled here, and never cost a call to the judge."""
+def _to_check(claim: Claim, draft: ParsedDraft, articles: Sequence[Article]) -> str:
+    """Returns the claim's text without any masthead or dateline, or "" if it is only a label."""
+    text, is_first = claim.text, claim is draft.claims[0]
+    stands_alone = claim.kind == "paragraph" and claim.opens_paragraph and text.rstrip(":")[-1:].isalnum()
+    if not stands_alone and claim.kind not in ("heading", "title"):
+        opening = dateline(text) if claim.opens_paragraph and claim.kind == "paragraph" else ""
+        return text.removeprefix(opening).strip() if is_a_dateline(opening) else text
+    if is_first and _is_an_editions_title(claim, draft):
+        return ""
+    if is_first or not stands_alone:
+        is_numbered = is_first and any(
+            p.why == NOTICE and has_an_issue_number(p.text) for p in draft.left_out
+        )
+        is_greeted = is_first and any(
+            f"{word} {text}".lower() in one.text.lower() for one in draft.claims for word in _GREETINGS
+        )
+        text = without_masthead(text, is_known=is_numbered or is_greeted)
+    is_idle = claim.kind != "paragraph" and not statement_in(text, heading=True)
+    return "" if is_idle or is_a_label(text, [article.text for article in articles]) else text
+
+
+def _is_an_editions_title(heading: Claim, draft: ParsedDraft) -> bool:
+    """Says whether it is the topic or name over one of our editions. A feature's title is a claim."""
+    if not any(p.line == heading.line + 2 and is_own_line(p.text) and ":" in p.text for p in draft.left_out):
+        return False
+    is_short = not any(map(str.isdigit, heading.text)) and len(heading.text.split()) <= TOPIC_WORDS
+    return is_short or has_stories(draft.left_out)
+
+
+def _judged(claims: Sequence[Claim], articles: Sequence[Article], checker: Checker, *, ours: bool) -> Checked:
+    """Returns a verdict for each claim, in order. What claims nothing never costs a call to the judge."""
     sources = _sources_of((link for claim in claims for link in claim.links), articles)
-    asked = [(claim.text, [sources[link] for link in claim.links if link in sources]) for claim in claims]
-    index = SourceIndex(articles, asked)
-    sentences = [
-        _prepared(Sentence(with_plain_credit(text) if ours else text, index.evidence(text, urls)), is_quoted)
-        for (text, urls), is_quoted in checker.unless_stopped(zip(asked, quoted, strict=True))
+    cited = [[sources[link] for link in claim.links if link in sources] for claim in claims]
+    # A block quotation is someone else's words, and a cell is data.
+    stated = [
+        one.text if one.kind in ("quote", "cell") else statement_in(one.text, heading=one.kind == "heading")
+        for one in checker.unless_stopped(claims)
     ]
-    checked = checker.check([one for one in sentences if one.verdict != "not_a_claim"], cited=False)
-    verdicts = iter(checked.sentences)
-    settled = (one if one.verdict == "not_a_claim" else next(verdicts) for one in sentences)
-    return replace(checked, sentences=tuple(settled))
+    asked = list(zip(claims, stated, cited, strict=True))
+    index = SourceIndex(articles, [(text, urls) for one, said, urls in asked for text in {one.text, said}])
+    ruled = []
+    for claim, statement, urls in checker.unless_stopped(asked):
+        text = with_plain_credit(claim.text) if ours else claim.text
+        sentence = check_rules(Sentence(text, index.evidence(claim.text, urls)))
+        if sentence.verdict != "supported" and statement != claim.text:
+            sentence = _as_a_remark(claim.text, Sentence(statement, index.evidence(statement, urls)))
+        elif sentence.verdict == "no_mismatch":
+            sentence = _with_words_weighed(sentence, is_a_remark=is_personal(claim.text))
+        ruled.append(sentence)
+    return checker.read(ruled, cited=False)
 
 
-def _prepared(sentence: Sentence, quoted: bool) -> Sentence:
-    """As a remark that needs no more checking, or else as the statement to check."""
-    stated, remark = replace(sentence, text=statement_in(sentence.text)), remark_in(sentence.text)
-    if quoted or (stated == sentence and not remark) or check_rules(sentence).verdict == "supported":
-        return sentence
-    if remark is None or not remark.rests_on(sentence.citations):
-        return stated
-    if not remark.figures:
-        return Sentence(sentence.text, verdict="not_a_claim", reason=_REMARKS[remark.kind])
-    reason = f"{_REMARKS[remark.kind]} Its figures are in the sources."
-    return replace(sentence, verdict="not_a_claim", reason=reason)
+def _as_a_remark(text: str, statement: Sentence) -> Sentence:
+    """Returns the rules' verdict on what a remark says or takes for granted."""
+    if not statement.text:
+        return Sentence(text, verdict="not_a_claim", reason="It says nothing that a source could confirm.")
+    if names_only_a_person(statement.text, statement.citations):
+        return replace(statement, verdict="supported", reason="An opinion of someone whom the sources name.")
+    ruled = check_rules(statement)
+    return _with_words_weighed(ruled, is_a_remark=True) if ruled.verdict == "no_mismatch" else ruled
+
+
+def _with_words_weighed(sentence: Sentence, *, is_a_remark: bool) -> Sentence:
+    """Supports a reworded sentence that only restates a table's row, and doubts one of unfamiliar words."""
+    if not sentence.doubts and restates_a_row(sentence.text, [one.text for one in sentence.citations]):
+        return replace(sentence, verdict="supported", reason="A table in the sources gives it.")
+    found = word_findings(sentence.text, sentence.citations, is_a_remark=is_a_remark)
+    return replace(sentence, doubts=(*sentence.doubts, *found))
 
 
 def _reported(sentence: Sentence, claim: Claim, position: Position) -> DraftSentence:
@@ -146,42 +189,19 @@ def _file_name(url: str) -> str:
     return unquote(url.rpartition("/")[2])
 
 
-def _read(draft: str, *, plain: bool = False) -> ParsedDraft:
+def _read(draft: str, name: str = "", titles: Sequence[str] = ()) -> ParsedDraft:
     if len(draft) > MAX_DRAFT_CHARACTERS:
         raise UsageError(
             f"The draft is over {MAX_DRAFT_CHARACTERS:,} characters long.", hint="Check it in parts."
         )
     text = tidied(draft)
     text, ads = as_markdown(text) if is_an_edition(text) else (text, [])
-    read = read_draft(text, plain=plain)
+    plain = name.lower().endswith(_PLAIN_SUFFIXES)
+    html = name.lower().endswith(_HTML_SUFFIXES) or (not plain and _HTML_OPENING.match(text) is not None)
+    read = read_draft(text, plain=plain, html=html, titles=[title for title in titles if title])
     if any(len(claim.text) > MAX_SENTENCE_CHARACTERS for claim in read.claims):
         raise UsageError(f"The draft has a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters.")
     return replace(read, left_out=(*read.left_out, *ads))
-
-
-def _is_a_label(heading: Claim, draft: ParsedDraft, articles: Sequence[Article]) -> bool:
-    """Such as "What comes next", "Port Avalon" or an edition's topic. "Mayor resigns" is a claim."""
-    text = heading.text
-    if heading is draft.claims[0] and any(
-        part.line == heading.line + 2 and is_own_line(part.text) and ":" in part.text
-        for part in draft.left_out
-    ):
-        is_short = not any(map(str.isdigit, text)) and len(text.split()) <= LABEL_WORDS
-        return is_short or has_stories(draft.left_out)
-    if len(text.split()) > LABEL_WORDS or any(map(str.isdigit, text)):
-        return False
-    if re.match(r"(?i)what\b|(?:how|why) (?:it|this|we)\b", text):
-        return True
-    if not FINITE_VERBS.isdisjoint(words(text)):
-        return False
-    if len(set(terms(text)) - _SECTION_NAMES) < 2:
-        return True
-    # "The strike ends" has a verb that no list knows, but "the sea wall" is a thing.
-    as_a_thing = "" if text.endswith(("s", "ed")) else f"the {text.lower()}"
-    return any(
-        (text.istitle() and f" {text}" in article.text) or (as_a_thing and as_a_thing in article.text.lower())
-        for article in articles
-    )
 
 
 def _explained(sentence: Sentence) -> Sentence:

@@ -13,9 +13,11 @@ from newsroom.budget import Budget
 from newsroom.checking import model_files
 from newsroom.checking.controls import twins_of
 from newsroom.checking.premises import premise
+from newsroom.checking.tables import as_a_phrase, cells_in
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit
 from newsroom.language.identify import language_of
+from newsroom.language.words import word_count
 from newsroom.records import Sentence
 from newsroom.settings import Settings
 from newsroom.text import shorten
@@ -25,6 +27,7 @@ PASS_MARK = -2.0
 """In log-odds, from benchmarks/fit_local.py, for evidence that was searched for and may be incomplete."""
 CITED_PASS_MARK = 0.0
 """A writer who chose the passages gets no benefit of the doubt."""
+FEW_WORDS = 5
 SENTENCES_AT_ONCE = min(usable_cores(), 8)
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
@@ -77,8 +80,13 @@ class LocalModel:
         return present
 
     def reads(self, sentence: Sentence) -> bool:
-        """The default model knows only English. One that the user chose is taken to know their language."""
-        texts = (sentence.text, " ".join(passage.text for passage in sentence.citations))
+        """Says whether the model knows the language. The default knows English; any other is trusted to."""
+        # A table's row or a few words are too little to tell a language by.
+        texts = [" ".join(passage.text for passage in sentence.citations if not cells_in(passage.text))]
+        if not sentence.text.isascii() or (
+            word_count(sentence.text) > FEW_WORDS and not cells_in(sentence.text)
+        ):
+            texts.append(sentence.text)
         return self._name != DEFAULT_MODEL or all(language_of(text) in ("en", "") for text in texts)
 
     def verdicts(self, sentences: Sequence[Sentence], *, cited: bool) -> list[bool]:
@@ -97,7 +105,7 @@ class LocalModel:
     def score(self, sentence: Sentence, cited: bool) -> float:
         scorer, evidence = self.load(), premise(sentence, cited=cited)
         with _cores:
-            return scorer.log_odds(evidence, sentence.text)
+            return scorer.log_odds(evidence, as_a_phrase(sentence.text))
 
 
 @atexit.register

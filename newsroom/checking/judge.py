@@ -47,8 +47,11 @@ class Answers:
         return cls(verdicts, all(verdict is False for verdict in on_controls), any(on_controls))
 
 
-def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> Answers:
-    """A sentence with a doubted name passes only if the judge rejects it under an invented one."""
+def judge_sentences(judge: Judge, sentences: Sequence[Sentence], *, in_draft: bool = False) -> Answers:
+    """Returns the judge's verdicts, from one call.
+
+    A sentence with a doubted name passes only if the judge rejects it under an invented one.
+    """
     cited = list(dict.fromkeys(passage for sentence in sentences for passage in sentence.citations))
     sources = [passage.source for passage in cited]
     passages = sorted(cited, key=lambda passage: sources.index(passage.source))
@@ -62,6 +65,7 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence]) -> Answers:
         return judge.ask(
             "fact_check",
             max_tokens=TOKENS_A_VERDICT * (len(claims) + 1),
+            origin="a draft" if in_draft else "a news report",
             passages=evidence,
             claims="\n".join(
                 f"{number}. {inert(claim.text)} {''.join(marks[passage] for passage in claim.citations)}"

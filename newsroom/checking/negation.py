@@ -28,7 +28,7 @@ def negation_fault(text: str, evidence: Sequence[str]) -> str:
         for phrase, negated in _phrases(found):
             if claimed.get(phrase) == negated:
                 agreed.add(phrase)
-            elif is_close and phrase in claimed and not _says_no(said if negated else found):
+            elif is_close and phrase in claimed and not says_no(said if negated else found):
                 opposed[phrase] = negated
     for phrase, negated in opposed.items():
         if phrase not in agreed:
@@ -36,7 +36,8 @@ def negation_fault(text: str, evidence: Sequence[str]) -> str:
     return ""
 
 
-def _says_no(found: Sequence[str]) -> bool:
+def says_no(found: Sequence[str]) -> bool:
+    """Says whether the words hold a "not" or another way of denying, such as "refused"."""
     return is_negated(found) or not _DENIALS.isdisjoint(found)
 
 

@@ -1,198 +1,204 @@
-"""Tells a writer's opinions, questions and asides from claims. What might state a fact is a claim."""
+"""Takes a writer's opinions and asides out of a sentence, and leaves what it says or takes for granted.
+
+Only words that are known to say nothing of the world are taken out, so any other word is checked.
+"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from collections.abc import Iterator, Sequence, Set
+from itertools import takewhile
+from typing import NamedTuple
 
+from newsroom.checking.mastheads import CONTACT, is_a_name, names_a_publication
 from newsroom.language.boilerplate import is_attributed
-from newsroom.language.clauses import split_clauses
-from newsroom.language.dates import WEEKDAY, dates, weekday_of, without_dates
-from newsroom.language.figures import Figure, agrees, figures
-from newsroom.language.lexicon import AUXILIARIES, EVERYDAY, FINITE_VERBS, FIRST_PERSON, WEEKDAYS
-from newsroom.language.names import name_forms, possible_names, word_forms
+from newsroom.language.lexicon import CALENDAR, FIRST_PERSON
 from newsroom.language.sentences import quotations
-from newsroom.language.turns import turns_in
-from newsroom.language.wordlists import any_of, word_list
-from newsroom.language.words import stem, terms, unaccented, words
-from newsroom.records import Passage
+from newsroom.language.wordlists import spellings
+from newsroom.language.words import terms
 
-RemarkKind: TypeAlias = Literal["opinion", "question", "aside"]
-
-
-def _any(name: str) -> str:
-    return f"(?:{any_of(word_list(f'opinions_{name}'))})"
-
-
-_PAST = (FINITE_VERBS | word_list("opinions_past_verbs")) - AUXILIARIES
-_NOT_PAST = word_list("opinions_not_past")
-_EMBEDDING = word_list("opinions_embedding")
-_OPENING = rf"(?:{_any('openings')}[,:]? )*"
-_FRAME = re.compile(rf"{_OPENING}{_any('frames')}(?:[,:]| that)? ", re.IGNORECASE)
-_CLOSING_FRAME = re.compile(rf", {_any('frames')}(?=[.!]?$)", re.IGNORECASE)
-_JUDGEMENT = rf"(?:{_any('degrees')} )*{_any('judgements')}(?: {_any('things_judged')})?"
-_CUES: dict[RemarkKind, re.Pattern[str]] = {
-    "aside": re.compile(rf"^{_OPENING}(?:{_any('asides')}\b|(?:i|my)\b(?!\.))"),
-    "opinion": re.compile(
-        rf"(?:^|\b{_any('copulas')} |'s |'re ){_JUDGEMENT}(?:$| (?:to|for)\b)|\b{_any('urgings')}\b"
-    ),
-    "question": re.compile(rf"^{_OPENING}(?:{_any('question_words')}|{any_of(AUXILIARIES)})\b"),
-}
-_BELIEF = re.compile(
-    rf"{_OPENING}(?:I (?:\w+ )?(?:think|feel|reckon)|I'd say|In my (?:view|opinion))\b", re.I
+_KINDS = dict.fromkeys(CALENDAR, "talk") | spellings("opinions")
+LONGEST_PHRASE = 5
+_JUDGING = {"judgement", "adjective"}
+_GRAMMAR = {"small", "article", "preposition", "degree", "verb", "modal", "negation"}
+_ALWAYS_IDLE = _GRAMMAR | _JUDGING | {"urging", "thing", "talk", "frame", "guess"}
+_ADDRESSING = {"aside", "speaker", "question"}
+_WORD = re.compile(rf"({CONTACT})|\w+(?:['’.-]\w+)*")
+# After these, a word such as "disaster" names an event, and is no judgement on one.
+_BEFORE_A_FACT = re.compile(
+    r"(?:\b(?:the|his|her|their|its|ha[sd] an?|there \w+ an?)|(?<!\bit)(?<!that)['’]s) $", re.IGNORECASE
 )
-_VERDICT = re.compile(rf"(?:\S+ ){{0,3}}(?:is|are|was|were|seems?|looks?) (?:{_any('degrees')} )*(\w+)")
-_PREDICTION = re.compile(r"\b(?:will|won't|would|could|might|may)\b|'ll\b")
-_PRESUPPOSING = re.compile(
-    rf"{_OPENING}(?:why|how|when|where) (?:\w+ )?(?:did|was|were|has|have|had)(?:n't)? "
-    r"(?!(?:it|that|this|we|i)\b)"
-)
-_SPEAKERS = {word.lower() for word in FIRST_PERSON}
-_DESCRIBED = re.compile(r"\bthe (\w+) (\w+)")
-_JUDGED_DEED = re.compile(rf"\b{_any('judgements')} to (\w+)")
-_LEAD_IN = re.compile(rf"(?:\w+ ){{0,3}}{_any('lead_ins')}(?: to \w+| \w+ \w+)?:", re.IGNORECASE)
-# In an aside, "two streets away" and "three things to watch" are no figures to check.
-SMALL_NUMBER = 10
-# "I grew up here" has its own verb this near its start.
-OWN_VERB_WORDS = 4
-LEAST_QUOTED_WORDS = 3
+_CLAUSE_END = re.compile(r"([,;:] |\s*[—|()]\s*| [-–] | (?:and|but|so) (?=(?:I|we|you|it|that)\b))")
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
-    kind: RemarkKind
+class _Word(NamedTuple):
     text: str
-
-    def rests_on(self, passages: Sequence[Passage]) -> bool:
-        """Whether they have all that can be looked up in it, and what a "why did" takes for granted."""
-        given = " ".join(f"{passage.text} {passage.source.outlet}" for passage in passages)
-        if not all(_is_given(figure, given) for figure in self.figures):
-            return False
-        # A writer's own town, friends and plans are in no source.
-        if self.kind == "aside":
-            return True
-        if _PRESUPPOSING.match(_plain(self.text)) and not set(terms(self.text)) <= set(terms(given)):
-            return False
-        # "The corrupt mayor" says something of the mayor, and "right to sue" that someone sued.
-        described = {stem(word) for word, noun in _DESCRIBED.findall(_plain(self.text)) if stem(noun)}
-        described.update(map(stem, _JUDGED_DEED.findall(_plain(self.text))))
-        if not described <= {"", *EVERYDAY, *terms(given)}:
-            return False
-        known = name_forms(given)
-        named = all(word_forms(unaccented(name.casefold())) & known for name in possible_names(self.text))
-        return named and _days(self.text) <= _days(given)
-
-    @property
-    def figures(self) -> list[Figure]:
-        least = SMALL_NUMBER if self.kind == "aside" else 2
-        counted = figures(without_dates(self.text))
-        return [one for one in counted if one.unit or not (one.spelled and one.value < least)]
+    """A word or a listed phrase, with the marks and spaces around it."""
+    kind: str
+    """A row of the list `opinions`, "name", or "" for a word that may say something."""
 
 
-def _is_given(figure: Figure, text: str) -> bool:
-    return any(
-        agrees(figure, other)
-        and figure.unit == other.unit
-        and (figure.unit or figure.is_year or stem(figure.noun) in ("", stem(other.noun)))
-        for other in figures(text)
+def statement_in(sentence: str, *, heading: bool = False) -> str:
+    """Returns what the sentence says of the world, which is "" for a greeting or a bare opinion.
+
+    "The mayor's resignation is a shame" gives "The mayor's resignation." A plain claim comes back as it is.
+    """
+    asks = heading or sentence.rstrip('!)" ').endswith("?")
+    parts = _CLAUSE_END.split(sentence)
+    clauses = [list(_words(part, asks=asks)) for part in parts[::2]]
+    kinds = {word.kind for clause in clauses for word in clause}
+    if "guess" in kinds and "modal" in kinds:
+        kinds.add("urging")
+    unframed = list(map(_without_frame, clauses))
+    idle = [_is_idle(clause, kinds) for clause in unframed]
+    if any(idle) and all(
+        done or _is_slight(clause, kinds) for done, clause in zip(idle, unframed, strict=True)
+    ):
+        return ""
+    # Someone else's opinion is a fact about them.
+    is_reported = bool(quotations(sentence)) or is_attributed(sentence) or "view" in kinds
+    kept = (
+        unframed
+        if is_reported
+        else [[] if done else _stated(c, kinds) for done, c in zip(idle, unframed, strict=True)]
     )
-
-
-def _days(text: str) -> set[object]:
-    named = {part for found in dates(text) for part in ((found.month, None), (found.month, found.day))}
-    return {*named, *map(weekday_of, WEEKDAY.finditer(text))}
-
-
-def statement_in(sentence: str) -> str:
-    """The sentence without its "I think", "Sadly" or "Did you know", which no source could support."""
-    frame = _FRAME.match(sentence.replace("’", "'"))
-    rest = _CLOSING_FRAME.sub("", sentence[frame.end() :] if frame else sentence)
-    if rest == sentence or not terms(rest):
+    if kept == clauses:
         return sentence
-    # "Sadly, who knows?" still asks.
-    rest = re.sub(r"\?$", ".", rest) if frame and "know" in frame[0].lower() else rest
-    return rest[0].upper() + rest[1:]
+    stated = [
+        f"{''.join(word.text for word in clause).strip()}{end}"
+        for clause, end in zip(kept, [*parts[1::2], ""], strict=True)
+        if clause
+    ]
+    text = re.sub(r"(?:[\s,;:—–|(.!?…-]| and | but | so )+$", "", "".join(stated))
+    # A capital would make any other first word look like a name.
+    text = text if terms(text.partition(" ")[0]) else text[:1].upper() + text[1:]
+    return f"{text}." if text and not text.endswith(("”", '"')) else text
 
 
-def remark_in(sentence: str) -> Remark | None:
-    """None unless every clause is a remark, or too slight to say anything."""
-    bare = sentence.strip("()[] ")
-    said = statement_in(bare)
-    quoted = (words(said[start:end]) for start, end in quotations(said))
-    asks = said.rstrip('!”"»)').endswith(("?", "？", "؟"))
-    if any(len(quote) >= LEAST_QUOTED_WORDS for quote in quoted) or (is_attributed(said) and not asks):
-        return None
-    if _LEAD_IN.fullmatch(bare) and not any(map(_is_past, words(bare))):
-        return Remark("aside", bare)
-    # "With" parts two figures, but not "bear with me".
-    parts = split_clauses(said.replace(" with ", "_with_"))
-    clauses = [clause for part in parts if (clause := _plain(part.replace("_with_", " with ")))]
-    if _BELIEF.match(bare.replace("’", "'")) and len(clauses) == 1 and _is_a_verdict(clauses[0]):
-        return Remark("opinion", said)
-    # "I expect it will close" is a guess. "Sadly, it will close" is news.
-    frame = _FRAME.match(bare.replace("’", "'")) or _CLOSING_FRAME.search(bare)
-    guesses = frame is not None and not _SPEAKERS.isdisjoint(re.findall(r"\w+", frame[0].lower()))
-    kinds = [_kind_of(clause, said, asks=asks, guesses=guesses) for clause in clauses]
-    for clause in (clause for clause, kind in zip(clauses, kinds, strict=True) if not kind):
-        # A question in another language has none of our cues.
-        is_slight = len(terms(clause)) <= (2 if asks else 1) or (asks and len(clauses) == 1)
-        if not is_slight or any(map(_is_a_verb, words(clause))):
-            return None
-    if asks:
-        return Remark("question", said)
-    kind = next(filter(None, kinds), None)
-    return Remark("opinion" if _FRAME.match(bare) else kind, said) if kind else None
+def is_vague(word: str) -> bool:
+    """Says whether a noun, such as "decision", may stand for anything that the sources tell."""
+    return _KINDS.get(word) == "thing"
 
 
-def _is_a_verdict(clause: str) -> bool:
-    """As "the deal is generous" is after "I think", whatever its adjective. "Is closed" tells an event."""
-    verdict = _VERDICT.fullmatch(clause.replace("'s ", " is "))
-    return verdict is not None and not (
-        _is_past(verdict[1]) or verdict[1].endswith("ing") or turns_in(clause)
-    )
+def _words(clause: str, *, asks: bool) -> Iterator[_Word]:
+    found = list(_WORD.finditer(clause))
+    keys = [match[0].lower().replace("’", "'") for match in found]
+    edges = [0, *(match.start() for match in found[1:]), len(clause)]
+    # Capitals show no name in a line that has nothing else.
+    shows_names = len(found) <= 3 or any(match[0].islower() for match in found) or names_a_publication(clause)
+    place = 0
+    while place < len(found):
+        sizes = range(min(LONGEST_PHRASE, len(found) - place), 0, -1)
+        size = next((n for n in sizes if " ".join(keys[place : place + n]) in _KINDS), 1)
+        written, kind = found[place][0], _KINDS.get(" ".join(keys[place : place + size]), "")
+        if kind == "judgement" and _BEFORE_A_FACT.search(clause, 0, found[place].start()):
+            kind = "" if _KINDS.get("".join(keys[place + 1 : place + 2])) != "thing" else kind
+        elif not kind and place and keys[place - 1] == "too":
+            kind = "judgement"
+        elif not kind and _KINDS.get(keys[place].removesuffix("'s")) == "talk":
+            kind = "talk"
+        elif size == 1 and written.replace("’", "'") in FIRST_PERSON:
+            kind = "speaker"
+        elif found[place][1]:
+            kind = "talk"
+        elif asks and place == 0 and kind in ("verb", "modal", "negation"):
+            yield _Word("", "question")
+        elif kind == "question" and not asks:
+            kind = "small"
+        elif not kind and shows_names and is_a_name(written):
+            kind = "name"
+        yield _Word(clause[edges[place] : edges[place + size]], kind)
+        place += size
 
 
-def _plain(text: str) -> str:
-    return text.lower().replace("’", "'").strip(" .!?…")
+def _without_frame(clause: list[_Word]) -> list[_Word]:
+    """Returns the clause without a "Sadly" or "I think that" before it, or a "thank goodness" after."""
+    clause = clause[:-1] if clause[1:] and clause[-1].kind == "frame" else clause
+    opening = list(takewhile(lambda word: word.kind in ("small", "frame", "guess"), clause))
+    last = max((n for n, word in enumerate(opening) if word.kind != "small"), default=None)
+    if last is None:
+        return clause
+    rest = clause[last + 1 :]
+    return rest[1:] if rest[1:] and rest[0].text == "that " and rest[1].kind != "verb" else rest
 
 
-def _kind_of(clause: str, written: str, *, asks: bool, guesses: bool) -> RemarkKind | None:
-    said = words(clause)
-    for kind, cue in _CUES.items():
-        if (kind == "question" and not asks) or not (found := cue.search(clause)):
-            continue
-        before, after = words(clause[: found.start()]), words(clause[found.end() :])
-        if kind == "opinion":
-            # "Should have resigned" tells of nothing that happened.
-            states = any(map(_is_a_verb, before + after[OWN_VERB_WORDS - 1 :])) or _embeds(before)
-        elif kind == "aside":
-            # A greeting that goes on about something else may be saying something.
-            goes_on = _SPEAKERS.isdisjoint(said) and len(_ordinary_terms(after, written)) > 1
-            states = goes_on or any(map(_is_a_verb, after[OWN_VERB_WORDS - 1 :]))
-        else:
-            # "Who won?" asks. "Is it any wonder he quit?" tells.
-            states = any(map(_is_past, after[OWN_VERB_WORDS - 1 :]))
-        if not (states or _embeds(after)):
-            return kind
-    predicts = guesses and _PREDICTION.search(clause) and not any(map(_is_past, said)) and not _embeds(said)
-    return "opinion" if predicts else None
+def _opens_with(clause: Sequence[_Word]) -> str:
+    """Returns the kind of the clause's first word, passing over an "And" or a "Just"."""
+    return next((word.kind for word in clause if word.kind not in ("small", "degree")), "")
 
 
-def _ordinary_terms(said: Sequence[str], written: str) -> set[str]:
-    """The content words that are not names in the sentence as it is `written`."""
-    return set(terms(" ".join(said))).difference(terms(" ".join(possible_names(written))), WEEKDAYS)
+def _idle_kinds(clause: Sequence[_Word], in_sentence: Set[str]) -> set[str]:
+    """Returns the kinds of word that say nothing in this clause."""
+    kinds = {word.kind for word in clause}
+    idle = _ALWAYS_IDLE | _ADDRESSING
+    # What should or may be done has not been done.
+    if "urging" in kinds or ("modal" in kinds and not in_sentence.isdisjoint({"question", "urging"})):
+        idle.add("deed")
+    if not kinds.isdisjoint({"urging", *_ADDRESSING}):
+        idle.add("feeling")
+    return idle | {"name"} if "aside" in kinds else idle
 
 
-def _embeds(said: Sequence[str]) -> bool:
-    """A statement may follow, as after "that", "because" or "saw". "That" may also open a noun phrase."""
-    if said[:1] == ["that"]:
-        return any(word.endswith("s") or _is_a_verb(word) for word in said[2:])
-    return not _EMBEDDING.isdisjoint(said[:-2])
+def _is_idle(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
+    """Says whether the clause is wholly a remark, such as "thanks for reading" or "that is a shame"."""
+    kinds = {word.kind for word in clause}
+    if not kinds <= _idle_kinds(clause, in_sentence) or kinds <= _GRAMMAR or _opens_with(clause) == "name":
+        return False
+    # "The emails are a disgrace" takes some emails for granted.
+    is_definite = any(word.text.lower() in ("the ", "his ", "her ", "their ") for word in clause)
+    return not (is_definite and kinds & {"talk", "thing"}) or not kinds.isdisjoint(_ADDRESSING)
 
 
-def _is_past(word: str) -> bool:
-    return word in _PAST or (word.endswith("ed") and len(word) > 3 and word not in _NOT_PAST)
+def _is_slight(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
+    """Says whether a clause beside a remark adds nothing, as "as ever" and the name in "Cheers, Sam" do."""
+    kinds = {word.kind for word in clause}
+    is_greeted = "aside" in in_sentence and "name" in kinds and kinds <= {"name", "article", "small", "talk"}
+    return is_greeted or kinds <= _GRAMMAR - {"verb", "modal"}
 
 
-def _is_a_verb(word: str) -> bool:
-    return word in AUXILIARIES or _is_past(word)
+def _stated(clause: list[_Word], in_sentence: Set[str]) -> list[_Word]:
+    """Returns the words of a clause that are left without its address to the reader and its judgements."""
+    idle = _idle_kinds(clause, in_sentence) - {"name"}
+    # "Will the wall hold?" has its deed far from its "will".
+    if "deed" in idle and clause and clause[-1].kind == "deed" and _opens_with(clause) == "question":
+        clause = clause[:-1]
+    if _opens_with(clause) in _ADDRESSING:
+        clause = _without_address(clause, idle)
+    dropped: set[int] = set()
+    for place, word in enumerate(clause):
+        if word.kind in _JUDGING and (place == 0 or word.text.islower()):
+            dropped.update(_judgement_at(place, clause))
+        elif word.kind in ("urging", "modal") and "deed" in idle:
+            deed = list(takewhile(lambda one: one.kind in idle - {"talk"}, clause[place:]))
+            if place + len(deed) < len(clause):
+                deed = list(takewhile(lambda one: one.kind not in ("article", "negation"), deed))
+            dropped.update(range(place, place + len(deed)))
+    return [word for place, word in enumerate(clause) if place not in dropped]
+
+
+def _without_address(clause: list[_Word], idle: Set[str]) -> list[_Word]:
+    """Returns "the wall" of "tell us what you make of the wall in the comments"."""
+    start = len(list(takewhile(lambda word: word.kind in idle - {"negation"}, clause)))
+    while start and clause[start - 1].kind in ("article", "thing"):
+        start -= 1
+    ending = len(list(takewhile(lambda word: word.kind in idle - {"negation"}, reversed(clause))))
+    places = range(max(start + 1, len(clause) - ending), len(clause) - 1)
+    return clause[start : next((n for n in places if clause[n].kind == "preposition"), len(clause))]
+
+
+def _judgement_at(place: int, clause: Sequence[_Word]) -> range:
+    """Returns the places of a judgement and the words that only serve it, as in "was quite right to"."""
+    leading = _GRAMMAR - {"preposition"} | _JUDGING
+    before = list(takewhile(lambda word: word.kind in leading, reversed(clause[:place])))
+    after = list(takewhile(lambda word: word.kind in _ALWAYS_IDLE | {"speaker"}, clause[place + 1 :]))
+    start, end = place - len(before), place + 1 + len(after)
+    is_a_predicate = any(word.kind == "verb" or word.text == "How " for word in before)
+    if end < len(clause):
+        end = (
+            place
+            + 1
+            + len(list(takewhile(lambda word: word.kind in ("thing", "small", "preposition"), after)))
+        )
+        # It may only describe the next word, as in "a wrong address".
+        is_a_predicate = is_a_predicate and (start == 0 or end > place + 1)
+    if is_a_predicate:
+        return range(start, end)
+    return range(place, place + 1) if clause[place].kind == "adjective" else range(0)

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from typing import NamedTuple
 
 from newsroom.checking.claims import Claim
 from newsroom.gather.markdown import COMMENT
-from newsroom.text import printable
+from newsroom.records import LeftOut
+from newsroom.text import one_line, printable
 
 CLAIMS_AHEAD = 4
 SPARE_WORDS = 100
@@ -20,7 +22,7 @@ _ADDRESS = (
     r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: \"[^\"\n]{0,300}\")?\)|\]\[[^\[\]\n]{0,60}\]"
     r"|\[\^[\w-]{1,40}\]|<?(?:https?|file)://[^\s<>`\"“”\[\]()]{1,2000}(?<![.,;:!?*_])>?"
 )
-_MARKUP = r"!\[[^\[\]]{0,500}(?=\]\()|~~[^~]{1,500}~~|</?\w[^<>]{0,500}>|&#?\w+;"
+_MARKUP = r"~~[^~]{1,500}~~|</?\w[^<>]{0,500}>|&#?\w+;"
 _UNREAD = {True: re.compile(_ADDRESS), False: re.compile(f"{_ADDRESS}|{_MARKUP}")}
 # Scripts without spaces go letter by letter, since markup may fall anywhere in them.
 _WORD = re.compile(r"[^\W_\u0e00-\U0010ffff]+|[^\W_]")
@@ -49,7 +51,7 @@ def locate(draft: str, claims: Sequence[Claim], *, plain: bool = False) -> Itera
     words, starts = [word[0] for word in found], [word.start() for word in found]
     lines = [0, *(end.end() for end in re.finditer("\n", draft)), len(draft)]
     blocks = sorted({claim.line for claim in claims})
-    said = [_WORD.findall(claim.text) for claim in claims]
+    said = [_WORD.findall(claim.text.removeprefix(claim.about)) for claim in claims]
 
     def offset(line: int) -> int:
         return lines[min(max(line, 1), len(lines)) - 1]
@@ -76,6 +78,20 @@ def locate(draft: str, claims: Sequence[Claim], *, plain: bool = False) -> Itera
             start = done = top
         line = min(bisect_right(lines, start), len(lines) - 1)
         yield Position(line, start - offset(line) + 1, start, done)
+
+
+def unread_lines(draft: str, positions: Iterable[Position], left_out: Sequence[LeftOut]) -> Iterator[LeftOut]:
+    """Yields each line with a letter or digit that is neither in a claim's place nor already listed."""
+    checked = {one.line + n for one in positions for n in range(draft.count("\n", one.start, one.end) + 1)}
+    listed: dict[int, set[str]] = defaultdict(set)
+    for part in left_out:
+        listed[part.line].update(_WORD.findall(part.text))
+    # What is listed may run on for many lines.
+    running: set[str] = set()
+    for number, line in enumerate(draft.split("\n"), 1):
+        running = listed.get(number, running)
+        if number not in checked and number not in listed and not running.issuperset(_WORD.findall(line)):
+            yield LeftOut(number, "markup", one_line(line))
 
 
 def _blank(markup: re.Match[str], filler: str = "\0") -> str:

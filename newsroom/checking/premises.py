@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from newsroom.checking.arithmetic import with_equivalents
 from newsroom.checking.names import outlet_names
+from newsroom.checking.tables import with_units
 from newsroom.language.context import antecedent_of
 from newsroom.language.dates import with_days_named
 from newsroom.language.injection import addresses_a_model
@@ -62,7 +63,7 @@ def _around(passage: Passage) -> list[str]:
 
 def _attributed(passage: Passage, claim: str) -> str:
     """A sentence may credit the outlet, which the passage never names, and name the day of its "today"."""
-    source, text = passage.source, _closed(passage.text)
+    source, text = passage.source, _closed(with_units(passage.text))
     if source.published:
         text = with_days_named(text, source.published.day)
     named = outlet_names(claim, source)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from newsroom.checking.arithmetic import can_be_worked_out, is_that_share
+from newsroom.checking.tables import cells_in
 from newsroom.language.cache import TextCache
 from newsroom.language.dates import without_dates
 from newsroom.language.figures import (
@@ -13,6 +14,7 @@ from newsroom.language.figures import (
     agrees,
     figures,
     implied_figures,
+    misstates_bound,
     rounds_to,
     same_unit,
     same_value,
@@ -51,7 +53,7 @@ def figure_findings(text: str, evidence: Sequence[str], *, years: Iterable[int] 
     if not (claimed := _with_fates(text)):
         return
     given = [figure for passage in evidence for figure in figures_given(passage)]
-    given += [Figure(year, "", 0, 0) for year in years]
+    given += [Figure(year, "", 0, 0, is_year=True) for year in years]
     kept_shares = [share for share in shares(text) if any(is_that_share(share, other) for other in given)]
     for figure in claimed:
         # "13 of the 18" is a share too, but one whose figures must be exact.
@@ -67,11 +69,15 @@ def figure_findings(text: str, evidence: Sequence[str], *, years: Iterable[int] 
         written = text[figure.start : figure.end]
         equal = [other for other in given if same_value(figure, other) or _is_its_size(figure, other)]
         fitting = [other for other in equal if same_unit(figure, other)]
-        if not fitting and not any(same_unit(figure, other) and rounds_to(other, figure) for other in given):
+        rounded = [other for other in given if same_unit(figure, other) and rounds_to(other, figure)]
+        if not fitting and not rounded:
             yield _lacking(figure, text, evidence, given, equal)
-        elif fitting and _counts_something_else(figure, fitting, given):
+        elif not rounded and all(misstates_bound(figure, one) and not one.spelled for one in fitting):
+            yield Finding("wrong", f"The passages give {written}, but not “{figure.hedge_words} {written}”.")
+        elif _counts_something_else(figure, fitting or rounded, given):
             yield Finding("conflict", f"The passages give another figure than {written} for “{figure.noun}”.")
-    if reason := _misplaced(text, evidence):
+    # In a table's row, the words after a figure are the next column's.
+    if not cells_in(text) and (reason := _misplaced(text, [one for one in evidence if not cells_in(one)])):
         yield Finding("conflict", reason)
 
 

@@ -9,6 +9,7 @@ from newsroom.checking.names import name_findings
 from newsroom.checking.negation import negation_fault
 from newsroom.checking.quantities import figure_findings, gives
 from newsroom.checking.quotes import own_words, quote_findings
+from newsroom.checking.tables import cells_in, misplaced_figures, with_units
 from newsroom.language.datelines import preamble_length
 from newsroom.language.dates import relative_day, with_days_in_digits, without_dates
 from newsroom.language.figures import figures, without_figures
@@ -63,9 +64,11 @@ def copied_run(sentence: Sentence, passages: Sequence[Passage]) -> str:
 
 def overlap(text: str, passages: Sequence[Passage]) -> float:
     """The share of its content words and figures that its passages have, however a figure is spelled."""
-    own, numbers = set(terms(without_figures(text))), figures(text)
+    own, numbers = set(terms(without_figures(with_units(text)))), figures(with_units(text))
     given = (terms(f"{p.text} {p.source.outlet} {p.source.credit}") for p in passages)
-    lacking = len(own.difference(*given)) + sum(not any(gives(p.text, f) for p in passages) for f in numbers)
+    lacking = len(own.difference(*given)) + sum(
+        not any(gives(with_units(p.text), f) for p in passages) for f in numbers
+    )
     return 1 - lacking / (len(own) + len(numbers)) if own or numbers else 0.0
 
 
@@ -97,8 +100,12 @@ def findings(text: str, passages: Sequence[Passage], *, title_case: bool) -> Ite
     plain = without_dates(with_days_in_digits(without_links(text)))
     yield from quote_findings(text, passages)
     yield from date_findings(text, passages)
-    yield from figure_findings(_without(plain, credits), texts, years=implied_years(passages))
-    yield from name_findings(plain, passages, title_case=title_case)
+    measured = list(map(with_units, texts))
+    yield from (finding for finding, _ in misplaced_figures(with_units(without_links(text)), measured))
+    yield from figure_findings(with_units(_without(plain, credits)), measured, years=implied_years(passages))
+    # The capital of a column's heading shows no name.
+    values = "; ".join(cell.value for cell in cells_in(plain))
+    yield from name_findings(values or plain, passages, title_case=title_case)
     if reason := negation_fault(text, texts):
         yield Finding("conflict", reason)
 

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from newsroom.checking.quotes import holds_quote, quoted_spans
 from newsroom.checking.shortlist import shortlist
+from newsroom.checking.tables import row_name, rows_in, with_units
 from newsroom.language.cache import TextCache
 from newsroom.language.context import passage_in
-from newsroom.language.figures import MAX_ROUNDING, Figure, figures
+from newsroom.language.figures import MAX_BOUND, Figure, figures
 from newsroom.language.headlines import clean_headline
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.names import name_forms, read_words
@@ -21,8 +22,9 @@ from newsroom.records import Article, Passage
 
 MOST_PASSAGES = 8
 BEST_PASSAGES = 3
+MOST_ROWS = 2
 RELATED = 1
-ROUNDED_DIGITS = 3
+ROUNDING_STEPS = (1, 0.5, 0.1, 0.05, 0.01)
 LONGEST_PASSAGE = 1_200
 # Looking at no more than this many passages for any one word keeps the work linear.
 MOST_POSTINGS = 200
@@ -35,6 +37,7 @@ class SourceIndex:
         """`evidence` may be asked about the `claims` alone: only what they could match is indexed."""
         self._passages: list[Passage] = []
         self._keys: list[frozenset[str]] = []
+        self._row_names: dict[int, frozenset[str]] = {}
         self._places: dict[str, list[int]] = defaultdict(list)
         passages = [Passage(article.source, text) for article in articles for text in _pieces(article)]
         if sum(len(passage.text) for passage in passages) > INDEXED_WHOLE:
@@ -43,6 +46,8 @@ class SourceIndex:
         vocabulary = frozenset[str]().union(*self._wanted.values())
         for passage in passages:
             if keys := _source_keys(passage.text):
+                if name := row_name(passage.text):
+                    self._row_names[len(self._passages)] = name
                 self._places[passage.source.url].append(len(self._passages))
                 self._passages.append(passage)
                 self._keys.append(keys & vocabulary)
@@ -63,10 +68,14 @@ class SourceIndex:
         else:
             scores = dict(self._index.search(wanted, most_per_term=MOST_POSTINGS))
         ranked = sorted(scores, key=lambda place: -scores[place])[:MOST_POSTINGS]
-        chosen = ranked[:1]
+        # One word may be in many passages, of which the first need not be the one meant.
+        chosen = ranked[: BEST_PASSAGES if len(terms(text)) == 1 else 1]
         for start, end in quoted_spans(text):
             for part in split_sentences(text[start + 1 : end - 1]):
                 chosen += [n for n in ranked[:20] if holds_quote(self._passages[n].text, part)][:1]
+        # Prose may hold every name in the sentence, and so hide the table's row that it is about.
+        rows = [n for n in ranked if not wanted.isdisjoint(self._row_names.get(n, ()))]
+        chosen += sorted(rows, key=lambda n: -len(wanted & self._row_names[n]))[:MOST_ROWS]
         chosen = list(dict.fromkeys(chosen))
         facts = {key for key in wanted if key[0] in "#^"}
         while len(chosen) < min(MOST_PASSAGES, len(ranked)):
@@ -89,7 +98,8 @@ class SourceIndex:
 
 def _pieces(article: Article) -> Iterator[str]:
     text = f"{article.source.title}\n{clean_headline(article.source)}\n{article.text}"
-    for sentence in dict.fromkeys(split_sentences(text)):
+    found = (one for line in text.splitlines() for one in rows_in(line) or split_sentences(line))
+    for sentence in dict.fromkeys(found):
         for start in range(0, len(sentence), LONGEST_PASSAGE):
             yield sentence[start : start + LONGEST_PASSAGE]
 
@@ -103,7 +113,7 @@ def _keys(text: str, *, source: bool = False) -> frozenset[str]:
     """Stems, then figures marked "#" and names marked "^", which match however they are written."""
     capitals = " ".join(word.text if word.capital else "," for word in read_words(text))
     found = {f"^{form}" for form in name_forms(text if source else capitals)}
-    for figure in figures(text):
+    for figure in figures(with_units(text)):
         found |= {f"#{abs(value):.12g}{unit}" for value in figure.readings for unit in ("", figure.unit)}
         if source:
             found |= {f"#~{value:.12g}{figure.unit}" for value in _roundings(figure)}
@@ -113,12 +123,12 @@ def _keys(text: str, *, source: bool = False) -> frozenset[str]:
 
 
 def _roundings(figure: Figure) -> Iterator[float]:
-    """Itself, and what a writer may make of it: 4,000, 4,200 and 4,300 of 4,230."""
+    """Yields the figure and what a writer may round it to, such as 4,000, 4,200 and 4,500 for 4,230."""
     yield figure.value
     if figure.value <= 0 or math.isinf(figure.value):
         return
-    for digits in range(ROUNDED_DIGITS):
-        step = 10.0 ** (math.floor(math.log10(figure.value)) - digits)
+    power = 10.0 ** math.floor(math.log10(figure.value))
+    for step in (power * share for share in ROUNDING_STEPS):
         for rounded in (math.floor(figure.value / step) * step, math.ceil(figure.value / step) * step):
-            if abs(rounded - figure.value) <= MAX_ROUNDING * figure.value:
+            if abs(rounded - figure.value) <= MAX_BOUND * figure.value:
                 yield rounded

@@ -66,7 +66,9 @@ def read(
 
 @with_options()
 def check(
-    draft: Annotated[str, Argument(metavar="DRAFT", help="A text, Markdown or Word file, or - for stdin.")],
+    draft: Annotated[
+        str, Argument(metavar="DRAFT", help="A text, Markdown, HTML or Word file, or - for stdin.")
+    ],
     everything: Annotated[bool, Option("--all", help="List the sentences that passed too.")] = False,
     **options: Any,
 ) -> None:

@@ -11,7 +11,7 @@ MOST_WORD_BYTES = MAX_DOCUMENT_MEGABYTES * 1024**2
 
 
 def draft_in(file: BinaryIO, name: str) -> str:
-    """A Word file becomes Markdown."""
+    """Returns the draft's text. A Word file becomes Markdown."""
     content = file.read(MOST_WORD_BYTES + 1)
     is_word = WORD.opens(content) or (name.lower().endswith(WORD.suffixes) and not other_format(content))
     if len(content) > (most := MOST_WORD_BYTES if is_word else MOST_TEXT_BYTES):
@@ -19,9 +19,10 @@ def draft_in(file: BinaryIO, name: str) -> str:
     if is_word:
         from newsroom.gather.word import word_as_markdown
         from newsroom.gather.word_blocks import WordFileError
+        from newsroom.gather.word_margins import with_margins
 
         try:
-            return word_as_markdown(content)
+            return with_margins(word_as_markdown(content), content)
         except WordFileError as error:
             raise UsageError(f"The draft {name} is {error}.") from error
     if kind := not_text(content):

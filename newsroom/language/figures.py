@@ -13,6 +13,8 @@ from newsroom.language.wordlists import any_of
 
 CLOCK = "clock"
 MAX_ROUNDING = 0.1
+# How far off a bound may be: "more than 20,000" is fair for 23,941, and "more than 10,000" is not.
+MAX_BOUND = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Figure:
     other: float | None = None
     """A second reading: "1.500" is also 1,500, and "5m" is also 5."""
     hedge: Hedge = ""
+    hedge_words: str = ""
+    """The hedge as it is written, in lower case."""
     noun: str = ""
     """The word that follows it, in lower case."""
     scale: float = 1.0
@@ -83,8 +87,11 @@ _UNIT = re.compile(
 )
 _CURRENCY = re.compile(r"(us\$|[acr]\$|[$€£¥₹]|\b(?:usd|eur|gbp|chf|rs)\.?)[ \xa0]?$", re.IGNORECASE)
 _HEDGE = re.compile(rf"\b({any_of(numerals.HEDGES)}) $", re.IGNORECASE)
+_HEDGES_AFTER = {"+": "at least", "-plus": "at least", " or more": "at least", " or so": "about"}
+_HEDGE_AFTER = re.compile(rf"(?:{any_of(_HEDGES_AFTER)})(?!\w)")
 _MINUS = re.compile(r"(?:(?<![^\s(])[-−]|\bminus )$")
 _POWER = re.compile("⁻?[²³¹⁰⁴-⁹]{1,2}")
+_PERIODS = ("minutes", "hours", "days", "weeks", "months", "years", "decades")
 _YEARS = range(1800, 2101)
 _NOUN = re.compile(r"[ -]([^\W\d]{2,30})")
 _RANGE = re.compile(r" ?[-–] ?| (?:to|and|or|bis|à) ")
@@ -113,8 +120,14 @@ def implied_figures(text: str) -> Iterator[Figure]:
 
 
 def hedge_before(text: str, start: int) -> Hedge:
-    hedge = _HEDGE.search(text, max(0, start - 15), start)
-    return numerals.HEDGES.get(hedge[1].lower(), "") if hedge else ""
+    return numerals.HEDGES.get(_hedge_words(text, start, len(text)), "")
+
+
+def _hedge_words(text: str, start: int, end: int) -> str:
+    """Returns the words that hedge the figure in that span, with "at least" for the plus of "300+"."""
+    if before := _HEDGE.search(text, max(0, start - 20), start):
+        return before[1].lower()
+    return _HEDGES_AFTER[after[0]] if (after := _HEDGE_AFTER.match(text, end)) else ""
 
 
 def is_year(word: str) -> bool:
@@ -139,18 +152,41 @@ def same_unit(claimed: Figure, given: Figure) -> bool:
 
 
 def rounds_to(given: Figure, claimed: Figure) -> bool:
-    """Whether `claimed` is a fair rounding, as "nearly 300" is of 297 and "1.2 million" of 1,214,000."""
-    if claimed.step <= given.step or abs(claimed.value - given.value) > MAX_ROUNDING * abs(given.value):
+    """Says whether `claimed` is a fair rounding or bound, as "nearly 300" and "over 250" are of 297."""
+    if given.is_year and (not given.noun or given.noun != claimed.noun):
         return False
-    excess = (given.value - claimed.value) / claimed.step
-    if given.hedge == claimed.hedge != "":
+    # People round to fives as well as to tens: 25,000 is a rounder figure than 24,000.
+    grain = claimed.step * (5 if claimed.step and round(claimed.value / claimed.step) % 5 == 0 else 1)
+    excess = given.value - claimed.value
+    is_a_bound = claimed.hedge in ("over", "under") and claimed.hedge_words not in numerals.CLOSE_HEDGES
+    reach = (
+        MAX_BOUND if is_a_bound and abs(excess) < grain and not _may_be_a_period(claimed) else MAX_ROUNDING
+    )
+    if grain <= given.step or abs(excess) > reach * abs(given.value):
         return False
-    if claimed.hedge == "over":
-        return 0 <= excess < 1 and given.hedge != "under"
-    if claimed.hedge == "under":
-        return -1 < excess <= 0 and given.hedge != "over"
-    abridged = claimed.scale > given.scale and claimed.step < claimed.scale
-    return abs(excess) <= 0.5 and (claimed.hedge == "about" or abridged)
+    if claimed.hedge in ("over", "under"):
+        on_its_side = excess >= 0 if claimed.hedge == "over" else excess <= 0
+        # "At least 23,941" is nearly 24,000, but nothing shows that it is fewer than 24,000.
+        is_open = given.hedge not in ("", claimed.hedge) and given.hedge_words not in numerals.CLOSE_HEDGES
+        return on_its_side and (not is_open if is_a_bound else abs(excess) < grain)
+    if claimed.hedge == "about":
+        return abs(excess) <= grain / 2
+    return given.scale < claimed.scale > claimed.step > given.step and abs(excess) <= claimed.step / 2
+
+
+def misstates_bound(claimed: Figure, given: Figure) -> bool:
+    """Says whether a hedge makes an equal figure untrue, as "more than 812" is of "812" or "nearly 812"."""
+    if _may_be_a_period(claimed) or _may_be_a_period(given):
+        return False
+    if {claimed.hedge, given.hedge} == {"over", "under"}:
+        return True
+    excludes_it = claimed.hedge in ("over", "under") and claimed.hedge_words not in numerals.INCLUSIVE_HEDGES
+    return excludes_it and not given.hedge
+
+
+def _may_be_a_period(figure: Figure) -> bool:
+    """Says whether its "over" may mean "during", as in "a rise over three years"."""
+    return figure.hedge_words == "over" and figure.unit in _PERIODS
 
 
 def _bare(match: re.Match[str]) -> Figure:
@@ -249,14 +285,15 @@ def _in_context(figure: Figure, text: str) -> Figure:
         figure = replace(figure, other=unscaled or figure.other)
     if not unit and not figure.ordinal and (named := _UNIT.match(text, end)):
         unit, end = numerals.UNITS.get(named[1].lower(), ""), named.end()
-    noun = _NOUN.match(text, end)
+    noun, hedge = _NOUN.match(text, end), _hedge_words(text, start, end)
     return replace(
         figure,
         value=sign * figure.value,
         unit=unit,
         start=start,
         end=end,
-        hedge=hedge_before(text, start),
+        hedge=numerals.HEDGES.get(hedge, ""),
+        hedge_words=hedge,
         noun=noun[1].lower() if noun else "",
         is_year=not unit and is_year(text[start:end]),
     )

@@ -1,6 +1,6 @@
 """The vocabulary of figures: number words, scales, units and hedges."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 from newsroom.language.wordlists import spellings
 
@@ -26,11 +26,8 @@ CURRENCIES = spellings("currencies")
 UNITS = CURRENCIES | spellings("units")
 MONEY = frozenset(CURRENCIES.values())
 
-HEDGES: dict[str, Hedge] = {
-    **dict.fromkeys(("about", "around", "roughly", "approximately", "some", "estimated"), "about"),
-    **dict.fromkeys(("close to", "rund", "etwa", "environ", "unos", "cerca de"), "about"),
-    **dict.fromkeys(("more than", "over", "at least", "above", "upwards of", "no fewer than"), "over"),
-    **dict.fromkeys(("no less than", "mehr als", "mindestens", "plus de", "más de"), "over"),
-    **dict.fromkeys(("nearly", "almost", "less than", "fewer than", "under", "up to", "below"), "under"),
-    **dict.fromkeys(("no more than", "at most", "knapp", "weniger als", "moins de", "casi"), "under"),
-}
+# The hedges that also say that the true figure is close by, as "nearly" does and "fewer than" does not.
+CLOSE_HEDGES = cast(dict[str, Hedge], spellings("hedges_close"))
+# The bounds that the true figure may equal, as it may with "at least" but not with "more than".
+INCLUSIVE_HEDGES = cast(dict[str, Hedge], spellings("hedges_inclusive"))
+HEDGES = CLOSE_HEDGES | INCLUSIVE_HEDGES | cast(dict[str, Hedge], spellings("hedges_strict"))

@@ -17,7 +17,7 @@ from newsroom.publish.document import (
 )
 from newsroom.publish.labels import Labels
 from newsroom.publish.layout import SEPARATOR, closing_notes, gaps_note
-from newsroom.records import CheckedDraft, DraftSentence, Passage, Source, Verdict
+from newsroom.records import CheckedDraft, DraftSentence, LeftOut, Passage, Source, Verdict
 from newsroom.text import counted, shorten
 
 CHECK_TITLE = "Fact check"
@@ -34,6 +34,7 @@ NO_MISMATCH_MEANS = (
 )
 NOT_PASSED = "Not passed: some of it could not be checked. Gaps says why."
 LEFT_OUT_CHARACTERS = 80
+LEFT_OUT_SHOWN = 10
 
 
 def cited_sources(sentences: Iterable[DraftSentence]) -> list[Source]:
@@ -71,19 +72,35 @@ def evidence_for(sentence: DraftSentence, *, everything: bool = False) -> list[t
 
 
 def not_checked(checked: CheckedDraft, *, everything: bool = False) -> list[str]:
-    """So that nothing is passed over in silence. With `everything`, remarks are listed as sentences."""
+    """Returns the lines that were not checked, by reason, with the opening words of the first few of each.
+
+    With `everything`, each part has a line of its own, and remarks are listed among the sentences.
+    """
     if everything:
-        return [
-            f"Line {part.line}, {part.why}: {prose(shorten(part.text, LEFT_OUT_CHARACTERS))}"
-            for part in checked.left_out
-        ]
-    lines: dict[str, list[int]] = defaultdict(list)
-    for sentence in checked.sentences:
-        if sentence.verdict == "not_a_claim":
-            lines[VERDICTS[sentence.verdict]].append(sentence.line)
-    for part in checked.left_out:
-        lines[part.why].append(part.line)
-    return [f"{_lines(numbers)}: {why}" for why, numbers in lines.items()]
+        return [f"Line {part.line}, {part.why}: {_opening(part)}" for part in checked.left_out]
+    remarks = [
+        LeftOut(s.line, VERDICTS[s.verdict], s.text) for s in checked.sentences if s.verdict == "not_a_claim"
+    ]
+    by_reason: dict[str, list[LeftOut]] = defaultdict(list)
+    for part in (*remarks, *checked.left_out):
+        by_reason[part.why].append(part)
+    return [
+        f"{_lines([part.line for part in parts])}: {why}{_examples(parts)}"
+        for why, parts in by_reason.items()
+    ]
+
+
+def _opening(part: LeftOut) -> str:
+    return prose(shorten(part.text, LEFT_OUT_CHARACTERS))
+
+
+def _examples(parts: list[LeftOut]) -> str:
+    if parts[0].why == "markup":
+        # Tags would bury the few parts that have words in them.
+        parts = [part for part in parts if not part.text.startswith("<")]
+    shown = ", ".join(f"“{_opening(part)}”" for part in parts[:LEFT_OUT_SHOWN])
+    more = f" and {len(parts) - LEFT_OUT_SHOWN:,} more" if len(parts) > LEFT_OUT_SHOWN else ""
+    return f": {shown}{more}" if shown else ""
 
 
 def _lines(numbers: list[int]) -> str:

@@ -142,7 +142,7 @@ def test_our_own_editions_pass(style):
     markdown = render(edition, "md")
     checked = check(markdown)
     assert checked.passed
-    assert len(checked.sentences) == 4
+    assert len(checked.sentences) == 5
     assert set(draft_links(markdown)) == {HERALD.url, GAZETTE.source.url}
     assert not check(markdown.replace("450", "300")).passed
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from newsroom.checking.checker import Checker
 from newsroom.checking.drafts import check_draft
-from newsroom.checking.opinions import remark_in, statement_in
+from newsroom.checking.opinions import statement_in
 from newsroom.records import Article
 from newsroom.settings import Settings
 from tests.samples.cited import HERALD
@@ -14,6 +14,8 @@ from tests.samples.cited import HERALD
 SOURCE = """About 300 dockers walked out on Monday.
 Union leader Ana Quill said the dockers accepted the offer.
 The council should be ashamed.
+The treasurer resigned.
+The mayor denied taking bribes.
 The dockers kept the ships waiting."""
 
 
@@ -24,29 +26,95 @@ def check(draft):
 @pytest.mark.parametrize(
     "remark",
     [
-        "I think the dockers were right.",
         "I think that is generous.",
-        "In my view, the deal is far too stingy.",
         "That’s a good deal.",
-        "The port should pay them more.",
         "What a week!",
         "I suspect they will come back.",
-        "Ana Quill deserves credit, if you ask me.",
-        "I think the 300 dockers were right.",
         "Was it worth it?",
         "So who pays, and when?",
-        "Why did the dockers accept?",
-        "Que va faire le port ?",
         "(More on that below.)",
-        "I grew up two streets from the quay in Leeds, so bear with me if I get sentimental.",
-        "Thanks for reading, and see you next Friday!",
         "Three things to watch:",
+        "Good morning, Elmsworth!",
+        "Hello and welcome to this week's edition.",
+        "Thanks for reading, and see you next Friday!",
+        "If a friend forwarded this to you, you can subscribe here.",
+        "Send your tips to tips@quay.example.",
+        "Follow us on Mastodon.",
+        "Best,\nSam",
     ],
 )
 def test_a_remark_neither_fails_nor_counts_as_supported(remark):
     checked = check(remark)
     assert [sentence.verdict for sentence in checked.sentences] == ["not_a_claim"]
     assert checked.passed
+
+
+@pytest.mark.parametrize(
+    ("remark", "statement"),
+    [
+        ("The treasurer's resignation is a shame.", "The treasurer's resignation."),
+        ("It's a pity that the treasurer resigned.", "The treasurer resigned."),
+        ("The treasurer was quite right to resign.", "The treasurer resign."),
+        ("Why did the dockers accept?", "The dockers accept."),
+        ("I think the 300 dockers were right.", "The 300 dockers."),
+        ("The dockers accepted the generous offer.", "The dockers accepted the offer."),
+        ("Ana Quill deserves credit, if you ask me.", "Ana Quill."),
+        ("The mayor should resign.", "The mayor."),
+        ("Will the dockers come back?", "The dockers."),
+        ("Tell us what you make of the offer in the comments.", "The offer."),
+    ],
+)
+def test_a_remark_passes_if_the_sources_have_what_it_takes_for_granted(remark, statement):
+    checked = check(remark)
+    assert statement_in(remark) == statement
+    assert checked.passed
+    assert checked.sentences[0].verdict != "not_a_claim"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "The mayor's resignation is a shame.",
+        "I have proof of the mayor's bribes.",
+        "The mayor's bribes are a disgrace.",
+        "The treasurer's failure is a shame.",
+        "The disaster was terrible.",
+        "Why did the mayor resign?",
+        "Why didn't the treasurer resign?",
+        "Has the mayor stopped stealing?",
+        "The mayor should apologise for her lies.",
+        "Please pray for the victims.",
+        "Subscribe to read how the mayor stole the money.",
+        "See you at the mayor's trial!",
+        "Stop the mayor's bribes!",
+        "## What the mayor stole",
+        "## The mayor's arrest",
+    ],
+)
+def test_a_remark_fails_if_they_do_not(remark):
+    assert [sentence.verdict for sentence in check(remark).sentences] == ["unsupported"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Members support the deal.",
+        "Officials welcome the news.",
+        "The police raided the wrong house.",
+        "The union believes the deal is fair.",
+        "The council will email you.",
+    ],
+)
+def test_a_remarks_words_stay_in_a_claim(claim):
+    assert statement_in(claim) == claim
+
+
+def test_the_judge_is_asked_what_a_remark_takes_for_granted(cli, model, tmp_path):
+    (tmp_path / "source.txt").write_text(SOURCE)
+    (tmp_path / "draft.md").write_text("I am glad the dockers accepted the offer. Why did the mayor resign?")
+    result = cli("check", tmp_path / "draft.md", "--source", tmp_path / "source.txt", "--format", "json")
+    assert result.json["layers"] == ["rules", "model"]
+    assert [one["verdict"] for one in result.json["sentences"]] == ["supported", "unsupported"]
 
 
 @pytest.mark.parametrize(
@@ -117,10 +185,18 @@ def test_no_remark_hides_a_figure_that_the_sources_lack(wrap, count):
 @given(
     st.lists(st.sampled_from(["I think", "that", ",", "?", "(", "good", "is", "Sadly", "“", "ß"])) | st.text()
 )
-def test_any_text_can_be_weighed(pieces):
+def test_a_statement_has_no_word_that_its_sentence_lacks(pieces):
     text = " ".join(pieces)
-    assert len(statement_in(text)) <= len(text) + 1
-    assert (remark := remark_in(text)) is None or remark.kind in ("opinion", "question", "aside")
+    assert set(statement_in(text).upper().casefold()) <= set(f"{text}. ".upper().casefold())
+
+
+REMARK_WORDS = "I you think thanks for the a is was shame good should why please read not that , ?"
+
+
+@given(st.lists(st.sampled_from(REMARK_WORDS.split()), max_size=9), st.integers(0, 9), st.booleans())
+def test_no_remark_hides_a_word_that_is_not_known_to_be_idle(said, place, heading):
+    said.insert(place, "embezzlement")
+    assert "embezzlement" in statement_in(" ".join(said), heading=heading)
 
 
 @pytest.mark.parametrize(("title", "is_checked"), [("Sea wall", False), ("Strike ends", True)])

@@ -109,3 +109,16 @@ def test_any_text_gets_a_verdict_and_a_failure_a_reason(text, passage):
         assert bool(checked.reason) == (checked.verdict != "no_mismatch")
     assert not figures_differ(text, text)
     assert not copied_run(sentence, [])
+
+
+@many
+@given(st.integers(101, 10**7).filter(lambda count: count % 10), st.sampled_from(["", "At least "]))
+def test_a_bound_passes_only_on_its_true_side(count, hedge):
+    step = 10 ** (len(str(count)) - 2)
+    below, above = count // step * step, count // step * step + step
+
+    def passes(words, figure):
+        return ruled(f"{words} {figure:,} left.", f"{hedge}{count:,} walked out.").verdict != "unsupported"
+
+    assert passes("More than", below) and passes("Nearly", above)
+    assert not passes("More than", above) and not passes("Nearly", below)
