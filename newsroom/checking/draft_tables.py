@@ -9,6 +9,7 @@ from newsroom.checking.tables import is_an_amount
 from newsroom.records import LeftOut
 
 MOST_SPANNED = 50
+MOST_COLUMNS = 100
 
 
 @dataclass(eq=False)
@@ -87,10 +88,10 @@ def _filled(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[_Cell]]:
         above = {place: (cell, last) for place, (cell, last) in above.items() if last >= number}
         place = 0
         for cell in row:
-            for _ in range(cell.columns):
+            for _ in range(cell.columns if len(above) < MOST_COLUMNS else 1):
                 while place in above:
                     place += 1
-                above[place] = (cell, number + cell.rows - 1)
+                above[place] = (cell, number + cell.rows - 1 if place < MOST_COLUMNS else number)
         yield [above[place][0] for place in sorted(above)]
 
 

@@ -13,6 +13,7 @@ from newsroom.language.words import stem, stem_list, terms, tokens, words
 
 NAME_WORDS = 5
 SIGNATURE_WORDS = 3
+NOTICE_CHARACTERS = 200
 CONTACT = (
     r"(?<![\w.+-])[\w.+-]{0,60}@[\w.-]+\w"
     r"|\+?\(?\b\d{1,5}\)?(?:[ .-]\d{3,4}){1,3}(?<=\d{4})\b(?<!\d{4}-\d{4})"
@@ -30,7 +31,8 @@ _ISSUE = re.compile(
 )
 _NOTICE = re.compile(
     rf"{CONTACT}|\b\d+[ -]min(?:ute)?s? read\b|\bpage \d+(?: of \d+)?|\b\d\d?[/.]\d\d?[/.]\d{{2,4}}\b"
-    r"|\b\d\d?(?::\d\d(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)|(?:©|\b(?:copyright|spring|summer|autumn|fall|winter)) \d{4}"
+    r"|\b\d\d?(?::\d\d(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)"
+    r"|(?:©|\b(?:copyright|spring|summer|autumn|fall|winter)) \d{4}"
     r"|\b[a-z]+ (?:correspondent|editor|reporter|writer)$"
     rf"|©|\b(?:{any_of(word_list('mastheads_notices'))})\b",
     re.I,
@@ -59,6 +61,8 @@ def has_an_issue_number(text: str) -> bool:
 
 def is_a_notice(text: str) -> bool:
     """Says whether a line holds only such things as an issue number, a date, a byline or a contact."""
+    if len(text) > NOTICE_CHARACTERS or (text.endswith(".") and not _NOTICE.search(text)):
+        return False
     rest = _NOTICE.sub("~", _ISSUE.sub("~", without_dates(text)))
     # A name is expected only after "By" or the like, and "Jailed, 4 May" is no date line.
     takes_names = _NOTICE.search(text) or _ISSUE.search(text)
@@ -110,8 +114,11 @@ def is_a_label(heading: str, sources: Sequence[str]) -> bool:
         return True
     if len(topic) > SIGNATURE_WORDS or any(map(may_be_a_verb, topic[-1:])):
         return False
-    thing = re.compile(rf"\b(?:(?i:the {re.escape(' '.join(topic))})|{re.escape(' '.join(topic).title())})\b")
-    return any(map(thing.search, sources))
+    thing = " ".join(topic)
+    forms = (f"the {thing}", f"The {thing}", f" {thing.title()}")
+    return any(
+        form in text and re.search(rf"{re.escape(form)}\b", text) for text in sources for form in forms
+    )
 
 
 def _is_a_notice_in_a_title(part: str) -> bool:

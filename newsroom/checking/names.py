@@ -25,10 +25,12 @@ from newsroom.language.names import (
     read_words,
     word_forms,
 )
-from newsroom.language.wordlists import word_list
+from newsroom.language.wordlists import spellings, word_list
 from newsroom.language.words import stem
 from newsroom.records import Finding, Passage, Source
 
+_CAPITALS = spellings("names_capitals")
+_BEFORE_A_PLACE = word_list("names_before_a_place")
 _FOREIGN_VERBS = word_list("names_foreign_verbs")
 _CAPITALISED_RUN = re.compile(r"\b(?!The )[A-Z][\w&]*(?: [A-Z][\w&]*){0,5}")
 
@@ -66,6 +68,9 @@ def missing_names(text: str, evidence: Sequence[str], *, title_case: bool = Fals
     spelled_out = _spelled_out(said, known, {word.key for line in evidence for word in read_words(line)})
     for place, word in enumerate(said):
         if not word.capital or is_no_name(word) or place in spelled_out or word_forms(word.key) & known:
+            continue
+        # A capital stands for its government, but "in Paris" is not "in France".
+        if _CAPITALS.get(word.key) in known and (word.opens or said[place - 1].key not in _BEFORE_A_PLACE):
             continue
         if _looks_like_a_name(said, place, language, title_case):
             yield word.text

@@ -10,18 +10,20 @@ from typing import NamedTuple
 
 from newsroom.checking.mastheads import CONTACT, is_a_name, names_a_publication
 from newsroom.language.boilerplate import is_attributed
-from newsroom.language.lexicon import CALENDAR, FIRST_PERSON
+from newsroom.language.lexicon import FIRST_PERSON
 from newsroom.language.sentences import quotations
 from newsroom.language.wordlists import spellings
 from newsroom.language.words import terms
 
-_KINDS = dict.fromkeys(CALENDAR, "talk") | spellings("opinions")
+_KINDS = spellings("opinions")
 LONGEST_PHRASE = 5
+# In a longer sentence an adjective is seldom the point, and the judge reads the writer's own wording best.
+SHORT_SENTENCE = 16
 _JUDGING = {"judgement", "adjective"}
 _GRAMMAR = {"small", "article", "preposition", "degree", "verb", "modal", "negation"}
 _ALWAYS_IDLE = _GRAMMAR | _JUDGING | {"urging", "thing", "talk", "frame", "guess"}
 _ADDRESSING = {"aside", "speaker", "question"}
-_WORD = re.compile(rf"({CONTACT})|\w+(?:['’.-]\w+)*")
+_WORD = re.compile(rf"({CONTACT}|(?i:issue|edition|episode) (?:#|[Nn]o\. ?)?\d+)|\w+(?:['’.-]\w+)*")
 # After these, a word such as "disaster" names an event, and is no judgement on one.
 _BEFORE_A_FACT = re.compile(
     r"(?:\b(?:the|his|her|their|its|ha[sd] an?|there \w+ an?)|(?<!\bit)(?<!that)['’]s) $", re.IGNORECASE
@@ -44,6 +46,8 @@ def statement_in(sentence: str, *, heading: bool = False) -> str:
     asks = heading or sentence.rstrip('!)" ').endswith("?")
     parts = _CLAUSE_END.split(sentence)
     clauses = [list(_words(part, asks=asks)) for part in parts[::2]]
+    if sum(map(len, clauses)) > SHORT_SENTENCE:
+        clauses = [[w._replace(kind="judgement") if w.kind == "adjective" else w for w in c] for c in clauses]
     kinds = {word.kind for clause in clauses for word in clause}
     if "guess" in kinds and "modal" in kinds:
         kinds.add("urging")
@@ -89,9 +93,11 @@ def _words(clause: str, *, asks: bool) -> Iterator[_Word]:
         sizes = range(min(LONGEST_PHRASE, len(found) - place), 0, -1)
         size = next((n for n in sizes if " ".join(keys[place : place + n]) in _KINDS), 1)
         written, kind = found[place][0], _KINDS.get(" ".join(keys[place : place + size]), "")
-        if kind == "judgement" and _BEFORE_A_FACT.search(clause, 0, found[place].start()):
+        if kind == "judgement" and _BEFORE_A_FACT.search(
+            clause, max(0, edges[place] - 20), found[place].start()
+        ):
             kind = "" if _KINDS.get("".join(keys[place + 1 : place + 2])) != "thing" else kind
-        elif not kind and place and keys[place - 1] == "too":
+        elif not kind and keys[max(0, place - 2) : place] in (["is", "too"], ["are", "too"], ["far", "too"]):
             kind = "judgement"
         elif not kind and _KINDS.get(keys[place].removesuffix("'s")) == "talk":
             kind = "talk"
@@ -140,11 +146,16 @@ def _idle_kinds(clause: Sequence[_Word], in_sentence: Set[str]) -> set[str]:
 def _is_idle(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
     """Says whether the clause is wholly a remark, such as "thanks for reading" or "that is a shame"."""
     kinds = {word.kind for word in clause}
-    if not kinds <= _idle_kinds(clause, in_sentence) or kinds <= _GRAMMAR or _opens_with(clause) == "name":
+    if not kinds <= _idle_kinds(clause, in_sentence) or _opens_with(clause) == "name":
         return False
-    # "The emails are a disgrace" takes some emails for granted.
-    is_definite = any(word.text.lower() in ("the ", "his ", "her ", "their ") for word in clause)
-    return not (is_definite and kinds & {"talk", "thing"}) or not kinds.isdisjoint(_ADDRESSING)
+    if kinds & _ADDRESSING:
+        return True
+    if kinds & {"urging", "guess", *_JUDGING} or ("deed" in kinds and "modal" in kinds):
+        # "The emails are a disgrace" takes some emails for granted.
+        is_definite = any(word.text.lower() in ("the ", "his ", "her ", "their ") for word in clause)
+        return not (is_definite and kinds & {"talk", "thing"})
+    # "More next week" tells nothing, but "it will be back next week" does.
+    return "talk" in kinds and not kinds & {"verb", "modal", "negation"}
 
 
 def _is_slight(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
@@ -170,7 +181,13 @@ def _stated(clause: list[_Word], in_sentence: Set[str]) -> list[_Word]:
             deed = list(takewhile(lambda one: one.kind in idle - {"talk"}, clause[place:]))
             if place + len(deed) < len(clause):
                 deed = list(takewhile(lambda one: one.kind not in ("article", "negation"), deed))
-            dropped.update(range(place, place + len(deed)))
+            # Before any other verb it stays, or "should be jailed" would become "jailed".
+            if (
+                place + len(deed) == len(clause)
+                or any(one.kind in ("deed", "feeling") for one in deed)
+                or word.text.startswith("deserve")
+            ):
+                dropped.update(range(place, place + len(deed)))
     return [word for place, word in enumerate(clause) if place not in dropped]
 
 

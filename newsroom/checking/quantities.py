@@ -73,7 +73,10 @@ def figure_findings(text: str, evidence: Sequence[str], *, years: Iterable[int] 
         if not fitting and not rounded:
             yield _lacking(figure, text, evidence, given, equal)
         elif not rounded and all(misstates_bound(figure, one) and not one.spelled for one in fitting):
-            yield Finding("wrong", f"The passages give {written}, but not “{figure.hedge_words} {written}”.")
+            # A round figure may itself stand for a little more or less.
+            is_round = figure.step > figure.scale and not fitting[0].hedge
+            reason = f"The passages give {written}, but not “{figure.hedge_words} {written}”."
+            yield Finding("conflict" if is_round else "wrong", reason)
         elif _counts_something_else(figure, fitting or rounded, given):
             yield Finding("conflict", f"The passages give another figure than {written} for “{figure.noun}”.")
     # In a table's row, the words after a figure are the next column's.

@@ -59,6 +59,7 @@ def rows_in(line: str) -> list[str]:
     return re.split(rf"(?<!;) (?={re.escape(cells[0].heading)}: )", line) if cells[0].heading else [line]
 
 
+@TextCache
 def row_name(line: str) -> frozenset[str]:
     """Returns the terms that tell a row from the others: those of its cells that are not amounts."""
     values = [cell.value for cell in cells_in(line)]
@@ -238,6 +239,7 @@ def _against_cells(cells: Sequence[Cell], evidence: Sequence[str]) -> Iterator[t
             yield Finding("conflict", f"The table gives “{other}”, not {cell.value}."), line
 
 
+@TextCache
 def _entries_of_row(line: str) -> list[_Entry]:
     name = row_name(line)
     return [
@@ -257,6 +259,7 @@ def _entries_of_prose(line: str) -> list[_Entry]:
     ]
 
 
+@TextCache
 def _keys(text: str) -> frozenset[str]:
     """Returns its terms, with "Pts" read as "points" and "won" as "wins"."""
     return frozenset(terms(" ".join(_HEADINGS.get(token.lower(), token) for token in tokens(text))))

@@ -16,34 +16,41 @@ from newsroom.language.words import stem, words
 from newsroom.records import Finding, Passage
 
 FEW_WORDS = 3
-LONG_REMARK = 5
+SHORT_REMARK = 5
+# Of a longer statement's uncommon words. At a lower share, true paraphrases begin to fail.
+MOST_LACKING = 0.6
 DENIAL_REACH = 3
 _BASE_FORMS = {form: group[0] for group in word_groups("irregular_verbs") for form in group}
 
 
 def word_findings(text: str, passages: Sequence[Passage], *, is_a_remark: bool) -> Iterator[Finding]:
-    """Doubts a short statement whose words the passages lack. A long one may well be a rewording."""
+    """Doubts a statement whose words the passages lack. The shorter it is, the fewer they may lack."""
+    if cells_in(text):
+        return
     found = words(without_figures(without_dates(text)))
     said = {_root(word): word for word in found if stem(word) and not is_vague(word)}
-    if cells_in(text) or len(said) > (LONG_REMARK if is_a_remark else FEW_WORDS):
-        return
-    given = [_roots_in(passage, denied=says_no(found)) & said.keys() for passage in passages]
-    known = set[str]().union(*given)
-    lacking = [word for root, word in said.items() if root not in known]
     # Everyday words are the ones that a rewording changes.
-    uncommon = {root for root, word in said.items() if stem(word) not in EVERYDAY}
-    if not is_a_remark or len(known) >= FEW_WORDS:
-        lacking = [word for word in lacking if _root(word) in uncommon]
-    # One passage may have a mayor, and another someone else's resignation.
-    together = [one for one in given if len(one & uncommon) > 1]
-    is_scattered = len(known & uncommon) > 1 and bool(uncommon.difference(*together)) and not figures(text)
-    # A plain claim may fairly join two passages, unless it ties an event or a possession to someone.
-    is_scattered &= is_a_remark or any(word in TURN_OF or word.endswith("'s") for word in found)
-    is_negated_alone = is_negated(found) and not any(says_no(words(one.text)) for one in passages)
-    if lacking and (is_a_remark or 2 * len(lacking) >= len(uncommon) > 1):
-        yield Finding("conflict", f"The passages do not affirm {', '.join(f'“{word}”' for word in lacking)}.")
-    elif is_scattered or (is_a_remark and is_negated_alone):
-        yield Finding("conflict", f"No passage gives this: “{text.rstrip('.')}”.")
+    uncommon = {root for root, word in said.items() if stem(word) not in EVERYDAY or word in TURN_OF}
+    is_short = len(said) <= (SHORT_REMARK if is_a_remark else FEW_WORDS)
+    given = [_roots_in(one, denied=not is_short or says_no(found)) & said.keys() for one in passages]
+    known = set[str]().union(*given)
+    if is_short and is_a_remark:
+        lacking = (uncommon if len(known) >= FEW_WORDS else said.keys()) - known
+    else:
+        share = len(uncommon - known) / max(len(uncommon), 1)
+        is_too_many = share >= 1 / 2 if is_short else share > MOST_LACKING and len(uncommon) > FEW_WORDS
+        lacking = uncommon - known if is_too_many and len(uncommon) > 1 else set()
+    if lacking:
+        shown = [f"“{word}”" for root, word in said.items() if root in lacking][:FEW_WORDS]
+        yield Finding("conflict", f"The passages do not affirm {', '.join(shown)}.")
+    elif is_short and not figures(text):
+        # One passage may have a mayor, and another someone else's resignation.
+        together = [one for one in given if len(one & uncommon) > 1]
+        is_scattered = len(known & uncommon) > 1 and bool(uncommon.difference(*together))
+        is_tied = is_a_remark or any(word in TURN_OF or word.endswith("'s") for word in found)
+        is_denied_alone = is_negated(found) and not any(says_no(words(one.text)) for one in passages)
+        if (is_scattered and is_tied) or (is_a_remark and is_denied_alone):
+            yield Finding("conflict", f"No passage gives this: “{text.rstrip('.')}”.")
 
 
 def names_only_a_person(text: str, passages: Sequence[Passage]) -> bool:

@@ -103,6 +103,9 @@ def test_a_remark_fails_if_they_do_not(remark):
         "The police raided the wrong house.",
         "The union believes the deal is fair.",
         "The council will email you.",
+        "The mayor should be jailed.",
+        "It will begin in June.",
+        "They will be back next week.",
     ],
 )
 def test_a_remarks_words_stay_in_a_claim(claim):

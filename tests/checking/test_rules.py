@@ -55,6 +55,7 @@ FAITHFUL = [
     ("Zoe\u0308 called it “a cliche\u0301”.", "It is “a cliché”, said Zoë."),
     ("约三百名工人周一罢工。", CHINESE),
     ("President Donald Trump signed it.", "President Trump put his name to it."),
+    ("Washington sanctioned Tehran.", "The U.S. put sanctions on Iran."),
     ("The two countries signed.", "France and Spain signed."),
     ("Poorer countries objected.", "Developing nations objected."),
     ("Some 60% back it.", "Six-in-10 support it."),
