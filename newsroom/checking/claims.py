@@ -110,13 +110,13 @@ class _ClaimReader:
                 and (is_label(text, "glance") or is_a_headline or is_own_line(text) or is_method_note(text))
             ) or (section == "notes" and block.kind == "item"):
                 why = OWN_NOTE
+            elif block.kind == "paragraph" and _is_about_the_draft(block, previous):
+                why = NOTICE
             elif (section == "sources" and block.kind != "heading") or (
                 _NOTE.match(text) and block.addresses
             ):
                 yield from self._source_entry(block, ours=ours)
                 continue
-            elif block.kind == "paragraph" and not previous.endswith(":") and _is_about_the_draft(text):
-                why = NOTICE
             else:
                 section = ""
                 yield block
@@ -197,8 +197,12 @@ def _opens_an_ad(text: str) -> bool:
     return is_label(text, "advertisement") or text.lower() == "sponsored"
 
 
-def _is_about_the_draft(text: str) -> bool:
-    return is_a_notice(re.sub(ADDRESS, "", text)) or is_a_signature(text)
+def _is_about_the_draft(block: Block, previous: str) -> bool:
+    """Says whether it is a byline or the like, and neither a numbered source nor what a colon led up to."""
+    text = re.sub(ADDRESS, "", block.text)
+    if previous.endswith(":") or (block.addresses and (_NOTE.match(block.text) or _NUMBERED.match(text))):
+        return False
+    return is_a_notice(text) or is_a_signature(text)
 
 
 def _parted(pieces: Sequence[Piece]) -> tuple[str, list[Piece]]:

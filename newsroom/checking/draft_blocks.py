@@ -27,7 +27,8 @@ from newsroom.text import one_line
 STRUCK = "struck out"
 LONGEST_RAISED = 8
 SOURCE_LIST = re.compile(
-    r"\W{0,8}(?:sources?|references?|links|footnotes|further reading|quellen|fuentes|fonti|fontes)\W{0,4}",
+    r"\W{0,8}(?:sources?|references?|links|footnotes|further reading|see also|read more|related"
+    r"|bibliography|quellen|fuentes|fonti|fontes)\W{0,4}",
     re.I,
 )
 _NEW_ITEM = re.compile(r"\[\^?[^\[\]]{1,60}\]:\s|\[\d{1,4}\] |• |\|")

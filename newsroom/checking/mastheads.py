@@ -34,7 +34,7 @@ _NOTICE = re.compile(
     r"|\b\d\d?(?::\d\d(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)"
     r"|(?:©|\b(?:copyright|spring|summer|autumn|fall|winter)) \d{4}"
     r"|\b[a-z]+ (?:correspondent|editor|reporter|writer)$"
-    rf"|©|\b(?:{any_of(word_list('mastheads_notices'))})\b",
+    rf"|©|^\W*ends?\W*$|\b(?:{any_of(word_list('mastheads_notices'))})\b",
     re.I,
 )
 _SEPARATOR = re.compile(r"( ?[|·•—] ?| [-–/] |: )")
@@ -105,14 +105,14 @@ def without_masthead(title: str, *, is_known: bool) -> str:
 def is_a_label(heading: str, sources: Sequence[str]) -> bool:
     """Says whether a heading only names a section, such as "Sport", or a thing that the sources name."""
     said = words(heading)
-    if any(word in AUXILIARIES | FINITE_VERBS for word in said):
+    if any(word in AUXILIARIES or word in FINITE_VERBS for word in said):
         return False
     topic = [word for word in said if stem(word) and stem(word) not in _SECTION_NAMES and not is_year(word)]
     if not topic or (
         len(said) == 1 and said[0].isalpha() and said[0].isascii() and not may_be_a_verb(said[0])
     ):
         return True
-    if len(topic) > SIGNATURE_WORDS or any(map(may_be_a_verb, topic[-1:])):
+    if len(topic) > SIGNATURE_WORDS or may_be_a_verb(topic[-1]) or any(word.endswith("'s") for word in topic):
         return False
     thing = " ".join(topic)
     forms = (f"the {thing}", f"The {thing}", f" {thing.title()}")

@@ -49,6 +49,7 @@ def statement_in(sentence: str, *, heading: bool = False) -> str:
     if sum(map(len, clauses)) > SHORT_SENTENCE:
         clauses = [[w._replace(kind="judgement") if w.kind == "adjective" else w for w in c] for c in clauses]
     kinds = {word.kind for clause in clauses for word in clause}
+    # "I expect it will" tells of no deed, just as "it should" does not.
     if "guess" in kinds and "modal" in kinds:
         kinds.add("urging")
     unframed = list(map(_without_frame, clauses))

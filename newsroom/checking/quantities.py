@@ -75,7 +75,7 @@ def figure_findings(text: str, evidence: Sequence[str], *, years: Iterable[int] 
         elif not rounded and all(misstates_bound(figure, one) and not one.spelled for one in fitting):
             # A round figure may itself stand for a little more or less.
             is_round = figure.step > figure.scale and not fitting[0].hedge
-            reason = f"The passages give {written}, but not “{figure.hedge_words} {written}”."
+            reason = f"The passages do not say “{figure.hedge_words} {written}”."
             yield Finding("conflict" if is_round else "wrong", reason)
         elif _counts_something_else(figure, fitting or rounded, given):
             yield Finding("conflict", f"The passages give another figure than {written} for “{figure.noun}”.")

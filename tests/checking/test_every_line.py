@@ -173,6 +173,7 @@ def test_all_of_a_word_file_is_checked_or_listed(place):
     "top",
     [
         "# The Harbour Dispatch",
+        "## Sources\n\n- Herald, 12 March\n\n© 2031 Quay Weekly. All rights reserved.",
         "# Quayside newsletter, March 2031",
         "# Elmsworth Weekly #12",
         "**The Salty Gull — Issue 12**",
