@@ -14,20 +14,20 @@ LEAST_SENTENCE_WORDS = 3
 Kind: TypeAlias = Literal["paragraph", "heading", "title", "item", "quote", "cell"]
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     link: str = ""
 
 
 @dataclass(slots=True)
-class Block:
+class DraftBlock:
     line: int
     kind: Kind
     """A "title" is one that is given outside the text, as in front matter."""
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[TextRun] = field(default_factory=list)
     number: str = ""
     """That of an item in a numbered list."""
-    about: list[Piece] = field(default_factory=list)
+    about: list[TextRun] = field(default_factory=list)
     """The names of a cell's row and column, which each of its claims opens with."""
 
     @property

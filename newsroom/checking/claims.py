@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from newsroom.checking.blocks import ADDRESS, Block, Kind, Piece
+from newsroom.checking.blocks import ADDRESS, DraftBlock, Kind, TextRun
 from newsroom.checking.draft_blocks import SOURCE_LIST, BlockReader
 from newsroom.checking.mastheads import is_a_name, is_a_notice, is_a_signature
 from newsroom.language.dates import without_dates
@@ -88,7 +88,7 @@ class _ClaimReader:
         self.pinned: list[str] = []
         self.listed = [address for address in read.addresses if re.match(ADDRESS, address)]
 
-    def claiming(self) -> Iterator[Block]:
+    def claiming(self) -> Iterator[DraftBlock]:
         """Yields the blocks that may hold claims. Lists of sources become the notes that marks refer to."""
         texts = [block.text for block in self._blocks]
         has_method = any(map(is_method_note, texts))
@@ -111,6 +111,7 @@ class _ClaimReader:
             ) or (section == "notes" and block.kind == "item"):
                 why = OWN_NOTE
             elif block.kind == "paragraph" and _is_about_the_draft(block, previous):
+                self.listed += block.addresses
                 why = NOTICE
             elif (section == "sources" and block.kind != "heading") or (
                 _NOTE.match(text) and block.addresses
@@ -123,7 +124,7 @@ class _ClaimReader:
                 continue
             self._leave(block.line, why, text)
 
-    def _source_entry(self, block: Block, *, ours: bool) -> Iterator[Block]:
+    def _source_entry(self, block: DraftBlock, *, ours: bool) -> Iterator[DraftBlock]:
         """Notes the address in an entry of a list of sources, and yields whatever else the entry says."""
         text, found = block.text, block.addresses
         self.listed += found
@@ -144,7 +145,7 @@ class _ClaimReader:
         self.pinned += usable
         return "".join(f"[^{number}]" for number in range(len(self.pinned) - len(usable), len(self.pinned)))
 
-    def _pinned_text(self, pieces: Sequence[Piece]) -> str:
+    def _pinned_text(self, pieces: Sequence[TextRun]) -> str:
         """Returns the text with a pin for each link. A number in brackets or in a link may be a figure."""
         whole, said, at = "".join(text for text, _ in pieces), [], 0
         for text, link in pieces:
@@ -173,7 +174,7 @@ class _ClaimReader:
             at += len(text)
         return one_line("".join(said))
 
-    def claims_in(self, block: Block) -> Iterator[Claim]:
+    def claims_in(self, block: DraftBlock) -> Iterator[Claim]:
         sentences: list[str] = []
         text = re.sub(r"^(?:\[[ xX]\]|[•—–-]|(?:\[\^\d+\])?:) ", "", self._pinned_text(block.pieces))
         about = self._pinned_text(block.about)
@@ -197,7 +198,7 @@ def _opens_an_ad(text: str) -> bool:
     return is_label(text, "advertisement") or text.lower() == "sponsored"
 
 
-def _is_about_the_draft(block: Block, previous: str) -> bool:
+def _is_about_the_draft(block: DraftBlock, previous: str) -> bool:
     """Says whether it is a byline or the like, and neither a numbered source nor what a colon led up to."""
     text = re.sub(ADDRESS, "", block.text)
     if previous.endswith(":") or (block.addresses and (_NOTE.match(block.text) or _NUMBERED.match(text))):
@@ -205,7 +206,7 @@ def _is_about_the_draft(block: Block, previous: str) -> bool:
     return is_a_notice(text) or is_a_signature(text)
 
 
-def _parted(pieces: Sequence[Piece]) -> tuple[str, list[Piece]]:
+def _parted(pieces: Sequence[TextRun]) -> tuple[str, list[TextRun]]:
     """Parts the linked title that opens an entry from the rest, unless the link is part of a sentence."""
     place = next((n for n, piece in enumerate(pieces) if piece.link), None)
     if place is not None:
@@ -216,7 +217,8 @@ def _parted(pieces: Sequence[Piece]) -> tuple[str, list[Piece]]:
             r" ?[a-z]", after
         )
         if stands_apart and not pieces[place].text.endswith("."):
-            return pieces[place].text, [Piece("", pieces[place].link), *pieces[:place], *pieces[place + 1 :]]
+            title, link = pieces[place]
+            return title, [TextRun("", link), *pieces[:place], *pieces[place + 1 :]]
     return "", list(pieces)
 
 

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from newsroom.checking.blocks import Block, Kind, Piece, reads_as_a_sentence
-from newsroom.checking.draft_tables import Table
+from newsroom.checking.blocks import DraftBlock, Kind, TextRun, reads_as_a_sentence
+from newsroom.checking.draft_tables import DraftTable
 from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
 from newsroom.gather.markup import plain_text
 from newsroom.language.wordlists import word_list
@@ -43,7 +43,7 @@ _KINDS: dict[str, Kind] = {"li": "item", "dd": "item", "blockquote": "quote", "t
 _KINDS |= {f"h{level}": "heading" for level in range(1, 7)}
 
 
-class _Element(NamedTuple):
+class _OpenTag(NamedTuple):
     """An open tag, and what holds for the text inside it."""
 
     tag: str = ""
@@ -56,15 +56,15 @@ class _Element(NamedTuple):
 class BlockReader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.blocks: list[Block] = []
+        self.blocks: list[DraftBlock] = []
         self.left_out: list[LeftOut] = []
         self.addresses: list[str] = []
         """Those of Markdown's link definitions."""
         self.open_fence = 0
         self._first_line = 1
-        self._open, self._open_tags = [_Element()], Counter[str]()
-        self._pieces: list[tuple[int, Piece]] = []
-        self._tables: list[Table] = []
+        self._open, self._open_tags = [_OpenTag()], Counter[str]()
+        self._pieces: list[tuple[int, TextRun]] = []
+        self._tables: list[DraftTable] = []
         self._number, self._count = "", 0
 
     def read(self, text: str, *, plain: bool, html: bool) -> None:
@@ -104,7 +104,9 @@ class BlockReader(HTMLParser):
         for line, name, lines in fields:
             value = " ".join(lines).strip(" \"'>|-")
             if (name in _SHOWN_FIELDS and " " in value) or reads_as_a_sentence(value):
-                self.blocks.append(Block(line, "title" if name == "title" else "paragraph", [Piece(value)]))
+                self.blocks.append(
+                    DraftBlock(line, "title" if name == "title" else "paragraph", [TextRun(value)])
+                )
             else:
                 self.leave(line, "front matter", f"{name}: {value}" if name else value)
 
@@ -112,7 +114,7 @@ class BlockReader(HTMLParser):
         """Lists text that is not the draft's prose, but checks any line of it that reads as a sentence."""
         for line, content in enumerate(text.splitlines(), first_line):
             if why != STRUCK and reads_as_a_sentence(content) and not _CODE_SIGNS.search(content.strip()):
-                self.blocks.append(Block(line, "paragraph", [Piece(content)]))
+                self.blocks.append(DraftBlock(line, "paragraph", [TextRun(content)]))
                 if content == text:
                     return
         self.leave(first_line, why, text)
@@ -172,7 +174,7 @@ class BlockReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in attrs}
         if tag == "br":
-            self._pieces.append((self._line, Piece("\n")))
+            self._pieces.append((self._line, TextRun("\n")))
         elif tag not in _INLINE_TAGS:
             self._end_block()
         self._attributes(tag, attrs)
@@ -180,7 +182,7 @@ class BlockReader(HTMLParser):
             self._count = self._count + 1 if tag == "li" else 0
             self._number = values.get("value", str(self._count) if self._open_tags["ol"] else "")
         elif tag == "table":
-            self._tables.append(Table())
+            self._tables.append(DraftTable())
         elif self._tables and tag in ("tr", "td", "th"):
             self._tables[-1].open(tag, values)
         if tag not in _VOID_TAGS:
@@ -189,7 +191,7 @@ class BlockReader(HTMLParser):
             aside = STRUCK if "line-through" in values.get("style", "") else "code" if is_code else ""
             link = (values.get("href") or "#") if tag == "a" else outer.link
             kind = _KINDS.get(tag, outer.kind)
-            self._open.append(_Element(tag, kind, _ASIDES.get(tag) or aside or outer.aside, link))
+            self._open.append(_OpenTag(tag, kind, _ASIDES.get(tag) or aside or outer.aside, link))
             self._open_tags[tag] += 1
 
     def _attributes(self, tag: str, attrs: Sequence[tuple[str, str | None]]) -> None:
@@ -199,7 +201,7 @@ class BlockReader(HTMLParser):
         )
         for name, value in attrs:
             if value and is_shown and name == "content":
-                self.blocks.append(Block(self._line, "title", [Piece(value)]))
+                self.blocks.append(DraftBlock(self._line, "title", [TextRun(value)]))
             elif value and (
                 name in ("alt", "title") or (name not in ("class", "style") and _is_prose(value))
             ):
@@ -236,15 +238,15 @@ class BlockReader(HTMLParser):
             line, label = self._line, ""
             if self._pieces and self._pieces[-1][1].link == element.link:
                 line, (label, _) = self._pieces.pop()
-            self._pieces.append((line, Piece(label + data.replace("\n", " "), element.link)))
+            self._pieces.append((line, TextRun(label + data.replace("\n", " "), element.link)))
         elif element.tag in ("sup", "sub") and len(data) <= LONGEST_RAISED:
             before = self._pieces[-1][1].text[-1:].strip() if self._pieces else ""
             seen = plain_text(f"{escape(before)}<{element.tag}>{escape(data)}</{element.tag}>")[len(before) :]
             # What a page's reader would drop is a footnote's mark.
-            self._pieces.append((self._line, Piece(seen or f"[{data.strip('[]()')}]")))
+            self._pieces.append((self._line, TextRun(seen or f"[{data.strip('[]()')}]")))
         else:
             lines = enumerate(data.splitlines(keepends=True), self._line)
-            self._pieces += [(line, Piece(text)) for line, text in lines]
+            self._pieces += [(line, TextRun(text)) for line, text in lines]
 
     def handle_comment(self, data: str) -> None:
         self.leave(self._line, "a comment", data)
@@ -257,12 +259,12 @@ class BlockReader(HTMLParser):
 
     def _end_block(self) -> None:
         """Ends the block that is being read. A line that opens a note or a list of sources starts another."""
-        kind, blocks, follows_a_label = self._open[-1].kind, list[Block](), False
+        kind, blocks, follows_a_label = self._open[-1].kind, list[DraftBlock](), False
         for line, pieces in _lines(self._pieces):
             said = one_line("".join(piece.text for piece in pieces))
             is_a_label = SOURCE_LIST.fullmatch(said) is not None
             if not blocks or _NEW_ITEM.match(said) or is_a_label or follows_a_label:
-                blocks.append(Block(line, kind))
+                blocks.append(DraftBlock(line, kind))
             follows_a_label = is_a_label
             blocks[-1].pieces += pieces
         self._pieces = []
@@ -270,14 +272,14 @@ class BlockReader(HTMLParser):
             blocks[0], self._number = replace(blocks[0], number=self._number), ""
         self._add(blocks)
 
-    def _add(self, blocks: Sequence[Block]) -> None:
+    def _add(self, blocks: Sequence[DraftBlock]) -> None:
         if self._tables:
             self._tables[-1].add(blocks)
         else:
             self.blocks += blocks
 
 
-def _lines(pieces: Sequence[tuple[int, Piece]]) -> Iterator[tuple[int, list[Piece]]]:
+def _lines(pieces: Sequence[tuple[int, TextRun]]) -> Iterator[tuple[int, list[TextRun]]]:
     """Yields the number and the pieces of each line that is not blank."""
     for line, found in groupby(pieces, key=lambda piece: piece[0]):
         own = [piece for _, piece in found]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from newsroom.checking.blocks import Block, Piece, reads_as_a_sentence
+from newsroom.checking.blocks import DraftBlock, TextRun, reads_as_a_sentence
 from newsroom.checking.tables import is_an_amount
 from newsroom.records import LeftOut
 
@@ -13,24 +13,24 @@ MOST_COLUMNS = 100
 
 
 @dataclass(eq=False)
-class _Cell:
+class _DraftCell:
     is_heading: bool
     columns: int
     rows: int
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[DraftBlock] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return " ".join(block.text for block in self.blocks)
 
 
-class Table:
+class DraftTable:
     """Collects the blocks of a table as it is read."""
 
     def __init__(self) -> None:
-        self._rows: list[list[_Cell]] = []
-        self._cell: _Cell | None = None
-        self._outside_cells: list[Block] = []
+        self._rows: list[list[_DraftCell]] = []
+        self._cell: _DraftCell | None = None
+        self._outside_cells: list[DraftBlock] = []
 
     @property
     def width(self) -> int:
@@ -42,7 +42,7 @@ class Table:
         if tag == "tr" or not self._rows:
             self._rows.append([])
         if tag != "tr":
-            self._cell = _Cell(
+            self._cell = _DraftCell(
                 tag == "th", _span(attributes.get("colspan")), _span(attributes.get("rowspan"))
             )
             self._rows[-1].append(self._cell)
@@ -50,10 +50,10 @@ class Table:
     def close_cell(self) -> None:
         self._cell = None
 
-    def add(self, blocks: Sequence[Block]) -> None:
+    def add(self, blocks: Sequence[DraftBlock]) -> None:
         (self._cell.blocks if self._cell else self._outside_cells).extend(blocks)
 
-    def read(self) -> tuple[list[Block], list[LeftOut]]:
+    def read(self) -> tuple[list[DraftBlock], list[LeftOut]]:
         """Returns the blocks to check, and the rows of headings, which are checked only with their cells."""
         cells = [cell for row in self._rows for cell in row]
         blocks = [block for cell in cells for block in cell.blocks]
@@ -81,9 +81,9 @@ def _span(value: str | None) -> int:
     return min(max(int(value[:3]), 1), MOST_SPANNED) if value and value.isdecimal() else 1
 
 
-def _filled(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[_Cell]]:
+def _filled(rows: Sequence[Sequence[_DraftCell]]) -> Iterator[list[_DraftCell]]:
     """Yields each row with a merged cell in every place that it covers."""
-    above: dict[int, tuple[_Cell, int]] = {}
+    above: dict[int, tuple[_DraftCell, int]] = {}
     for number, row in enumerate(rows):
         above = {place: (cell, last) for place, (cell, last) in above.items() if last >= number}
         place = 0
@@ -95,28 +95,28 @@ def _filled(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[_Cell]]:
         yield [above[place][0] for place in sorted(above)]
 
 
-def _holds_headings(place: int, row: Sequence[_Cell]) -> bool:
+def _holds_headings(place: int, row: Sequence[_DraftCell]) -> bool:
     says_something = any(is_an_amount(cell.text) or reads_as_a_sentence(cell.text) for cell in row)
     return not says_something and (place == 0 or all(cell.is_heading or not cell.blocks for cell in row))
 
 
-def _cells_to_check(row: Sequence[_Cell], names: Sequence[str]) -> Iterator[Block]:
+def _cells_to_check(row: Sequence[_DraftCell], names: Sequence[str]) -> Iterator[DraftBlock]:
     """Yields each cell after the cells that name its row. Those are checked alone if they are sentences."""
     named = {cell: names[n] if n < len(names) else "" for n, cell in reversed(list(enumerate(row)))}
     cells = [cell for cell in dict.fromkeys(row) if cell.blocks]
     wordy = [cell for cell in cells if any(map(str.isalnum, cell.text))]
     labels = [cell for cell in _labels(wordy) if not reads_as_a_sentence(cell.text)]
 
-    def heading(cell: _Cell) -> Piece:
-        return Piece(f"{named[cell]}: " if named[cell] else "")
+    def heading(cell: _DraftCell) -> TextRun:
+        return TextRun(f"{named[cell]}: " if named[cell] else "")
 
-    about = [piece for cell in labels for piece in (heading(cell), *cell.blocks[0].pieces, Piece("; "))]
-    links = [Piece("", address) for cell in cells for address in cell.blocks[0].addresses]
+    about = [piece for cell in labels for piece in (heading(cell), *cell.blocks[0].pieces, TextRun("; "))]
+    links = [TextRun("", address) for cell in cells for address in cell.blocks[0].addresses]
     for cell in (cell for cell in cells if cell not in labels):
         yield replace(cell.blocks[0], kind="cell", about=[*links, *about, heading(cell)])
 
 
-def _labels(cells: Sequence[_Cell]) -> Sequence[_Cell]:
+def _labels(cells: Sequence[_DraftCell]) -> Sequence[_DraftCell]:
     """Returns the cells that name the row: those before its figures, or else its first after any rank."""
     is_ranked = len(cells) > 2 and cells[0].text.rstrip(".").isdecimal() and not is_an_amount(cells[1].text)
     rest = cells[1:] if is_ranked and is_an_amount(cells[0].text) else cells

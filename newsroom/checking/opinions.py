@@ -31,7 +31,7 @@ _BEFORE_A_FACT = re.compile(
 _CLAUSE_END = re.compile(r"([,;:] |\s*[—|()]\s*| [-–] | (?:and|but|so) (?=(?:I|we|you|it|that)\b))")
 
 
-class _Word(NamedTuple):
+class _Phrase(NamedTuple):
     text: str
     """A word or a listed phrase, with the marks and spaces around it."""
     kind: str
@@ -83,7 +83,7 @@ def is_vague(word: str) -> bool:
     return _KINDS.get(word) == "thing"
 
 
-def _words(clause: str, *, asks: bool) -> Iterator[_Word]:
+def _words(clause: str, *, asks: bool) -> Iterator[_Phrase]:
     found = list(_WORD.finditer(clause))
     keys = [match[0].lower().replace("’", "'") for match in found]
     edges = [0, *(match.start() for match in found[1:]), len(clause)]
@@ -107,16 +107,16 @@ def _words(clause: str, *, asks: bool) -> Iterator[_Word]:
         elif found[place][1]:
             kind = "talk"
         elif asks and place == 0 and kind in ("verb", "modal", "negation"):
-            yield _Word("", "question")
+            yield _Phrase("", "question")
         elif kind == "question" and not asks:
             kind = "small"
         elif not kind and shows_names and is_a_name(written):
             kind = "name"
-        yield _Word(clause[edges[place] : edges[place + size]], kind)
+        yield _Phrase(clause[edges[place] : edges[place + size]], kind)
         place += size
 
 
-def _without_frame(clause: list[_Word]) -> list[_Word]:
+def _without_frame(clause: list[_Phrase]) -> list[_Phrase]:
     """Returns the clause without a "Sadly" or "I think that" before it, or a "thank goodness" after."""
     clause = clause[:-1] if clause[1:] and clause[-1].kind == "frame" else clause
     opening = list(takewhile(lambda word: word.kind in ("small", "frame", "guess"), clause))
@@ -127,12 +127,12 @@ def _without_frame(clause: list[_Word]) -> list[_Word]:
     return rest[1:] if rest[1:] and rest[0].text == "that " and rest[1].kind != "verb" else rest
 
 
-def _opens_with(clause: Sequence[_Word]) -> str:
+def _opens_with(clause: Sequence[_Phrase]) -> str:
     """Returns the kind of the clause's first word, passing over an "And" or a "Just"."""
     return next((word.kind for word in clause if word.kind not in ("small", "degree")), "")
 
 
-def _idle_kinds(clause: Sequence[_Word], in_sentence: Set[str]) -> set[str]:
+def _idle_kinds(clause: Sequence[_Phrase], in_sentence: Set[str]) -> set[str]:
     """Returns the kinds of word that say nothing in this clause."""
     kinds = {word.kind for word in clause}
     idle = _ALWAYS_IDLE | _ADDRESSING
@@ -144,7 +144,7 @@ def _idle_kinds(clause: Sequence[_Word], in_sentence: Set[str]) -> set[str]:
     return idle | {"name"} if "aside" in kinds else idle
 
 
-def _is_idle(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
+def _is_idle(clause: Sequence[_Phrase], in_sentence: Set[str]) -> bool:
     """Says whether the clause is wholly a remark, such as "thanks for reading" or "that is a shame"."""
     kinds = {word.kind for word in clause}
     if not kinds <= _idle_kinds(clause, in_sentence) or _opens_with(clause) == "name":
@@ -159,14 +159,14 @@ def _is_idle(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
     return "talk" in kinds and not kinds & {"verb", "modal", "negation"}
 
 
-def _is_slight(clause: Sequence[_Word], in_sentence: Set[str]) -> bool:
+def _is_slight(clause: Sequence[_Phrase], in_sentence: Set[str]) -> bool:
     """Says whether a clause beside a remark adds nothing, as "as ever" and the name in "Cheers, Sam" do."""
     kinds = {word.kind for word in clause}
     is_greeted = "aside" in in_sentence and "name" in kinds and kinds <= {"name", "article", "small", "talk"}
     return is_greeted or kinds <= _GRAMMAR - {"verb", "modal"}
 
 
-def _stated(clause: list[_Word], in_sentence: Set[str]) -> list[_Word]:
+def _stated(clause: list[_Phrase], in_sentence: Set[str]) -> list[_Phrase]:
     """Returns the words of a clause that are left without its address to the reader and its judgements."""
     idle = _idle_kinds(clause, in_sentence) - {"name"}
     # "Will the wall hold?" has its deed far from its "will".
@@ -192,7 +192,7 @@ def _stated(clause: list[_Word], in_sentence: Set[str]) -> list[_Word]:
     return [word for place, word in enumerate(clause) if place not in dropped]
 
 
-def _without_address(clause: list[_Word], idle: Set[str]) -> list[_Word]:
+def _without_address(clause: list[_Phrase], idle: Set[str]) -> list[_Phrase]:
     """Returns "the wall" of "tell us what you make of the wall in the comments"."""
     start = len(list(takewhile(lambda word: word.kind in idle - {"negation"}, clause)))
     while start and clause[start - 1].kind in ("article", "thing"):
@@ -202,7 +202,7 @@ def _without_address(clause: list[_Word], idle: Set[str]) -> list[_Word]:
     return clause[start : next((n for n in places if clause[n].kind == "preposition"), len(clause))]
 
 
-def _judgement_at(place: int, clause: Sequence[_Word]) -> range:
+def _judgement_at(place: int, clause: Sequence[_Phrase]) -> range:
     """Returns the places of a judgement and the words that only serve it, as in "was quite right to"."""
     leading = _GRAMMAR - {"preposition"} | _JUDGING
     before = list(takewhile(lambda word: word.kind in leading, reversed(clause[:place])))

@@ -24,7 +24,7 @@ _PRONOUN = re.compile(r"\b(?:he|she|it|they|we|his|her|its|their|our)\b", re.IGN
 _UNIT = re.compile(r" ?(?:\(|, )(?:in )?(?P<currency>[$€£¥]?) ?(?P<unit>[^()]{0,20})\)?$| ?(?P<percent>%)")
 
 
-class Cell(NamedTuple):
+class RowCell(NamedTuple):
     heading: str
     value: str
 
@@ -33,7 +33,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _Placed:
     """A figure of the evidence, with the terms that name its row and its column."""
 
     figure: Figure
@@ -44,10 +44,10 @@ class _Entry:
 
 
 @TextCache
-def cells_in(line: str) -> tuple[Cell, ...]:
+def cells_in(line: str) -> tuple[RowCell, ...]:
     """Returns the cells of a table's row, or () for any other text."""
     parts = (part.partition(": ") for part in line.split("; "))
-    cells = tuple(Cell(heading, value) if value else Cell("", heading) for heading, _, value in parts)
+    cells = tuple(RowCell(heading, value) if value else RowCell("", heading) for heading, _, value in parts)
     has_headings = all(len(cell.heading.split()) <= MOST_HEADING_WORDS for cell in cells)
     return cells if len(cells) > 1 and cells[-1].heading and has_headings else ()
 
@@ -84,13 +84,13 @@ def as_a_phrase(text: str) -> str:
     return f"{cells[0].value}, {'; '.join(map(str, cells[1:]))}"
 
 
-def _with_unit(cell: Cell) -> Cell:
+def _with_unit(cell: RowCell) -> RowCell:
     if not (unit := _UNIT.search(cell.heading)) or not re.fullmatch(r"[-−]?[\d.,]+", cell.value):
         return cell
     measure = re.sub(r"^['’]?000s?$", "thousand", unit["percent"] or unit["unit"])
     value = f"{unit['currency'] or ''}{cell.value}{' ' if len(measure) > 1 else ''}{measure}"
     is_understood = any(figure.unit or figure.scale > 1 for figure in figures(value))
-    return Cell(cell.heading.replace(unit[0], ""), value) if is_understood else cell
+    return RowCell(cell.heading.replace(unit[0], ""), value) if is_understood else cell
 
 
 def misplaced_figures(text: str, evidence: Sequence[str]) -> Iterator[tuple[Finding, str]]:
@@ -124,7 +124,7 @@ def restates_a_row(text: str, evidence: Sequence[str]) -> bool:
     return False
 
 
-def _is_spelled_out(figure: Figure, entries: Sequence[_Entry], said: frozenset[str]) -> bool:
+def _is_spelled_out(figure: Figure, entries: Sequence[_Placed], said: frozenset[str]) -> bool:
     if len(entries) != 1:
         return False
     column, given = entries[0].column, entries[0].figure
@@ -132,7 +132,7 @@ def _is_spelled_out(figure: Figure, entries: Sequence[_Entry], said: frozenset[s
 
 
 def _against_rows(
-    text: str, entries: Sequence[_Entry], prose: Sequence[str]
+    text: str, entries: Sequence[_Placed], prose: Sequence[str]
 ) -> Iterator[tuple[Finding, str]]:
     named = list(_named_entries(text, entries))
     # In "468 ships in 2026, up from 410", the words for 2026 are already spoken for.
@@ -150,7 +150,7 @@ def _against_rows(
             yield Finding("wrong" if names_a_row else "conflict", reason), meant[0].line
 
 
-def _may_speak_of(prose: str, meant: Sequence[_Entry], entries: Sequence[_Entry]) -> bool:
+def _may_speak_of(prose: str, meant: Sequence[_Placed], entries: Sequence[_Placed]) -> bool:
     """Says whether prose that has the figure could be giving it for these cells, or for no cell at all."""
     said = _keys(prose)
     rows = _narrowed(entries, said, lambda entry: entry.row)
@@ -159,7 +159,7 @@ def _may_speak_of(prose: str, meant: Sequence[_Entry], entries: Sequence[_Entry]
     return names_the_column and (not rows or not set(rows).isdisjoint(meant))
 
 
-def _named_entries(text: str, entries: Sequence[_Entry]) -> Iterator[tuple[Figure, Sequence[_Entry], bool]]:
+def _named_entries(text: str, entries: Sequence[_Placed]) -> Iterator[tuple[Figure, Sequence[_Placed], bool]]:
     """Yields each figure, the cells that the words nearest to it name, and whether those words name a row."""
     names = frozenset[str]().union(*(entry.row | entry.column for entry in entries))
     for figure in figures(without_dates(text)):
@@ -185,21 +185,21 @@ def _named_entries(text: str, entries: Sequence[_Entry]) -> Iterator[tuple[Figur
 
 
 def _nearest(
-    entries: Sequence[_Entry],
+    entries: Sequence[_Placed],
     scopes: Iterable[str],
     last_resort: str,
-    names: Callable[[_Entry], frozenset[str]],
-) -> Sequence[_Entry]:
+    names: Callable[[_Placed], frozenset[str]],
+) -> Sequence[_Placed]:
     """Returns the entries that the scopes name, of which each may only narrow what those before it chose."""
-    chosen: Sequence[_Entry] = []
+    chosen: Sequence[_Placed] = []
     for scope in scopes:
         chosen = _narrowed(chosen or entries, _keys(scope), names) or chosen
     return chosen or _narrowed(entries, _keys(last_resort), names)
 
 
 def _narrowed(
-    entries: Sequence[_Entry], said: frozenset[str], names: Callable[[_Entry], frozenset[str]]
-) -> list[_Entry]:
+    entries: Sequence[_Placed], said: frozenset[str], names: Callable[[_Placed], frozenset[str]]
+) -> list[_Placed]:
     """Returns the entries that are named best: "North Quay" names that row, and not the South Quay too."""
     shared = {names(entry) & said for entry in entries}
     best = {one for one in shared if one and not any(one < other for other in shared)}
@@ -207,7 +207,7 @@ def _narrowed(
 
 
 def _against_prose(
-    cells: Sequence[Cell], prose: Sequence[str], rows: Sequence[_Entry]
+    cells: Sequence[RowCell], prose: Sequence[str], rows: Sequence[_Placed]
 ) -> Iterator[tuple[Finding, str]]:
     """Doubts a draft's cell if the prose gives its figure to something else, and another figure to it."""
     *labels, cell = cells
@@ -229,7 +229,7 @@ def _against_prose(
             )
 
 
-def _against_cells(cells: Sequence[Cell], evidence: Sequence[str]) -> Iterator[tuple[Finding, str]]:
+def _against_cells(cells: Sequence[RowCell], evidence: Sequence[str]) -> Iterator[tuple[Finding, str]]:
     """Doubts words in a draft's cell if the same row and column of a source have none of them."""
     rows = [line for line in evidence if cells[0] in cells_in(line)]
     for cell in (one for one in cells[1:] if one.heading and not is_an_amount(one.value)):
@@ -240,19 +240,19 @@ def _against_cells(cells: Sequence[Cell], evidence: Sequence[str]) -> Iterator[t
 
 
 @TextCache
-def _entries_of_row(line: str) -> list[_Entry]:
+def _entries_of_row(line: str) -> list[_Placed]:
     name = row_name(line)
     return [
-        _Entry(figure, name, _keys(cell.heading), str(cell), line)
+        _Placed(figure, name, _keys(cell.heading), str(cell), line)
         for cell in cells_in(line)
         for figure in figures(without_dates(cell.value))
     ]
 
 
-def _entries_of_prose(line: str) -> list[_Entry]:
+def _entries_of_prose(line: str) -> list[_Placed]:
     """Returns its amounts, each with its clause as its row and the noun that it counts as its column."""
     return [
-        _Entry(figure, _keys(clause), _keys(figure.noun), clause[figure.start : figure.end], line)
+        _Placed(figure, _keys(clause), _keys(figure.noun), clause[figure.start : figure.end], line)
         for clause in split_clauses(line)
         for figure in figures(without_dates(clause))
         if figure.is_amount

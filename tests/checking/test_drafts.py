@@ -89,6 +89,10 @@ def test_a_sentence_is_held_to_the_source_that_it_links():
     assert not check(f"Some 450 dockers [walked out]({HERALD.url}).").passed
 
 
+def test_a_link_counts_on_a_line_that_is_not_checked():
+    assert draft_links(f"Summarise {HERALD.url}") == draft_links(f"By Sam Ode, {HERALD.url}") == [HERALD.url]
+
+
 def test_a_draft_cannot_name_local_files():
     assert draft_links("See [this](file:///home/ana/notes.txt) and [that](../notes.txt).") == []
 
