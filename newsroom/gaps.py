@@ -1,6 +1,6 @@
 """What an edition lacks, as records. They are worded only when they are shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from newsroom.text import counted
@@ -25,6 +25,17 @@ GapKind: TypeAlias = Literal[
 
 NAMES_SHOWN = 3
 _SHORTFALLS = ("limit", "excerpts", "left_out", "untranslated")
+# What these say of themselves is printed in the edition anyway, or is our own wording.
+_PUBLIC = (
+    "untranslated",
+    "cannot_translate",
+    "unread_pages",
+    "nothing_on",
+    "no_answer",
+    "too_little",
+    "short",
+    "dropped_angles",
+)
 _PLURALS = {"story": "stories", "section": "sections"}
 
 
@@ -36,28 +47,51 @@ class Gap:
     count: int = 0
     total: int = 0
     translation: str = ""
+    public_translation: str = ""
 
     @property
     def is_shortfall(self) -> bool:
         """It makes the edition partial."""
         return self.kind in _SHORTFALLS
 
+    @property
+    def is_public(self) -> bool:
+        return self.kind in _PUBLIC
+
     def __str__(self) -> str:
         return self.translation or self._in_english()
 
+    @property
+    def public_wording(self) -> str:
+        """The gap as recipients read it: how much is missing, without names, addresses or causes."""
+        return str(self) if self.is_public else self.public_translation or self._counted()
+
+    def _counted(self) -> str:
+        match self.kind:
+            case "excerpts" | "left_out":
+                return replace(self, detail="")._in_english()
+            case "unread_sources":
+                return f"{counted(len(self.names), 'source')} could not be read."
+            case "search_failed":
+                return "A search failed, so some news may be missing."
+            case "limit":
+                return "The run reached a limit, so some news may be missing."
+        return "Some of the work was not done as asked."
+
     def _in_english(self) -> str:
         names = ", ".join(self.names)
+        because = f", because {self.detail}" if self.detail else ""
         match self.kind:
             case "limit" if names:
                 return f"{self.detail} Missing: {names}."
             case "excerpts" if names == "answer":
-                return f"The answer runs as excerpts, because {self.detail}."
+                return f"The answer runs as excerpts{because}."
             case "excerpts":
                 who = counted(self.count, f"{names} runs", f"{_PLURALS[names]} run")
-                return f"{who} as excerpts, because {self.detail}."
+                return f"{who} as excerpts{because}."
             case "left_out":
                 who = counted(self.count, f"{names} is", f"{_PLURALS[names]} are")
-                return f"{who} left out, because {self.detail}."
+                return f"{who} left out{because}."
             case "untranslated":
                 who = counted(self.count, "line stays", "lines stay")
                 return f"{who} untranslated, having failed the check."
@@ -77,7 +111,7 @@ class Gap:
             case "too_little":
                 return f"The sources hold too little for {self.count:,} words, so the piece is shorter."
             case "short":
-                return f"The piece has {self.count:,} of {self.total:,} words, because {self.detail}."
+                return f"The piece has {self.count:,} of {self.total:,} words{because}."
             case "dropped_angles":
                 which = f", including {names}" if len(self.names) < self.count else f": {names}"
                 who = counted(self.count, "angle was", "angles were")

@@ -50,7 +50,7 @@ def window_start(since: str, now: datetime) -> datetime:
         raise UsageError(
             f"Cannot read {since!r} as a time for --since.", hint="Write it like 24h, 3d, 2w or 2026-12-31."
         ) from None
-    start = start if start.tzinfo else start.replace(tzinfo=UTC)
+    start = start if start.tzinfo else start.astimezone(UTC)
     if start >= now:
         raise UsageError(f"--since {since} is not in the past.")
     return start

@@ -29,7 +29,13 @@ class Published:
 
     @property
     def day(self) -> date:
+        """The date on the publisher's calendar, which is the one that its "today" means."""
         return self.at.date()
+
+    @property
+    def local_day(self) -> date:
+        """The date on the reader's calendar."""
+        return self.at.astimezone().date() if self.exact else self.day
 
     @property
     def latest(self) -> datetime:
@@ -98,6 +104,8 @@ class Lead:
     """The post that `content` is the text of. If that is the lead itself, there is no more to fetch."""
     kind: ArticleKind | None = None
     """What its feed shows it to be, whatever its wording."""
+    private: bool = False
+    """Its address is its feed's own, or repeats that feed's token."""
 
     @property
     def is_post(self) -> bool:
@@ -116,6 +124,8 @@ class Source:
     """The site that it was read on, if that only carries its outlet's reports."""
     read: bool = True
     """False if only its headline was seen. Nothing is ever cited from such a source."""
+    private: bool = False
+    """Its address may be the key to something of the user's, so recipients get no link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -394,6 +404,8 @@ class Edition:
     """A briefing's own, or the topic in translation."""
     answer: Story | None = None
     """To the question that the request asked, which is its headline."""
+    more: int = 0
+    """How many more stories were seen than ran or are listed."""
 
     @property
     def pieces(self) -> tuple[Story, ...]:

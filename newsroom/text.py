@@ -19,9 +19,6 @@ _SECRET_PARAMETER = re.compile(
     r"|key(?!=\d+\b)|auth|pass|pwd|sig|jwt|session(?:_?id)?)=)([^&#\s\"'<>()]*[^&#\s\"'<>().,:;])",
     re.IGNORECASE,
 )
-_FILE_ADDRESS = re.compile(r"file://[^\s`<>]*/([^\s/`<>]*)")
-# A folder's name may hold spaces, so this errs towards taking too much.
-_FOLDERS = re.compile(r"(?<![^\s(\"'`“]) (?:~?/|[A-Z]:\\) (?:[^/\\\n:;]{0,254}[^/\\\s:;][/\\])+", re.VERBOSE)
 
 
 def printable(text: str) -> str:
@@ -59,11 +56,6 @@ def secrets_in(url: str) -> set[str]:
     found = [login.rstrip("@").rpartition(":")[2] for login in _URL_PASSWORD.findall(url)]
     found += [value for _, value in _SECRET_PARAMETER.findall(url)]
     return {*found, *map(unquote, found)}
-
-
-def without_folders(text: str) -> str:
-    """The text with each local path, or address of a file, cut down to the file's name."""
-    return _FOLDERS.sub("", _FILE_ADDRESS.sub(lambda address: one_line(unquote(address[1])), text))
 
 
 def capitalised(text: str) -> str:

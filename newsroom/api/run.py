@@ -78,7 +78,7 @@ class Run:
         self.settings = settings = settings or Settings.load()
         self.order = order = _settled(order)
         self.now = now or datetime.now(UTC).replace(microsecond=0)
-        self.id = run_id or f"{self.now:%Y%m%d}-{secrets.token_hex(4)}"
+        self.id = run_id or f"{self.now.astimezone():%Y%m%d}-{secrets.token_hex(4)}"
         self._archive, self._briefing, self._remember = archive, briefing, remember
         self.archived = False
         """Whether `execute` has put its edition in the archive."""

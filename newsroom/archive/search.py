@@ -83,7 +83,7 @@ def _texts_of(story: Story) -> list[str]:
 
 
 def _match(edition: Edition, story: Story) -> StoryMatch:
-    day = story.published.day if story.published else edition.window.end.astimezone().date()
+    day = story.published.local_day if story.published else edition.window.end.astimezone().date()
     return StoryMatch(edition.id, story.headline or edition.headline, day.isoformat())
 
 

@@ -11,7 +11,7 @@ from newsroom.api.run import STOP_SECONDS
 from newsroom.archive.cache import PageCache
 from newsroom.archive.store import Archive
 from newsroom.background import start_each
-from newsroom.briefings.definition import Briefing, read_briefing
+from newsroom.briefings.definition import Briefing, read_briefing, refuse_shared_files, writers_by_file
 from newsroom.briefings.run import BatchOptions, BriefingResult, BriefingRun, SharedResources
 from newsroom.config import Config, Table
 from newsroom.errors import StoppedError, UsageError
@@ -48,6 +48,7 @@ class Batch:
     ) -> None:
         """`reader` gets the editions of the briefings that print, or with `read_all` of every one."""
         self._tables = chosen_tables(config, names)
+        self._writers = writers_by_file(config.section("briefing"))
         settings = _settings(config.path)
         _vet(options, settings)
         if options.max_tokens:
@@ -91,6 +92,7 @@ class Batch:
 
     def _run_one(self, table: Table) -> BriefingResult:
         briefing = read_briefing(table, self._shared.settings)
+        refuse_shared_files(table, self._writers)
         reads = briefing.prints or self._read_all
         run = BriefingRun(
             briefing,

@@ -1,7 +1,10 @@
 """A `[briefing.NAME]` table, checked, and freed from the working folder."""
 
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +15,7 @@ from newsroom.errors import UsageError
 from newsroom.gather.files import named_files
 from newsroom.gather.search import search_services, services_of
 from newsroom.options import STYLES, Order, options_of
-from newsroom.publish.files import is_dated, output_path, refuse_to_replace
+from newsroom.publish.files import format_of, is_dated, is_stream, output_path, refuse_to_replace
 from newsroom.publish.formats import find_format
 from newsroom.records import Edition
 from newsroom.settings import Settings
@@ -84,12 +87,7 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
         raise table.mistake(f"title can have at most {MAX_TITLE_CHARACTERS} characters.")
     sections = _sections(table)
     order = _order(table, settings, tuple(sections))
-    replaced = [
-        table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
-        for output in outputs
-        if output != STDOUT and not is_dated(output)
-    ]
-    for path in filter(Path.is_file, [*replaced, *([_beside(table, atom)] if atom else [])]):
+    for path in filter(Path.is_file, replaced_files(table)):
         try:
             refuse_to_replace(
                 path, [table.path, table.path.with_name(".env"), *named_files([*order.sources, order.style])]
@@ -109,6 +107,41 @@ def read_briefing(table: Table, settings: Settings) -> Briefing:
         title=title,
         sections=sections,
     )
+
+
+def replaced_files(table: Table) -> list[Path]:
+    """Returns the files that each edition of a briefing replaces: its undated outputs and its feed."""
+    paths = [
+        table.path.parent / output_path(_pattern(table, output), when=datetime.now(UTC), name=table.name)
+        for output in dict.fromkeys(table.texts("output"))
+        if output != STDOUT and not is_dated(output)
+    ]
+    paths += [_beside(table, atom)] if (atom := table.text("atom")) else []
+    return [path for path in paths if not is_stream(path)]
+
+
+def writers_by_file(tables: Iterable[Table]) -> dict[str, list[str]]:
+    """Returns the names of the briefings that replace each file, by its real path."""
+    writers = defaultdict(list)
+    for table in tables:
+        # A table with a mistake never runs, so it overwrites nothing.
+        with suppress(UsageError):
+            for path in replaced_files(table):
+                writers[os.path.realpath(path)].append(table.name)
+    return writers
+
+
+def refuse_shared_files(table: Table, writers: Mapping[str, list[str]]) -> None:
+    """Raises if an edition of this briefing would replace another's, or its own feed."""
+    for path in replaced_files(table):
+        others = list(writers[os.path.realpath(path)])
+        others.remove(table.name)
+        if others:
+            whose = "it twice" if others[0] == table.name else f"[briefing.{others[0]}] too"
+            raise table.mistake(
+                f"{path} is written by {whose}, and one edition would replace the other.",
+                "Give each its own path. An output may hold {name}.",
+            )
 
 
 def _sections(table: Table) -> dict[str, str]:
@@ -173,7 +206,7 @@ def _search(table: Table, settings: Settings, *, has_topics: bool, has_sources: 
 
 def _pattern(table: Table, pattern: str) -> str:
     try:
-        output_path(pattern, when=datetime.now(UTC))
+        format_of(output_path(pattern, when=datetime.now(UTC)))
     except UsageError as error:
         raise table.mistake(f"output: {error.message}", error.hint) from error
     return pattern

@@ -6,9 +6,19 @@ from datetime import datetime, timedelta
 
 from newsroom.archive.ledger import Ledger
 from newsroom.briefings.destinations import Destination
-from newsroom.errors import ArchiveError, NewsroomError, OutputError
+from newsroom.errors import ArchiveError, ErrorKind, NewsroomError, OutputError
 
 REMINDER_AFTER = timedelta(hours=20)
+# An error's own words may hold paths and private addresses, so recipients get only its kind.
+_CAUSES: dict[ErrorKind, str] = {
+    "source": "its sources could not be read",
+    "search": "the search failed",
+    "model": "its model could not be used",
+    "output": "it could not be saved or sent",
+    "archive": "its archive could not be used",
+    "limit": "it reached its limit of time or tokens",
+    "usage": "a setting is wrong",
+}
 
 
 def all_clear(name: str) -> str:
@@ -37,7 +47,9 @@ def announce_failure(
     with suppress(ArchiveError):
         if ledger and (last := ledger.noticed(kind)) and abs(now - last) < REMINDER_AFTER:
             return []
-    errors = announce(services, f"{name}: the briefing failed", str(error), failure=True)
+    cause = _CAUSES.get(error.kind, "newsroom met a bug")
+    text = f"There is no edition, because {cause}. Whoever runs the briefing has the details, on stderr."
+    errors = announce(services, f"{name}: the briefing failed", text, failure=True)
     with suppress(ArchiveError):
         if ledger and len(errors) < len(services):
             ledger.note(kind, at=now)

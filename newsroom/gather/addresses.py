@@ -1,5 +1,6 @@
 """What counts as a web address, and which site one belongs to."""
 
+import re
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from newsroom.text import printable
@@ -34,6 +35,16 @@ def with_login_of(other: str, url: str) -> str:
     if not at or "@" in own.netloc or _origin(theirs) != _origin(own):
         return url
     return url.replace("://", f"://{login}@", 1)
+
+
+def path_tokens(url: str) -> list[str]:
+    """Returns the parts of an address that look like a key rather than like words, as in `/feed/a81Kq0ZxT7pw`."""
+    parts = re.findall(r"[\w-]{12,}", "?".join(urlsplit(url)[2:4]))
+    return [part for part in parts if any(map(_is_jumbled, re.split("[-_]", part)))]
+
+
+def _is_jumbled(word: str) -> bool:
+    return len(word) > 4 and not (word.isalpha() or word.isdigit())
 
 
 def _origin(parts: SplitResult) -> tuple[str, str | None, int]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
-from newsroom.gather.addresses import host_name, web_address, without_fragment
+from newsroom.gather.addresses import host_name, path_tokens, web_address, without_fragment
 from newsroom.gather.markup import MAX_SNIPPET_CHARACTERS, fragment, plain_text, seen_text, tidy_lines
 from newsroom.gather.outlets import name_key, site_name
 from newsroom.gather.portals import FORUM, headline_only, without_redirector
@@ -74,7 +74,18 @@ def leads_of(entries: Sequence[Entry], channel: Channel) -> tuple[Lead, ...]:
     for entry in entries:
         is_own = not gathers or site_name(without_redirector(entry.link)) in own
         leads.append(_EntryReading(entry, channel, gathers=gathers, is_own=is_own).lead(standing))
-    return _told_apart(leads, channel.site)
+    return _with_private_marked(_told_apart(leads, channel.site), channel.url)
+
+
+def _with_private_marked(leads: Sequence[Lead], feed: str) -> tuple[Lead, ...]:
+    """Marks the entries whose address would give away the feed's, which only the subscriber may know."""
+    tokens = path_tokens(feed)
+    return tuple(
+        replace(lead, private=True)
+        if without_fragment(lead.url) == without_fragment(feed) or any(token in lead.url for token in tokens)
+        else lead
+        for lead in leads
+    )
 
 
 def _standing_lines(entries: Sequence[Entry]) -> set[str]:

@@ -15,7 +15,7 @@ from newsroom.background import in_background
 from newsroom.budget import Budget
 from newsroom.errors import LimitError, SearchError
 from newsroom.events import Emit, Event, Kind
-from newsroom.gather.addresses import site_of, web_address, with_login_of, without_fragment
+from newsroom.gather.addresses import path_tokens, site_of, web_address, with_login_of, without_fragment
 from newsroom.gather.blanking import Blanker
 from newsroom.gather.dates import credible
 from newsroom.gather.documents import Bundle, Document, Feed, FeedList, Page, Unreadable
@@ -254,6 +254,9 @@ class Gatherer:
     def _article(self, article: Article, lead: Lead, *, named: bool = False) -> Article:
         article = self._blank.article(article)
         source = completed(article.source, lead, self._now)
+        # A page that the user typed may be a private link, unless it gives that address as its own.
+        is_secret_link = named and any(token not in article.canonical for token in path_tokens(source.url))
+        source = replace(source, private=lead.private or is_secret_link)
         self.allow([source.url, *article.links])
         return replace(
             article,

@@ -117,6 +117,7 @@ def edition_data(edition: Edition) -> shapes.EditionJson:
         "also": [
             {**_source(seen.source), "headline": seen.headline, "kind": seen.kind} for seen in edition.also
         ],
+        "more": edition.more,
         "ads": [
             {"text": ad.text, "sponsored": ad.sponsored, "subject": ad.subject or None} for ad in edition.ads
         ],

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from newsroom.publish.document import Cite, Line, Reference, Span, Strong, line, link_target
 from newsroom.publish.labels import Labels
+from newsroom.publish.recipients import withheld_name
 from newsroom.records import Passage, Published, Sentence, Source
 from newsroom.text import one_line
 
 OMISSION = " … "
 _LOOKS_LIKE_A_CITATION = re.compile(r"[\[［【](\^?[\d ,;–\-\u200c-\u200f\u2060]{1,40})[\]］】]")
-_FILE_BY_NAME = re.compile(r"file:([^/]*)#\d+")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[—–])"(?=\S)')
 _INNER_QUOTES = str.maketrans('“”„"「」', "‘’‚’『』")
 
@@ -53,19 +53,17 @@ class Citer:
         return outlet or credit
 
     def _day(self, source: Source) -> str:
-        return self._labels.day(source.published.day) if source.published else self._labels.say("undated")
+        published = source.published
+        return self._labels.day(published.local_day) if published else self._labels.say("undated")
 
     def reference(self, source: Source) -> Reference:
-        name = (
-            named[1] if (named := _FILE_BY_NAME.fullmatch(source.url)) and named[1] != source.outlet else ""
-        )
+        name = withheld_name(source.url)
+        file = prose(name) if name and name != source.outlet else ""
         unread = "" if source.read else self._labels.say("not_read")
         return Reference(
             number=self._numbers.get(source.url, 0),
-            title=prose(source.title) or prose(source.url) or self._labels.say("source"),
-            attribution=", ".join(
-                filter(None, (self._outlet(source), self._day(source), prose(name), unread))
-            ),
+            title=prose(source.title) or prose(source.url if name is None else name) or self._labels.say("source"),
+            attribution=", ".join(filter(None, (self._outlet(source), self._day(source), file, unread))),
             target=link_target(source.url),
         )
 
@@ -96,7 +94,7 @@ class Citer:
     def _credit(self, source: Source, dated: Published | None) -> Iterator[Span]:
         """It comes first, so that the reader knows whose "today" follows."""
         yield Strong(self._outlet(source) or self.reference(source).title)
-        if not (dated and source.published and source.published.day == dated.day):
+        if not (dated and source.published and source.published.local_day == dated.local_day):
             yield f", {self._day(source)}"
         yield self._labels.colon
 

@@ -10,7 +10,7 @@ from newsroom.errors import OutputError, UsageError
 from newsroom.publish.formats import render
 from newsroom.publish.recipients import for_recipients
 from newsroom.records import Edition
-from newsroom.text import one_line, shorten, without_folders
+from newsroom.text import one_line, shorten
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -76,7 +76,7 @@ class Service:
         self._notify(title, part, self._format, "info")
 
     def notice(self, title: str, text: str, *, failure: bool) -> None:
-        self._notify(title, without_folders(text), "text", "failure" if failure else "info")
+        self._notify(title, text, "text", "failure" if failure else "info")
 
     def _size(self, text: str) -> int:
         """As the service counts it."""

@@ -14,9 +14,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from newsroom.errors import OutputError, UsageError
+from newsroom.language.wordlists import word_list
 from newsroom.publish.charts import Picture, draw
 from newsroom.publish.document import ChartBlock, Group
-from newsroom.publish.formats import SUFFIXES, render
+from newsroom.publish.formats import FORMATS, SUFFIXES, render
 from newsroom.publish.layout import lay_out
 from newsroom.records import Edition
 from newsroom.text import likely, one_line
@@ -26,6 +27,7 @@ _TIME_PLACEHOLDERS = {"date": "%Y-%m-%d", "time": "%H%M%S", "year": "%Y", "month
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _UNSAFE_IN_A_NAME = re.compile(r"[\s/\\:*?\"<>|$`'&;(){}\[\]~#%!]+")
 _DESCRIPTOR_FOLDERS = {Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")}
+_OTHER_FORMATS = word_list("files_other_formats")
 _HINTS = {
     errno.ENOSPC: "Free some space, or write to another disk.",
     errno.EISDIR: "Give a file name inside it.",
@@ -33,7 +35,14 @@ _HINTS = {
 
 
 def format_of(path: Path) -> str | None:
-    return SUFFIXES.get(path.suffix.lower())
+    """Returns the format that the file's suffix names, if any. One that newsroom cannot write is refused."""
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise UsageError(
+            f"Cannot write {one_line(path.name)}: newsroom has no {suffix} format.",
+            hint=f"End the name in {', '.join(each.suffixes[0] for each in FORMATS.values())}.",
+        )
+    return SUFFIXES.get(suffix)
 
 
 def _file_name(name: str) -> str:
@@ -88,7 +97,7 @@ def _existing(path: Path) -> os.stat_result | None:
     return status
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A pipe or device cannot be replaced, nor can /dev/stdout when the shell has sent it to a file."""
     return path.exists() and (not path.is_file() or path.absolute().parent in _DESCRIPTOR_FOLDERS)
 
@@ -97,7 +106,7 @@ def ensure_writable(path: Path) -> None:
     """Fail now if writing would fail later. Leaves nothing behind, and does not open a pipe."""
     with _explaining(path):
         _existing(path)
-        if not _is_stream(path):
+        if not is_stream(path):
             folder = next(parent for parent in path.resolve().parents if parent.exists())
             with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
                 probe.write(b"\n")
@@ -146,7 +155,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
     with _explaining(path):
         old = _existing(path)
-        if _is_stream(path):
+        if is_stream(path):
             with path.open("ab") as stream:
                 stream.write(data)
         else:
@@ -174,7 +183,7 @@ def _names_for(path: Path) -> Iterator[Path]:
 
 
 def save_text(path: Path, text: str, *, dated: bool) -> None:
-    if dated and not _is_stream(path):
+    if dated and not is_stream(path):
         next(target for target in _names_for(path) if _write_if_free(target, text.encode()))
     else:
         write_atomically(path, text)
@@ -193,11 +202,11 @@ def save(edition: Edition, path: Path, format: str | None = None, *, dated: bool
     """
     format = format or format_of(path) or "md"
     ensure_writable(path)
-    dated = dated and not _is_stream(path)
+    dated = dated and not is_stream(path)
     if not dated:
         local = (source.url for source in edition.sources if source.url.startswith("file:"))
         refuse_to_replace(path, (Path(url2pathname(urlsplit(url).path)) for url in local))
-    pictures = _pictures(edition) if format == "md" and not _is_stream(path) else {}
+    pictures = _pictures(edition) if format == "md" and not is_stream(path) else {}
     for target in _names_for(path):
         names = {
             story: f"{target.stem}-chart-{number}{pictures[story].suffix}"

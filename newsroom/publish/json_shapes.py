@@ -147,6 +147,7 @@ class EditionJson(TypedDict):
     stories: list[StoryJson]
     sources: list[NumberedSourceJson]
     also: list[AlsoSeenJson]
+    more: Annotated[int, Meta(description="How many more stories were seen than ran or are in `also`.")]
     ads: list[AdJson]
     gaps: Gaps
     checks: ChecksJson

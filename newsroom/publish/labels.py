@@ -79,7 +79,9 @@ class Labels:
         return _fill(self._style[form], parts)
 
     def moment(self, at: datetime) -> str:
-        return f"{self.day(at.date())}, {at:%H:%M %Z}".strip()
+        """Words a time as the reader's own clock shows it."""
+        local = at.astimezone()
+        return f"{self.day(local.date())}, {local:%H:%M %Z}".strip()
 
     def period(self, first: date, last: date) -> str:
         if first == last:

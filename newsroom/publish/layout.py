@@ -21,6 +21,7 @@ from newsroom.publish.document import (
     link_target,
 )
 from newsroom.publish.labels import Labels
+from newsroom.publish.recipients import for_recipients
 from newsroom.records import Ad, Chart, Earlier, Edition, Story
 from newsroom.text import capitalised, one_line
 
@@ -29,7 +30,8 @@ _SPONSOR_LINK = re.compile(r"(https?://[!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=_#-])(?=[.
 
 
 def lay_out(edition: Edition) -> Document:
-    return _Layout(edition).document()
+    """Lays out an edition. A newsletter is made to be pasted elsewhere, so it holds only public parts."""
+    return _Layout(for_recipients(edition) if edition.style == "newsletter" else edition).document()
 
 
 def closing_notes(title: str, *blocks: Block) -> Group:
@@ -85,7 +87,7 @@ class _Layout:
     def _masthead(self) -> Iterator[Block]:
         edition = self.edition
         dateline = [self.labels.moment(edition.window.end)]
-        if edition.kind != "answer" and (covered := notes.period(edition)):
+        if edition.kind != "answer" and (covered := notes.period(edition, local=True)):
             dateline.append(self.labels.period(*covered))
         if (
             edition.writer == "builtin"
@@ -140,8 +142,9 @@ class _Layout:
             entry = self.citer.reference(replace(seen.source, title=seen.headline))
             kind = "" if seen.kind == "news" else SEPARATOR + self.say(seen.kind)
             entries.append(replace(entry, attribution=entry.attribution + kind))
+        more = [Paragraph((self.say("more", count=self.edition.more),))] if self.edition.more else []
         if entries:
-            yield closing_notes(self.say("also"), References(tuple(entries), numbered=False))
+            yield closing_notes(self.say("also"), References(tuple(entries), numbered=False), *more)
 
     def _story(self, place: int, story: Story) -> Iterator[Block]:
         headline = prose(story.headline)
@@ -168,7 +171,7 @@ class _Layout:
         if story.kind != "news":
             yield self.say(story.kind)
         if self.is_paper and story.published:
-            yield self.labels.day(story.published.day)
+            yield self.labels.day(story.published.local_day)
         if self.edition.kind not in ("feature", "answer") and (story.outlets > 1 or not self.newsletter):
             yield self.say("outlets" if story.outlets > 1 else "one_outlet", count=story.outlets)
         if story.excerpts and self.edition.writer != "builtin" and not self.newsletter:
@@ -177,7 +180,7 @@ class _Layout:
             yield self.say("update")
 
     def _step(self, step: Earlier) -> str:
-        day = step.at.astimezone(self.edition.window.end.tzinfo).date()
+        day = step.at.astimezone().date()
         return self.labels.day(day, "date_in_same_year") + self.labels.colon + prose(step.headline)
 
     def _figure(self, place: int, chart: Chart) -> ChartBlock:

@@ -8,15 +8,19 @@ from newsroom.records import Edition
 ZONE_SLACK = timedelta(days=1)
 
 
-def period(edition: Edition) -> tuple[date, date] | None:
-    """The window, unless the sources show that it is not what the edition covers."""
+def period(edition: Edition, *, local: bool = False) -> tuple[date, date] | None:
+    """Returns the first and last days covered, on the reader's calendar if `local`.
+
+    They are the window's, unless the sources show that it is not what the edition covers.
+    """
     window = edition.window
     sources = edition.sources
     dates = [source.published for source in sources if source.published]
     inside = all(not window.too_old(when) and when.at <= window.end + ZONE_SLACK for when in dates)
     if window.start and inside and (dates or not sources):
-        return window.start.astimezone(window.end.tzinfo).date(), window.end.date()
-    days = [when.day for when in dates]
+        zone = None if local else window.end.tzinfo
+        return window.start.astimezone(zone).date(), window.end.astimezone(zone).date()
+    days = [when.local_day if local else when.day for when in dates]
     return (min(days), max(days)) if days else None
 
 

@@ -1,27 +1,26 @@
-"""An edition as others may see it, with nothing of the sender's folders."""
+"""Builds what leaves the machine from an edition's public parts. A field not named here stays behind."""
 
 from dataclasses import replace
+from pathlib import PureWindowsPath
+from urllib.parse import unquote
 
 from newsroom.gaps import Gap
-from newsroom.records import Edition, Passage, Source, Story
-from newsroom.text import without_folders
+from newsroom.records import Ad, Edition, Passage, Source, Story
+from newsroom.text import one_line
+
+_WITHHELD = "withheld:"
 
 
 def for_recipients(edition: Edition) -> Edition:
-    """A local file is known by its name alone, and is no link."""
+    """Returns the edition without paths, private addresses, unused files' names or the causes of its gaps."""
     numbers = {source.url: number for number, source in enumerate(edition.sources)}
+    cited = {passage.source.url for story in edition.pieces for passage in story.cited}
 
     def source(own: Source) -> Source:
-        if not own.url.startswith("file:"):
-            return own
-        name = without_folders(own.url.partition("#")[0])
-        # The number keeps two files of one name apart.
-        return replace(
-            own, url=f"file:{name}#{numbers.setdefault(own.url, len(numbers))}", title=own.title or name
-        )
+        return _public_source(own, numbers.setdefault(own.url, len(numbers)), cited=own.url in cited)
 
     def passage(own: Passage) -> Passage:
-        return replace(own, source=source(own.source))
+        return Passage(source(own.source), own.text)
 
     def story(own: Story) -> Story:
         sentences = tuple(replace(s, citations=tuple(map(passage, s.citations))) for s in own.sentences)
@@ -31,11 +30,52 @@ def for_recipients(edition: Edition) -> Edition:
         return replace(own, sentences=sentences, sources=tuple(map(source, own.sources)), chart=chart)
 
     provider, colon, model = edition.writer.partition(":")
-    return replace(
-        edition,
-        stories=tuple(map(story, edition.stories)),
+    return Edition(
+        id=edition.id,
+        topic=edition.topic,
+        title=edition.title,
+        headline=edition.headline,
+        window=edition.window,
+        kind=edition.kind,
+        status=edition.status,
+        language=edition.language,
+        labels=edition.labels,
+        style=edition.style,
+        checks=edition.checks,
+        pages_read=edition.pages_read,
+        more=edition.more,
         answer=edition.answer and story(edition.answer),
+        stories=tuple(map(story, edition.stories)),
         also=tuple(replace(seen, source=source(seen.source)) for seen in edition.also),
-        missing=tuple(Gap("worded", without_folders(text)) for text in edition.gaps),
-        writer=provider + colon + without_folders(model),
+        ads=tuple(Ad(ad.text, ad.sponsored, ad.subject) for ad in edition.ads),
+        missing=tuple(dict.fromkeys(map(_public_gap, edition.missing))),
+        # A local model may be named by its file.
+        writer=provider + colon + _last_part(model),
     )
+
+
+def withheld_name(url: str) -> str | None:
+    """Returns the file name, which may be empty, that stands for a withheld address. None for any other."""
+    return url.removeprefix(_WITHHELD).rpartition("#")[0] if url.startswith(_WITHHELD) else None
+
+
+def _public_source(source: Source, number: int, *, cited: bool) -> Source:
+    """A file or a private address is no link. Only a file that is cited is named."""
+    is_file = source.url.startswith("file:")
+    if source.url.startswith(_WITHHELD) or not (is_file or source.private or "***" in source.url):
+        return source
+    name = one_line(_last_part(unquote(source.url.partition("#")[0]))) if is_file else ""
+    if not cited:
+        # A file that names no outlet goes by its own name.
+        source, name = replace(source, outlet="" if source.outlet == name else source.outlet), ""
+    # The number keeps two sources of one name apart.
+    return replace(source, url=f"{_WITHHELD}{name}#{number}")
+
+
+def _public_gap(gap: Gap) -> Gap:
+    wording = gap.public_wording
+    return gap if gap.is_public else Gap(gap.kind, translation=wording, public_translation=wording)
+
+
+def _last_part(path: str) -> str:
+    return PureWindowsPath(path).name

@@ -51,7 +51,7 @@ class Library:
                 cited.setdefault(passage.source, {})[passage.text] = None
         wanted = [source for source in dict.fromkeys([*cited, *edition.sources]) if source.url not in held]
         leads = [
-            Lead(source.url, source.title, outlet=source.outlet, published=source.published)
+            Lead(source.url, source.title, outlet=source.outlet, published=source.published, private=source.private)
             for source in wanted[:MOST_REREAD]
             if source.url.startswith("http") and source.url not in self._reread
         ]

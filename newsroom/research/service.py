@@ -350,12 +350,12 @@ def _no_news(
     assignment: Assignment, read: int, skipped: Sequence[Skipped], entries: Sequence[Lead]
 ) -> NoNewsError:
     about = f" about “{assignment.topic}”" if assignment.topic else ""
-    since = f" since {start:%Y-%m-%d %H:%M %Z}" if (start := assignment.window.start) else ""
+    since = f" since {start.astimezone():%Y-%m-%d %H:%M %Z}" if (start := assignment.window.start) else ""
     counts = Counter(_SKIPS[skip.kind] for skip in skipped)
     counts["undated or told before"] = read - len(skipped)
     why = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
     account = f" Read {counted(read, 'page')}: {why}." if read else ""
     dates = [entry.published for entry in entries if entry.published]
     if not read and dates and all(map(assignment.window.too_old, dates)):
-        account = f" The newest feed entry is from {max(date.day for date in dates)}."
+        account = f" The newest feed entry is from {max(date.local_day for date in dates)}."
     return NoNewsError(f"Found no news{about}{since}.{account}", hint="Try other words, or a longer --since.")

@@ -31,6 +31,8 @@ def unread_events(
 
 def _as_seen(lead: Lead) -> Article:
     outlet = lead.outlet or host_name(lead.url)
-    source = Source(lead.url, lead.title, outlet, lead.published, portal=lead.portal, read=False)
+    source = Source(
+        lead.url, lead.title, outlet, lead.published, portal=lead.portal, read=False, private=lead.private
+    )
     # A headline alone tells neither a report from comment nor how much of the text is on the subject.
     return Article(source, lead.snippet or lead.title, rank=lead.rank, kind=None if lead.snippet else "news")

@@ -25,7 +25,7 @@ class WritingContext:
 
     @property
     def today(self) -> str:
-        return spelt_out(self.now.date())
+        return spelt_out(self.now.astimezone().date())
 
     def say(self, kind: Kind, agent: str, text: str) -> None:
         self.emit(Event(kind, agent, text))

@@ -48,7 +48,8 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
     title = capitalised(edition.topic) if any(foreign) and edition.kind == "edition" else ""
     needed = {text for batch in batches for text in batch}
     promotion = [text for ad in edition.ads for text in (ad.subject, ad.text) if text]
-    fixed = [*edition.gaps, *labels.values()] if edition.language != "en" else []
+    public = [gap.public_wording for gap in edition.missing]
+    fixed = [*dict.fromkeys([*edition.gaps, *public]), *labels.values()] if edition.language != "en" else []
     batches.append(
         [*fixed, *(text for text in (title, *promotion) if text and any(foreign) and text not in needed)]
     )
@@ -68,7 +69,14 @@ def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]
         sentences = tuple(_translated(s, passed.get(s.text)) for s in story.sentences)
         return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
 
-    gaps = [replace(gap, translation=done.get(str(gap), gap.translation)) for gap in edition.missing]
+    gaps = [
+        replace(
+            gap,
+            translation=done.get(str(gap), gap.translation),
+            public_translation=done.get(gap.public_wording, gap.public_translation),
+        )
+        for gap in edition.missing
+    ]
     if failed := len(needed - done.keys()):
         gaps.append(Gap("untranslated", count=failed))
     edition = replace(
