@@ -127,6 +127,10 @@ class Source:
     private: bool = False
     """Its address may be the key to something of the user's, so recipients get no link."""
 
+    def as_lead(self) -> Lead:
+        """Returns what is needed to read it again."""
+        return Lead(self.url, self.title, outlet=self.outlet, published=self.published, private=self.private)
+
 
 @dataclass(frozen=True, slots=True)
 class Article:
@@ -145,6 +149,8 @@ class Article:
     """Its lead's."""
     followed: bool = False
     """A feed of the user's carries it whole, as an author's, a show's or a project's does."""
+    amendments: tuple["Passage", ...] = ()
+    """Its source's later notices, which stand for the sentences that they correct and `text` now lacks."""
 
     @property
     def lists_changes(self) -> bool:
@@ -258,6 +264,10 @@ class Told:
     """When its first article was."""
     steps: tuple[Earlier, ...] = ()
     """The editions that told its story before, oldest first."""
+    cited: tuple[Passage, ...] = ()
+    """What the edition cited, to notice when a source changes it."""
+    retracted: tuple[str, ...] = ()
+    """If it was a correction, the earlier sentences that it took back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -305,6 +315,16 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
+class Correction:
+    """What a story takes back from an earlier edition."""
+
+    was: tuple[str, ...]
+    """The source's sentences that no longer stand, where they are known."""
+    withdrawn: bool = False
+    """The source took back the whole report."""
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
     headline: str
     sentences: tuple[Sentence, ...]
@@ -317,6 +337,7 @@ class Story:
     before: tuple[Earlier, ...] = ()
     """The steps of its story before the one that it follows, oldest first."""
     kind: ArticleKind = "news"
+    correction: Correction | None = None
 
     @property
     def timeline(self) -> tuple[Earlier, ...]:

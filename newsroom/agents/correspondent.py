@@ -39,7 +39,7 @@ def _find_stories(state: EditionState, context: RunContext) -> EditionState:
     findings = state.get("findings") or context.research.start(assignment).result()
     candidates = Candidates(assignment, findings, state.get("set_aside", frozenset()) | state["dropped"])
     choice, shortfalls = StoryChoice(candidates, candidates.ranked), {findings.cut_short} - {""}
-    if model and not shortfalls:
+    if model and findings.dossiers and not shortfalls:
         try:
             choice = weigh(context, state, candidates, review.note if review else "", first_thoughts)
         except LimitError as error:
@@ -57,7 +57,7 @@ def _find_stories(state: EditionState, context: RunContext) -> EditionState:
     )
     # A capable model that passes over the rest has its reasons. A small one has only stopped counting.
     lineup = pick(choice.only if is_capable else []) or pick(ranked)
-    if not lineup:
+    if not (lineup or findings.corrections):
         raise _nothing_to_run(findings.pages_read, ranked)
     sections = [focus.subject for focus in assignment.focuses]
     lineup.sort(key=lambda dossier: sections.index(dossier.section) if dossier.section else 0)

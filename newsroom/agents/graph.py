@@ -49,7 +49,11 @@ def outcome(state: EditionState) -> Outcome:
     # A chosen story that a limit kept out is not passed over: the next briefing may still tell it.
     chosen = urls_of(running(state))
     others = tuple(dossier for dossier in state["findings"].dossiers if chosen.isdisjoint(dossier.urls))
-    return Outcome(state["edition"], tuple(ready(state)), (*others, *state["findings"].unread))
+    return Outcome(
+        state["edition"],
+        (*state["findings"].corrections, *ready(state)),
+        (*others, *state["findings"].unread),
+    )
 
 
 def salvage(state: EditionState, context: RunContext) -> tuple[Outcome, list[str]] | None:

@@ -18,7 +18,7 @@ from newsroom.agents.state import EditionState, Review, WriteTask, dated_headlin
 from newsroom.errors import NoNewsError
 from newsroom.gaps import Gap
 from newsroom.records import Dossier
-from newsroom.research.lineup import also_seen, without_news
+from newsroom.research.lineup import also_seen, to_list, without_news
 from newsroom.text import counted
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.pipeline import LIMIT_REACHED, Draft, story_cost
@@ -85,22 +85,27 @@ def _next_move(state: EditionState, context: RunContext) -> tuple[str, Move | li
 def assembled(state: EditionState, context: RunContext) -> EditionState:
     assignment, told, findings = state["assignment"], ready(state), state["findings"]
     answer = state.get("answer")
+    drafts = [state["drafts"][key_of(dossier)] for dossier, _ in told]
+    told = [*findings.corrections, *told]
     if not told and assignment.question and context.research.only_new is None:
         return _answer_alone(state, context)
     if not told:
         raise NoNewsError("No story was left that is fit to print.")
-    quiet = without_news(assignment.focuses, running(state))
+    quiet = without_news(assignment.focuses, running(state)) if drafts else ()
     others = [dossier for dossier in findings.dossiers if state["set_aside"].isdisjoint(dossier.urls)]
     gaps = [*findings.gaps, *([Gap("nothing_on", names=quiet)] if quiet else [])]
     if "answer" in state and (answer is None or (answer.done and not answer.story)):
         gaps.append(Gap("no_answer", assignment.question))
+    left_out = also_seen([*findings.unread[:MOST_UNREAD], *others], [dossier for dossier, _ in told])
+    # With no topic, all that is new in a briefing's sources is news to its reader.
+    listed = to_list(left_out, everything=context.research.only_new is not None and not assignment.topic)
     edition = assemble_edition(
         context,
         assignment,
         [story for _, story in told],
         kind="edition",
         headline=told[0][1].headline,
-        drafts=[state["drafts"][key_of(dossier)] for dossier, _ in told],
+        drafts=drafts,
         written_in=main_language(dossier.articles[0] for dossier, _ in told),
         writer=context.models.model("editor"),
         limits=state["shortfalls"],
@@ -108,8 +113,9 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         answer=answer if answer and answer.story else None,
         pages_read=findings.pages_read,
         ads=state.get("ads", ()),
-        also=also_seen([*findings.unread[:MOST_UNREAD], *others], [dossier for dossier, _ in told]),
+        also=listed,
     )
+    edition = replace(edition, more=len(left_out) - len(listed))
     languages = [main_language(dossier.articles[:1]) for dossier, _ in told]
     if edition.answer:
         languages.insert(0, written_in(edition.answer, answerer_for(state, context).shelf.articles))

@@ -11,9 +11,10 @@ from newsroom.language.headlines import clean_headline
 from newsroom.passages.excerpts import story_of
 from newsroom.records import Article, CheckedDraft, Edition, Lead, Skipped, Source
 from newsroom.research.assignment import assign
-from newsroom.research.lineup import also_seen
+from newsroom.research.lineup import also_seen, to_list
 from newsroom.research.request import read_request
 from newsroom.research.service import OnlyHeadlinesError
+from newsroom.stories.corrections import corrected
 from newsroom.text import printable
 
 MOST_LINKS = 200
@@ -47,7 +48,7 @@ def wire(run: Run) -> Edition:
         missing=(Gap("limit", findings.cut_short), *findings.gaps) if findings.cut_short else findings.gaps,
         usage=run.budget.usage,
         pages_read=findings.pages_read,
-        also=also_seen(findings.unread, listed),
+        also=to_list(also_seen(findings.unread, listed)),
     )
 
 
@@ -68,7 +69,7 @@ def check(run: Run, draft: str, texts: Sequence[str] = (), *, name: str = "") ->
         gaps: tuple[str, ...] = ()
         if run.order.sources or not texts:
             found, gaps = _evidence(run, draft)
-            articles += found
+            articles += corrected(found).articles
         if files := missing_files(draft, articles):
             gaps += (f"The draft cites local files that were not read: {_some(files)}. {_NAME_THE_FILES}",)
         checked = check_draft(draft, articles, run.context.checker, name=name)

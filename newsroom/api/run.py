@@ -1,7 +1,7 @@
 """One run: its parts wired together, its graph executed, and its record kept."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -30,7 +30,7 @@ from newsroom.models.prompts import read_text
 from newsroom.models.roles import Models, providers_by_role
 from newsroom.options import OWN_SEARCH, STYLES, Decision, Order
 from newsroom.ports import NewsSearch
-from newsroom.records import Edition
+from newsroom.records import Edition, Told
 from newsroom.research.assignment import assign
 from newsroom.research.questions import first_look
 from newsroom.research.request import read_request
@@ -66,6 +66,7 @@ class Run:
         archive: Archive | None = None,
         briefing: str = "",
         only_new: NoveltyFilter | None = None,
+        told: Sequence[Told] = (),
         remember: bool = True,
         now: datetime | None = None,
         run_id: str | None = None,
@@ -133,7 +134,7 @@ class Run:
             early_check=EarlyCheck(checker, budget),
             house_style=_house_style(order.style),
             settings=settings,
-            research=Research(order, self.now, gatherer, budget, emit, only_new),
+            research=Research(order, self.now, gatherer, budget, emit, only_new, told),
             about=about,
         )
 

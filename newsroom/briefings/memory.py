@@ -20,9 +20,13 @@ class BriefingMemory:
         }
         self._urls: set[str] = set()
 
+    @property
+    def told(self) -> list[Told]:
+        return list(self._told.values())
+
     def only_new(self, dossiers: Sequence[Dossier]) -> list[Dossier]:
         self._urls.update(*(each.urls for each in dossiers))
-        return unseen(dossiers, list(self._told.values()))
+        return unseen(dossiers, self.told)
 
     @property
     def seen_again(self) -> list[int]:

@@ -185,6 +185,7 @@ class BriefingRun:
             archive=archive,
             briefing=self._briefing.name,
             only_new=memory.only_new,
+            told=memory.told,
             remember=not self._options.dry_run,
             now=self._now,
             run_id=run_id,

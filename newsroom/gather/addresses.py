@@ -38,7 +38,7 @@ def with_login_of(other: str, url: str) -> str:
 
 
 def path_tokens(url: str) -> list[str]:
-    """Returns the parts of an address that look like a key rather than like words, as in `/feed/a81Kq0ZxT7pw`."""
+    """Returns the parts of an address that look like a key and not like words, as in `/a81Kq0ZxT7pw`."""
     parts = re.findall(r"[\w-]{12,}", "?".join(urlsplit(url)[2:4]))
     return [part for part in parts if any(map(_is_jumbled, re.split("[-_]", part)))]
 

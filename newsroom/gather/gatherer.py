@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
+from http import HTTPStatus
 from importlib import import_module
 from itertools import takewhile
 from typing import TypeVar
@@ -25,6 +26,7 @@ from newsroom.gather.guard import is_on_the_internet
 from newsroom.gather.outcomes import INDEX_PAGE, completed, why_no_article
 from newsroom.gather.outlets import site_name
 from newsroom.gather.reading import PageRound
+from newsroom.gather.transport import status_line
 from newsroom.gather.web import Fetch, Web
 from newsroom.language.identify import language_of
 from newsroom.ports import NewsSearch
@@ -51,6 +53,7 @@ class Gatherer:
         self._known: dict[str, Lead] = {}
         """The addresses that `scrape` may open."""
         self._named: dict[str, Article] = {}
+        self._watched: dict[str, Source] = {}
         self._private_sites: set[str] = set()
         self._fetches: Counter[Fetch] = Counter()
         self._files: list[Future[Document]] = []
@@ -106,7 +109,9 @@ class Gatherer:
     def read(
         self, leads: Sequence[Lead], *, want: int, needed: Future[frozenset[str]] | None = None
     ) -> Gathered:
-        reading = PageRound(leads, want=want, fetch=self._fetch, judge=self._outcome, needed=needed)
+        return self._read(PageRound(leads, want=want, fetch=self._fetch, judge=self._outcome, needed=needed))
+
+    def _read(self, reading: PageRound) -> Gathered:
         try:
             reading.run(self._budget)
             return reading.gathered(unfinished="too slow to answer")
@@ -114,6 +119,23 @@ class Gatherer:
             return reading.gathered(unfinished=PAST_DEADLINE)
         finally:
             self._release(reading.fetches)
+
+    def watch(self, sources: Sequence[Source]) -> None:
+        """Notes pages that may have changed. They never come from the cache, whoever asks for them."""
+        self._watched = {source.url: source for source in sources}
+
+    def read_watched(self) -> tuple[Article, ...]:
+        """Returns those pages as they are now, however short. One that its site calls gone has no text."""
+
+        def as_it_stands(lead: Lead, document: Document) -> Article | Skipped:
+            if isinstance(document, Page):
+                page = self._from_page(document, lead)
+                return replace(page, source=replace(page.source, url=lead.url))
+            is_gone = isinstance(document, Unreadable) and document.reason == status_line(HTTPStatus.GONE)
+            return Article(self._watched[lead.url], "") if is_gone else Skipped(lead.url, "not read again")
+
+        leads = [source.as_lead() for source in self._watched.values()]
+        return self._read(PageRound(leads, want=len(leads), fetch=self._fetch, judge=as_it_stands)).articles
 
     def scrape(self, url: str) -> Article | Skipped:
         url = url.strip()
@@ -182,8 +204,11 @@ class Gatherer:
         return self._fetch(url, subscribed=True).document.result()
 
     def _fetch(self, url: str, *, subscribed: bool = False) -> Fetch:
+        afresh = url in self._watched
         url = self._blank.real(url)
-        fetch = self._web.fetch(url, private=site_of(url) in self._private_sites, subscribed=subscribed)
+        fetch = self._web.fetch(
+            url, private=site_of(url) in self._private_sites, subscribed=subscribed, afresh=afresh
+        )
         with self._lock:
             self._fetches[fetch] += 1
         _load_readers()

@@ -90,18 +90,21 @@ class Web:
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
         self._fetches: OrderedDict[tuple[str, str, bool], Fetch] = OrderedDict()
 
-    def fetch(self, url: str, *, private: bool = False, subscribed: bool = False) -> Fetch:
+    def fetch(
+        self, url: str, *, private: bool = False, subscribed: bool = False, afresh: bool = False
+    ) -> Fetch:
         """Start or join the fetch of a web address; `release` it afterwards.
 
         `private` lets this one site be a private address. A `subscribed` address is the user's own choice:
-        it is fetched as a feed reader would, afresh and whatever robots.txt says to crawlers.
+        it is fetched as a feed reader would, afresh and whatever robots.txt says to crawlers. `afresh` alone
+        only passes over a cached copy.
         """
         key = (without_fragment(url), site_of(url) if private and not self.allow_private else "", subscribed)
         with self._lock:
             self._forget_old()
             if not (fetch := self._fetches.get(key)):
                 fetch = self._fetches[key] = Fetch(*key)
-                fetch.document = in_background(lambda: self._obtain(fetch))
+                fetch.document = in_background(lambda: self._obtain(fetch, afresh=afresh or subscribed))
             fetch.waiting += 1
         return fetch
 
@@ -122,13 +125,13 @@ class Web:
         ):
             self._fetches.popitem(last=False)
 
-    def _obtain(self, fetch: Fetch) -> Document:
+    def _obtain(self, fetch: Fetch, *, afresh: bool) -> Document:
         # What was read with a guard down is never served to a run that has it up.
         identity = f"{self.allow_private} {fetch.private_site} {fetch.subscribed} {fetch.url}"
         key = f"page {CACHE_FORMAT} {sha256(identity.encode(errors='replace')).hexdigest()}"
         cached = self._recall(key)
         fresh = cached and isinstance(cached.document, Page) and 0 <= time.time() - cached.at < FRESH_SECONDS
-        if cached and fresh and not fetch.subscribed:
+        if cached and fresh and not afresh:
             return cached.document
         try:
             found = self._follow(fetch, fetch.url, cached)

@@ -4,6 +4,7 @@ import re
 
 from newsroom.language.boilerplate import is_personal
 from newsroom.language.injection import addresses_a_model
+from newsroom.language.notices import without_label
 from newsroom.language.sentences import split_sentences
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import word_count, words
@@ -30,7 +31,7 @@ _LOADED = word_list("headlines_loaded")
 
 
 def clean_headline(source: Source) -> str:
-    title = one_line(source.title)
+    title = without_label(one_line(source.title))
     site = "".join(words(source.outlet))
     while cuts := list(_SEPARATOR.finditer(title)):
         head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]

@@ -37,9 +37,16 @@ _TITLES = stem_list("titles")
 
 def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
     sources = tuple(article.source for article in (*dossier.articles, *dossier.reprints))
+    cited = {passage.source.url for sentence in sentences for passage in sentence.citations}
+    amendments = (
+        Sentence(passage.text, (passage,), "supported", excerpt=True, opens_paragraph=True)
+        for article in dossier.articles
+        if article.source.url in cited
+        for passage in article.amendments
+    )
     return Story(
         headline,
-        tuple(sentences),
+        (*sentences, *amendments),
         sources,
         dossier.outlets,
         dossier.section,

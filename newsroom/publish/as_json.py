@@ -15,6 +15,7 @@ from newsroom.records import (
     Article,
     Chart,
     CheckedDraft,
+    Correction,
     DraftSentence,
     Earlier,
     Edition,
@@ -78,6 +79,10 @@ def _step(step: Earlier) -> shapes.StepJson:
     return {"edition": step.edition, "at": step.at.isoformat(), "headline": step.headline}
 
 
+def _correction(correction: Correction) -> shapes.CorrectionJson:
+    return {"was": list(correction.was), "withdrawn": correction.withdrawn}
+
+
 def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> shapes.StoryJson:
     data: shapes.StoryJson = {
         "headline": story.headline,
@@ -88,6 +93,7 @@ def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> shapes
         "published": story.published.isoformat() if story.published else None,
         "follows": _step(story.follows) if story.follows else None,
         "timeline": list(map(_step, story.timeline)),
+        "correction": _correction(story.correction) if story.correction else None,
     }
     if written:
         data["excerpts"] = story.excerpts

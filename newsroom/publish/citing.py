@@ -62,7 +62,9 @@ class Citer:
         unread = "" if source.read else self._labels.say("not_read")
         return Reference(
             number=self._numbers.get(source.url, 0),
-            title=prose(source.title) or prose(source.url if name is None else name) or self._labels.say("source"),
+            title=prose(source.title)
+            or prose(source.url if name is None else name)
+            or self._labels.say("source"),
             attribution=", ".join(filter(None, (self._outlet(source), self._day(source), file, unread))),
             target=link_target(source.url),
         )

@@ -83,6 +83,13 @@ class StepJson(TypedDict):
     headline: str
 
 
+class CorrectionJson(TypedDict):
+    """What a story takes back from the edition that it follows."""
+
+    was: Annotated[list[str], Meta(description="The source's sentences that no longer stand.")]
+    withdrawn: Annotated[bool, Meta(description="The source took back the whole report.")]
+
+
 class StoryJson(TypedDict):
     """One event. From `wire`, it has no `excerpts`, `sentences` or `chart`."""
 
@@ -94,6 +101,7 @@ class StoryJson(TypedDict):
     published: PublishedAt
     follows: StepJson | None
     timeline: list[StepJson]
+    correction: CorrectionJson | None
     excerpts: NotRequired[bool]
     sentences: NotRequired[list[SentenceJson]]
     chart: NotRequired[ChartJson | None]

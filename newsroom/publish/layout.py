@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from newsroom.publish import notes
-from newsroom.publish.citing import Citer, paragraphs, prose
+from newsroom.publish.citing import OMISSION, Citer, paragraphs, prose
 from newsroom.publish.document import (
     Advert,
     Block,
@@ -159,6 +159,11 @@ class _Layout:
             yield Bullets(tuple(self.citer.lines(([one] for one in story.sentences), dated=dated)))
         else:
             yield from map(Paragraph, self.citer.lines(paragraphs(story.sentences), dated=dated))
+        if story.correction and story.correction.withdrawn:
+            yield Paragraph((self.say("was_withdrawn"),), "notice")
+        elif story.correction and story.correction.was:
+            was = self.citer.quotation(OMISSION.join(story.correction.was))
+            yield Paragraph((self.say("was") + self.labels.colon + was,))
         if self.links and story.cited and (target := link_target(story.cited[0].source.url)):
             yield Paragraph((Link(target, target),))
         elif story.timeline:
@@ -177,7 +182,7 @@ class _Layout:
         if story.excerpts and self.edition.writer != "builtin" and not self.newsletter:
             yield self.say("story_in_excerpts")
         if story.follows:
-            yield self.say("update")
+            yield self.say("correction" if story.correction else "update")
 
     def _step(self, step: Earlier) -> str:
         day = step.at.astimezone().date()

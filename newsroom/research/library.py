@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from newsroom.events import Event
-from newsroom.records import Article, Edition, Gathered, Lead, Source
+from newsroom.records import Article, Edition, Gathered, Source
 from newsroom.research.service import Research, distinct
 from newsroom.stories.relevance import sift
 
@@ -51,7 +51,7 @@ class Library:
                 cited.setdefault(passage.source, {})[passage.text] = None
         wanted = [source for source in dict.fromkeys([*cited, *edition.sources]) if source.url not in held]
         leads = [
-            Lead(source.url, source.title, outlet=source.outlet, published=source.published, private=source.private)
+            source.as_lead()
             for source in wanted[:MOST_REREAD]
             if source.url.startswith("http") and source.url not in self._reread
         ]

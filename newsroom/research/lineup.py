@@ -16,6 +16,7 @@ from newsroom.stories.subjects import Subject, Text
 # Below the top story of an edition, one that is in more doubt would be padding.
 MOST_DOUBT = 0.65
 MOST_MENTIONS = 10
+MOST_NEW_ITEMS = 50
 MOST_COMMENT = 3
 # From this chance of being a preview, a story does not run once related news has followed it.
 STALE_PREVIEW = 0.3
@@ -78,20 +79,23 @@ def may_run(dossier: Dossier, focus: Focus) -> bool:
 
 
 def also_seen(ranked: Sequence[Dossier], ran: Collection[Dossier]) -> tuple[AlsoSeen, ...]:
-    """The best events that did not run, then a little of the comment. A stale preview is of no use."""
+    """Returns all that did not run, best first. A stale preview is of no use."""
     told = urls_of(ran)
-    left = [
+    return tuple(
         AlsoSeen(dossier.articles[0].source, headline, dossier.kind)
         for dossier in ranked
         if told.isdisjoint(dossier.urls)
         and not (dossier.overtaken and dossier.kind == "preview")
         and (headline := headline_of(dossier.articles[0].source, ""))
-    ]
+    )
+
+
+def to_list(left: Sequence[AlsoSeen], *, everything: bool = False) -> tuple[AlsoSeen, ...]:
+    """Returns those to print: the best events, then a little of the comment."""
+    most = MOST_NEW_ITEMS if everything else MOST_MENTIONS
     comment = [mention for mention in left if mention.kind != "news"]
-    news = [mention for mention in left if mention.kind == "news"][
-        : MOST_MENTIONS - len(comment[:MOST_COMMENT])
-    ]
-    return (*news, *comment)[:MOST_MENTIONS]
+    news = [mention for mention in left if mention.kind == "news"][: most - len(comment[:MOST_COMMENT])]
+    return (*news, *comment)[:most]
 
 
 def without_news(focuses: Sequence[Focus], ran: Sequence[Dossier]) -> tuple[str, ...]:

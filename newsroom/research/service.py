@@ -26,12 +26,16 @@ from newsroom.records import (
     Query,
     SearchFailure,
     Skipped,
+    Story,
+    Told,
     Window,
+    urls_of,
 )
 from newsroom.research.request import search_words
 from newsroom.stories.dossiers import assemble
 from newsroom.stories.leads import LeadChoice, best_leads, screen_leads
 from newsroom.stories.relevance import sift
+from newsroom.stories.retractions import retractions, watched_pages
 from newsroom.stories.unread import unread_events
 from newsroom.text import counted
 
@@ -70,6 +74,8 @@ class Findings:
     """The best of what the word rules took to be off the subject. A model may know better."""
     unread: tuple[Dossier, ...] = ()
     """Events that matter, though only their headlines were seen."""
+    corrections: tuple[tuple[Dossier, Story], ...] = ()
+    """Of what a briefing has told. They need no writer, and run first."""
 
     @property
     def articles(self) -> list[Article]:
@@ -109,6 +115,7 @@ class Research:
     budget: Budget
     emit: Emit
     only_new: NoveltyFilter | None = None
+    told: Sequence[Told] = ()
     _started: dict[object, Future[Any]] = field(default_factory=dict)
     _foresights: dict[object, Foresight] = field(default_factory=dict)
 
@@ -230,8 +237,10 @@ class Research:
             shared = self._foresight(assignment) if len(focuses) == 1 else None
             return self.search_and_read(queries, focus, window, want=want, front_page=True, foresight=shared)
 
+        self.gatherer.watch(watched_pages(self.told, self.now))
         searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
         given = self.open_sources()
+        watched = in_background(self.gatherer.read_watched)
         listed = side_by_side(
             lambda focus: self.search_and_read(
                 (), focus, window, want=want, entries=given.leads, front_page=True
@@ -246,8 +255,12 @@ class Research:
         )
         cut_short = self.budget.overrun
 
+        corrections = tuple(retractions(self.told, distinct([*watched.result(), *articles])))
+        correcting = urls_of(dossier for dossier, _ in corrections)
         sifted = self._sift(articles, focuses, window)
-        dossiers = self._group(sifted.articles, assignment)
+        dossiers = self._group(
+            [one for one in sifted.articles if one.source.url not in correcting], assignment
+        )
         self._report(
             Skipped(article.source.url, "undated, and no dated page reports its event")
             for article in sifted.articles
@@ -255,7 +268,7 @@ class Research:
         )
         leads = [lead for result in results for lead in result.unread]
         missed = self._unread(leads, sifted.articles, assignment)
-        if not dossiers:
+        if not (dossiers or corrections):
             if cut_short:
                 raise LimitError(f"{cut_short} Nothing had been read in time.", hint="Raise --deadline.")
             if failures:
@@ -273,13 +286,13 @@ class Research:
             raise NoNewsError(
                 "There is nothing to read: search is off.", hint="Give a --source, or turn search on."
             )
-        if not dossiers:
+        if not (dossiers or corrections):
             raise _no_news(assignment, len(articles), sifted.skipped, given.leads)
         off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
         near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
         doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
         doubtful = self.only_new(doubtful) if self.only_new and doubtful else doubtful
-        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful), missed)
+        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful), missed, corrections)
 
     def _unread(
         self, leads: Sequence[Lead], read: Sequence[Article], assignment: Assignment

@@ -17,7 +17,7 @@ NEW_SENTENCE_SHARE = 0.4
 
 
 _YEARS_OLD = re.compile(r"(?:[ -]years?)?[ -]old\b")
-_MOVED_TO = re.compile(
+MOVED_TO = re.compile(
     r"\b(?:(?:rises?|rose|risen|climb\w*|jump\w*|grow[sn]?|grew|falls?|fell|raise[sd]|revised|up|down) to"
     r"|now|reach(?:es|ed)|tops|hits)(?: \w+){0,2} $",
     re.IGNORECASE,
@@ -101,7 +101,7 @@ class Knowledge:
             old.unit == new.unit
             and (
                 (new.noun == old.noun and stem(new.noun))
-                or _MOVED_TO.search(statement.text, 0, new.start)
+                or MOVED_TO.search(statement.text, 0, new.start)
                 or statement.around(new) & known.around(old)
             )
             for new in self._new_figures(statement)

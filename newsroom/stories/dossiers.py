@@ -15,7 +15,9 @@ def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[
 
     An event that only undated pages report is left out, unless the user named one of them.
     """
-    return Ranking(articles, Subject(focus.subject), window).dossiers()
+    notices = {passage.source.url for article in articles for passage in article.amendments}
+    reports = [article for article in articles if article.source.url not in notices]
+    return Ranking(reports, Subject(focus.subject), window).dossiers()
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:

@@ -9,9 +9,10 @@ from itertools import chain, pairwise
 
 from newsroom.interleave import in_turn
 from newsroom.language.genre import genre, is_report
+from newsroom.language.notices import notice_in
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms
-from newsroom.records import Dossier, Earlier, Story, Told
+from newsroom.records import Dossier, Earlier, Passage, Story, Told
 from newsroom.stories.developments import Knowledge, Statement
 from newsroom.stories.dossiers import narrowed
 from newsroom.stories.memory import (
@@ -48,17 +49,19 @@ def remember(dossier: Dossier, story: Story | None, earlier: Earlier) -> Told:
     """What to keep of a story that ran or, without `story`, was passed over for space."""
     articles = (*dossier.articles, *dossier.reprints)
     openings = [Coverage(article).opening[:depth] for article, depth in zip(articles, DEPTHS, strict=False)]
-    cited = [
-        passage.text for sentence in (story.sentences if story else ()) for passage in sentence.citations
-    ]
+    cited = tuple(Passage(passage.source, passage.text) for passage in (story.cited if story else ()))
+    notices = filter(None, (notice_in(article.source.title, article.text) for article in articles))
+    kept = [*(passage.text for passage in cited), *(note for notice in notices for note in notice.notes)]
     return Told(
         earlier,
         urls=tuple(article.source.url for article in articles),
         titles=tuple(article.source.title for article in articles),
-        facts=tuple(dict.fromkeys([*in_turn(openings), *facts("\n".join(cited))])),
+        facts=tuple(dict.fromkeys([*in_turn(openings), *facts("\n".join(kept))])),
         ran=story is not None,
         published=articles[0].source.published,
         steps=dossier.steps,
+        cited=() if story and story.correction and story.correction.withdrawn else cited,
+        retracted=story.correction.was if story and story.correction else (),
     )
 
 
@@ -228,9 +231,19 @@ class _Past:
         if self._is_stale(piece) and not self._memory.has_page(piece):
             return False
         known = self.known
-        return known.unknown_share(*piece.news[1:2]) >= NEW_LEAD_SHARE or any(
-            known.is_revised(edit) or known.changes_a_figure(edit) or edit.turns - known.turns
-            for edit in map(Statement, self._memory.unread(piece))
+        edits = self._memory.unread(piece)
+        # A status page or a live report puts each update above the last, and leaves that as it was.
+        old_top = next((n for n, text in enumerate(piece.opening) if text in self._closest.facts[:1]), 0)
+        is_topped = any(
+            text.endswith(".") and known.adds(Statement(text)) for text in piece.opening[:old_top]
+        )
+        return (
+            is_topped
+            or known.unknown_share(*piece.news[1:2]) >= NEW_LEAD_SHARE
+            or any(
+                known.is_revised(edit) or known.changes_a_figure(edit) or edit.turns - known.turns
+                for edit in map(Statement, edits)
+            )
         )
 
     def _is_stale(self, piece: Coverage) -> bool:

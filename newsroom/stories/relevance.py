@@ -7,6 +7,7 @@ from statistics import fmean
 
 from newsroom.gather.outlets import is_domain, is_from
 from newsroom.records import Article, Focus, Gathered, Lead, Skipped, Source, Window
+from newsroom.stories.corrections import corrected
 from newsroom.stories.likeness import Piece
 from newsroom.stories.subjects import Fit, Subject, Text, best
 from newsroom.text import shorten
@@ -25,10 +26,11 @@ def sift(articles: Sequence[Article], focus: Focus, window: Window) -> Gathered:
     """Keeps what is on topic and in the window, and gives a reason for the rest."""
     subject = Subject(focus.subject)
     focus = replace(focus, exclude=(*focus.exclude, *subject.excluded))
-    skipped: list[Skipped] = []
+    standing = corrected(articles)
+    skipped = list(standing.skipped)
     fits: list[tuple[Article, Fit]] = []
     by_side: list[list[Fit]] = []
-    for article in articles:
+    for article in standing.articles:
         source, named = article.source, article.named
         if source.published and window.too_old(source.published) and (window.chosen or not named):
             skipped.append(Skipped(source.url, too_old(source), "out_of_window", named))

@@ -61,7 +61,7 @@ def assemble_edition(
         context.say("warning", "editor", str(gap))
         missing.append(gap)
     if assignment.style == "links" and kind == "edition":
-        stories = list(map(_as_a_link, stories))
+        stories = [story if story.correction else _as_a_link(story) for story in stories]
     edition = Edition(
         id=context.run_id,
         topic=assignment.topic,

@@ -145,7 +145,8 @@ def test_a_failure_is_told_once_and_keeps_its_secrets(cli, news, configure, webh
     results = [cli("brief", "morning", "--verbose") for _ in range(2)]
     assert [(result.code, result.out) for result in results] == [(1, "")] * 2
     (notice,) = webhook.posts
-    assert (notice["type"], "gone.xml" in notice["message"]) == ("failure", True)
+    assert (notice["type"], "gone.xml" in notice["message"]) == ("failure", False)
+    assert "gone.xml" in results[0].err
     stored = repr(archive().run("last")).encode() + b"".join(
         f.read_bytes() for f in home.glob("data/**/*.db")
     )

@@ -179,3 +179,19 @@ def test_cron_will_lack_a_providers_address_too(path, monkeypatch, model, name):
 def test_an_odd_config_path_is_named(cli, path, cause):
     result = cli("brief", "--all", "--config", path)
     assert (result.code, cause in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [({"output": "today.md"}, 'output = "./x/../today.md"'), ({"atom": "today.xml"}, 'atom = "today.xml"')],
+)
+def test_two_briefings_may_not_replace_one_file(cli, configure, ours, theirs):
+    configure(f'[briefing.evening]\ntopic = "Marlow"\n{theirs}', **ours)
+    result = cli("brief", "morning")
+    assert result.code == 2 and "today." in result.err and "[briefing.evening]" in result.err
+
+
+def test_an_output_in_a_format_that_is_not_ours_is_a_mistake(cli, configure):
+    configure(output="{date}.csv")
+    result = cli("brief", "morning")
+    assert result.code == 2 and "no .csv format" in result.err

@@ -74,7 +74,7 @@ def test_recipients_get_a_files_name_only(cli, webhook, mailbox, tmp_path):
         if not part.is_multipart()
     ]
     sent = [*(post["message"] for post in webhook.posts), *mail, (folder / "feed.xml").read_text()]
-    assert all("x.md" in text for text in sent) and "memo.md" in sent[0]
+    assert not any("x.md" in text for text in sent) and "memo.md" in sent[0]
     assert not any("Client" in text or tmp_path.name in text for text in sent)
 
 

@@ -89,7 +89,7 @@ def test_a_newer_archive_fails_the_briefing_and_its_services_hear(cli, configure
     with archive().database.writing() as db:
         db.execute("PRAGMA user_version = 99")
     assert cli("brief", "morning").code == 1
-    assert ["newer newsroom" in post["message"] for post in webhook.posts] == [True]
+    assert ["its archive" in post["message"] for post in webhook.posts] == [True]
 
 
 def test_a_secret_in_a_source_reaches_no_file_or_stream(cli, news, configure, home, monkeypatch):

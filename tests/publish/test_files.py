@@ -122,4 +122,11 @@ def test_the_suffix_chooses_the_format_unless_one_is_given():
     assert json.loads(Path("a.JSON").read_bytes())["id"] == "d4e5f6"
     assert Path("b.json").read_bytes().startswith(b"<!doctype html>")
     assert Path("c").read_bytes().startswith(b"# Port Averil")
-    assert format_of(Path("a.pdf")) is None
+    assert format_of(Path("news.2031-03-10")) is None
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.MP3", "x.pdf", "x.docx"])
+def test_a_suffix_that_names_another_format_is_refused_before_any_work(cli, name):
+    result = cli("write", "Port Averil", "-o", name)
+    assert result.code == 2 and f"no {Path(name).suffix.lower()} format" in result.err
+    assert not Path(name).exists()

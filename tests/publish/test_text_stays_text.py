@@ -179,4 +179,4 @@ def test_a_sponsor_s_words_are_shown_exactly(text):
 def test_a_renderer_that_refuses_file_links_shows_no_markup(style):
     page = MarkdownIt().render(render(edition(style=style), "md"))
     assert "](" not in page
-    assert "<code>file:///notes/ferry.md</code>" in page
+    assert ("<code>file:///notes/ferry.md</code>" in page) == (style == "wire")

@@ -114,7 +114,12 @@ def test_a_bare_date_spans_its_day():
     article, day = clip(c.STRIKE), Window(NOW - timedelta(hours=24), NOW)
     midnight = datetime(2031, 5, 14, tzinfo=UTC)
     bare, exact = (
-        replace(article, source=replace(article.source, published=Published(midnight, exact)))
+        replace(
+            article,
+            source=replace(
+                article.source, url=f"https://a.example/{exact}", published=Published(midnight, exact)
+            ),
+        )
         for exact in (False, True)
     )
     gathered = sift([bare, exact], Focus(), day)
