@@ -3,7 +3,9 @@
 import re
 import textwrap
 import threading
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from newsroom.errors import OutputError, UsageError
@@ -30,6 +32,13 @@ _CHAT_MARKUP = re.compile(r"<(?=\S)|\](?=\()")
 _ZERO_WIDTH_SPACE = "\u200b"
 # Apprise loads its plugins on first use.
 _loading = threading.Lock()
+_converting = threading.Lock()
+
+
+class _Mail(str):
+    """An edition's HTML, with the text that its mail carries as the plain part."""
+
+    plain: str
 
 
 class Service:
@@ -47,15 +56,18 @@ class Service:
 
     def parts(self, edition: Edition, title: str) -> list[str]:
         """The edition as the messages to send, each within the service's limit."""
-        parts = self.split(render(for_recipients(edition), self._format), title)
+        public = for_recipients(edition)
+        if self._format == "html":
+            mail = _Mail(render(public, "html"))
+            mail.plain = render(public, "text")
+            return [mail]
+        parts = self.split(render(public, self._format), title)
         if len(parts) <= self._max_parts:
             return parts
         note = f"Too long for {self.name}, so these are its headlines."
         return self.split("\n\n".join([note, *(story.headline for story in edition.stories)]), title)
 
     def split(self, body: str, title: str) -> list[str]:
-        if self._format == "html":
-            return [body]
         # Room is left for the title, which some services count, and for the escapes that they add.
         room = max(60, int(self._plugin.body_maxlen * 0.85) - self._size(title[:MAX_TITLE_CHARACTERS]) - 10)
         parts = [""]
@@ -73,7 +85,8 @@ class Service:
         return [part.strip() for part in parts if part.strip()]
 
     def send(self, title: str, part: str) -> None:
-        self._notify(title, part, self._format, "info")
+        with _own_plain_part(part):
+            self._notify(title, part, self._format, "info")
 
     def notice(self, title: str, text: str, *, failure: bool) -> None:
         self._notify(title, without_folders(text), "text", "failure" if failure else "info")
@@ -114,6 +127,27 @@ class Service:
                 rf"(?<!\w){re.escape(piece)}(?!\w)" if len(piece) < 8 else re.escape(piece), "***", text
             )
         return shorten(text, 300)
+
+
+@contextmanager
+def _own_plain_part(part: str) -> Iterator[None]:
+    """Makes Apprise use a mail's own text, for which it has no option. It would strip the HTML's tags."""
+    if not isinstance(part, _Mail):
+        yield
+        return
+    from apprise import NotifyFormat
+    from apprise.conversion.format import CONVERTERS
+
+    converters: dict[tuple[NotifyFormat, NotifyFormat], Any] = CONVERTERS
+    to_text = (NotifyFormat.HTML, NotifyFormat.TEXT)
+    with _converting:
+        usual = converters[to_text]
+        # The program that hosts us may be sending mail of its own.
+        converters[to_text] = lambda html: part.plain if html.strip() == part.strip() else usual(html)
+        try:
+            yield
+        finally:
+            converters[to_text] = usual
 
 
 def _without_mentions(text: str) -> str:

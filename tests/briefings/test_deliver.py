@@ -8,6 +8,7 @@ import pytest
 
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.deliver import Service
+from newsroom.publish.formats import render
 from tests.archive.samples import edition
 from tests.briefings.servers import Webhook
 
@@ -31,6 +32,24 @@ def test_mail_is_one_message_with_the_page_and_a_plain_alternative(mailbox):
     for kind in ("html", "plain"):
         assert "Berth 59 is shut." in message.get_body([kind]).get_content()
     assert "{" not in message.get_body(["plain"]).get_content()
+
+
+def test_the_plain_part_is_the_text_format_with_its_links(mailbox):
+    editions = [edition(text=f"Berth {number} is shut to the café’s boats.") for number in (1, 2)]
+    for made in editions:
+        send(mailbox.url, made)
+    for made, message in zip(editions, mailbox.messages, strict=True):
+        plain = message.get_body(["plain"]).get_content()
+        assert plain.splitlines() == render(made, "text").splitlines()
+        assert "https://harbour.example/strike" in plain
+
+
+def test_other_mail_of_the_same_program_keeps_its_own_plain_part(mailbox):
+    from apprise import Apprise
+
+    send(mailbox.url, edition())
+    Apprise(mailbox.url).notify("<p>Lunch is at one.</p>", body_format="html")
+    assert mailbox.messages[1].get_body(["plain"]).get_content().strip() == "Lunch is at one."
 
 
 def test_text_stays_text_in_mail(mailbox):
