@@ -38,7 +38,7 @@ WORD = FileType("word.read_word", (".docx",), opening=r"(?s)PK\x03\x04.*word/doc
 MAIL = FileType(
     "mail.read_mail",
     (".eml", ".mbox", ".mbx"),
-    opening=r"From \S+ .*\d:\d\d.*\n[\w-]+:"
+    opening=r"From (?:\S+ .*\d:\d\d.*|-? *\r?)\n(?:>From .*\n)?[\w-]+:"
     r"|(?i:(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:message-id|mime-version|received):)",
 )
 DOCUMENT_TYPES = (PDF, WORD, MAIL)

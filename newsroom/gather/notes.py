@@ -122,11 +122,11 @@ def _is_headline(lines: list[str], title: str) -> bool:
         return first.startswith("# ") or _unmarked(first) == title
     if _HEADING.match(first):
         return True
-    stands_apart = not second or _RULE.fullmatch(second) or not _is_wrapped(first, second)
+    stands_apart = not second or _RULE.fullmatch(second) or not is_wrapped(first, second)
     return bool(stands_apart) and len(first) <= LONGEST_HEADLINE and not first.endswith(_SENTENCE_END)
 
 
-def _is_wrapped(line: str, following: str) -> bool:
+def is_wrapped(line: str, following: str) -> bool:
     """Whether an editor broke the line because the next word would not fit."""
     if line.endswith(_SENTENCE_END) or _HEADING.match(line) or _LINE_MARK.match(following):
         return False
@@ -138,7 +138,7 @@ def as_paragraphs(lines: list[str]) -> list[str]:
     paragraphs: list[list[str]] = []
     previous = ""
     for line in ("" if _RULE.fullmatch(line) else line for line in lines):
-        if line and previous and _is_wrapped(previous, line):
+        if line and previous and is_wrapped(previous, line):
             paragraphs[-1].append(line)
         elif line:
             paragraphs.append([line])
