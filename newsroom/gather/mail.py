@@ -183,7 +183,8 @@ def _articles(mail: EmailMessage, url: str, *, encloses: bool) -> list[Article] 
 def _written(message: Message, source: Source) -> Iterator[Article]:
     """Yields one person's message as an article, or as several if it is a newsletter."""
     subject = shorten(without_prefixes(message.subject), MAX_TITLE_CHARACTERS)
-    for item in items_in(own_paragraphs(message.lines, message.sender), subject):
+    paragraphs = own_paragraphs(message.lines, message.sender)
+    for item in items_in(paragraphs, subject, is_reply=purpose_of(message.subject) == "reply"):
         text = item.text.removeprefix(f"{subject}\n")
         url = _within(source.url, _digest(item.title.encode())) if item.title else source.url
         title = shorten(item.title, MAX_TITLE_CHARACTERS) or subject or opening_words(text)
@@ -206,6 +207,7 @@ def _header(message: EmailMessage, name: str) -> str:
 
 def _sender(header: str) -> str:
     """Returns the name in a "From" header, or else the domain of its address."""
+    header = re.split("(?i) on behalf of ", header)[-1]
     is_bare_address = "@" in header and not re.search(r"[<\[]", header)
     name = parseaddr(header)[0] if is_bare_address else re.split(r"<|\[mailto:", header)[0].strip(" \"'*")
     if name and "@" not in name:

@@ -31,7 +31,9 @@ _ADDRESS = re.compile(r"[\w.'+-]@[\w-]+\.\w")
 _CLOCK = re.compile(r"\d[:.h]\d\d\b")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _MAILBOX = re.compile(r"[<\[(]? ?(?:mailto:)?(?<![\w.'+-])[\w.'+-]+@[\w.-]+")
-_UP_TO_THE_TIME = re.compile(r".*\d(?: ?[AaPp]\.?[Mm]\b\.?)?(?: (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?")
+_UP_TO_THE_TIME = re.compile(
+    r".*(?:\d[:.h]\d\d|\b\d{4})(?: ?[AaPp]\.?[Mm]\b\.?)?(?: (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?"
+)
 _SENTENCE_ENDS = tuple(".!?。！？")
 
 
@@ -86,7 +88,7 @@ def opening_at(lines: Sequence[Line], start: int, subject: str) -> Opening | Non
     """Returns the opening that starts at this line, if one does, in a message that has this subject."""
     text = lines[start].text
     is_short = len(text) <= LONGEST_DATE and len(text.split()) <= SHORT_VALUE_WORDS
-    ruled = _DIVIDER.fullmatch(text) is not None
+    ruled = _DIVIDER.fullmatch(text) is not None or text.startswith("--- ")
     if is_short and (ruled or text.endswith((":", "："))):
         forwarded = _FORWARDED.search(text) is not None
         declared = forwarded or _ORIGINAL.search(text) is not None
@@ -96,8 +98,12 @@ def opening_at(lines: Sequence[Line], start: int, subject: str) -> Opening | Non
             if headers := _headers_at(lines, after, subject, announced=declared):
                 return replace(headers, forwarded=forwarded)
             if declared and (ruled or lines[after].depth):
-                return _introduction_at(lines, after, forwarded) or Opening(start + 1, forwarded=forwarded)
-    return _headers_at(lines, start, subject, announced=False) or _introduction_at(lines, start, False)
+                return _introduction_at(lines, after, subject, forwarded) or Opening(
+                    start + 1, forwarded=forwarded
+                )
+    return _headers_at(lines, start, subject, announced=False) or _introduction_at(
+        lines, start, subject, False
+    )
 
 
 def next_text(lines: Sequence[Line], start: int) -> int:
@@ -204,7 +210,7 @@ def _continues(field: tuple[str, str], text: str, ahead: list[str], subject: str
     return bool(ahead and ahead[0]) and any(map(_name, ahead))
 
 
-def _introduction_at(lines: Sequence[Line], start: int, forwarded: bool) -> Opening | None:
+def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded: bool) -> Opening | None:
     """Returns the line, perhaps wrapped, that says who wrote the text below it."""
     text = ""
     for end, line in enumerate(lines[start : start + 3], start + 1):
@@ -227,9 +233,9 @@ def _introduction_at(lines: Sequence[Line], start: int, forwarded: bool) -> Open
     if quoted:
         certain = addressed or dated or wrote
     else:
-        enclosed = lines[start].depth > 0
+        expected = lines[start].depth > 0 or bool(purpose_of(subject))
         certain = (addressed and (dated or wrote) and "<" in text) or (
-            dated and wrote and (enclosed or addressed)
+            dated and wrote and (expected or addressed)
         )
     return Opening(end, *_who_and_when(text), forwarded=forwarded, introduces=True) if certain else None
 

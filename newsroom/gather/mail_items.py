@@ -1,13 +1,15 @@
 """Parts a newsletter into its items, and leaves out its sponsors'. Any other message is one item."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, takewhile
 from math import sqrt
 from statistics import mean
 
-from newsroom.gather.mail_lines import BOLD_LEAD, BULLET, NUMBERED, RULED, SHORT_LINE, Line
+from newsroom.gather.mail_lines import BOLD_LEAD, BOLD_LINE, BULLET, NUMBERED, RULED, SHORT_LINE, Line
 from newsroom.gather.mail_sponsors import without_sponsors
 from newsroom.gather.mail_text import HEADING_WORDS, is_sentence, only_points
 from newsroom.gather.notes import opening_words
@@ -22,15 +24,18 @@ ITEM_WORDS = 8
 LEAD_WORDS = 20
 COMPARED_WORDS = 60
 MAX_COMPARED = 30
+OPENING_PARAGRAPHS = 3
+NAME_FIRST_WORDS = 6
 # The share of sections that must bring a subject of their own, and how alike their words may be.
 OWN_SUBJECTS = 0.65
 LIKENESS = 0.08
-LIKENESS_UNDER_HEADLINES = 0.2
+LIKENESS_UNDER_HEADLINES = 0.3
 _NUMBER = re.compile(r"\d{1,2}(?:[.)]| big thing:|\ufe0f?\u20e3) ")
 _BULLET = re.compile(r"[-*+•▪►→] ")
 _DECORATION = re.compile(r"^[^\w\"“‘'¿¡$€£(\[−-]+|\s*\(\d+[ -]min\w* \w+\)$|[ :|—–-]+$", re.I)
 _RELEASE = re.compile(rf"(?i)(?:{any_of(word_list('mail_release_marks'))})\b")
 _WELCOME = re.compile(rf"(?i)\W*(?:{any_of(word_list('mail_greetings') | word_list('mail_welcomes'))})\b")
+_I = re.compile(r"\b(?:I|[Mm]y)\b")
 _NO_SUBJECT = frozenset(terms(" ".join([*CALENDAR, "said says year new week percent million"])))
 
 
@@ -41,37 +46,50 @@ class Item:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Section:
     headings: tuple[Line, ...]
     body: tuple[Line, ...]
 
     @property
+    def lines(self) -> tuple[Line, ...]:
+        return self.headings + self.body
+
+    @cached_property
+    def opening(self) -> str:
+        """Its first sentence of any length, if that comes early. It is empty in a menu or a signature."""
+        paragraphs = [one.text for one in self.body if not one.is_rule][:OPENING_PARAGRAPHS]
+        sentences = (sentence for text in paragraphs for sentence in split_sentences(text[:1_000]))
+        return next((one for one in sentences if is_sentence(one) and word_count(one) >= ITEM_WORDS), "")
+
+    @cached_property
     def text(self) -> str:
         return _text(self.body)
 
-    @property
+    @cached_property
     def heading(self) -> Line | None:
-        """The first heading that is long enough for a headline, else the one nearest to the text."""
-        long = (one for one in self.headings if word_count(one.text) >= HEADLINE_WORDS)
-        rank = self.headings[-1].rank if self.headings else 0
-        # Of two that are set alike, the first is the name of a department.
-        alike = [one for one in self.headings if one.rank == rank]
-        return self.headings[-1] if alike[1:] else next(long, self.headings[-1] if self.headings else None)
+        """The last of its headings, unless that is a byline or a summary below the headline."""
+        if self.headings[1:]:
+            upper, last = self.headings[-2:]
+            echoed = set(terms(upper.text)).intersection(terms(self.text))
+            is_headline = word_count(upper.text) >= HEADLINE_WORDS and len(echoed) >= 2
+            if is_headline and (last.rank >= BOLD_LINE > upper.rank or last.rank == SHORT_LINE > upper.rank):
+                return upper
+        return self.headings[-1] if self.headings else None
 
 
-def items_in(paragraphs: Sequence[Line], subject: str) -> list[Item]:
+def items_in(paragraphs: Sequence[Line], subject: str, *, is_reply: bool) -> list[Item]:
     """Returns a newsletter's items, or the message as one item if its sections tell one story."""
     ranked = _with_starts_ranked(paragraphs)
-    is_release = any(_RELEASE.match(one.text) for one in [Line(subject), *ranked[:3]])
-    sections = [] if is_release else _parted(without_sponsors(ranked, in_newsletter=True))
+    is_one = is_reply or any(_RELEASE.match(one.text) for one in [Line(subject), *ranked[:3]])
+    sections = [] if is_one else _parted(without_sponsors(ranked, in_newsletter=True), subject)
     if not sections:
         text = _text(without_sponsors(ranked, in_newsletter=False))
         return [Item("", text)] if text else []
     introduction, *rest = sections
     items = [item for section in rest if (item := _item(section)).text]
     own = _text([one for one in introduction.body if not _only_introduces(one.text, items)])
-    return [Item(opening_words(own), own), *items] if not only_points(own) else items
+    return items if only_points(own) else [Item(opening_words(own), own), *items]
 
 
 def _text(paragraphs: Sequence[Line]) -> str:
@@ -89,7 +107,9 @@ def _with_starts_ranked(paragraphs: Sequence[Line]) -> list[Line]:
     for one, following in zip(paragraphs, [*paragraphs[1:], Line()], strict=False):
         length = word_count(one.text)
         is_short = length <= HEADING_WORDS and not (is_sentence(one.text.rstrip("?")) or "://" in one.text)
-        heads_text = is_sentence(following.text) and word_count(following.text) >= ITEM_WORDS
+        heads_text = word_count(following.text) >= (
+            ITEM_WORDS if is_sentence(following.text) else HEADING_WORDS
+        )
         ways = {
             RULED: one.is_rule,
             SHORT_LINE: is_short
@@ -104,20 +124,27 @@ def _with_starts_ranked(paragraphs: Sequence[Line]) -> list[Line]:
     return ranked
 
 
-def _parted(paragraphs: Sequence[Line]) -> list[_Section]:
+def _parted(paragraphs: Sequence[Line], subject: str) -> list[_Section]:
     """Returns what precedes the first item and then each item, or nothing if there are not several."""
     for rank in sorted({one.rank for one in paragraphs} - {0}):
-        introduction, *sections = _cut(paragraphs, rank)
-        if _are_separate(introduction, sections, rank):
+        introduction, *sections = _without_fragments(_cut(paragraphs, rank))
+        if (
+            sections[1:]
+            and not any(one.headings for one in sections[1:])
+            and all(map(_is_label, sections[0].headings))
+        ):
+            # A short heading that no other section has is the newsletter's name.
+            sections[0] = replace(sections[0], headings=())
+        if _are_separate(introduction, sections, rank, subject):
             return [introduction, *(part for section in sections for part in _parts_of(section))]
     return []
 
 
 def _parts_of(section: _Section) -> list[_Section]:
     """Returns the items of a department such as "In brief", or else the section itself."""
-    if _has_headline(section) or not (parts := _parted(section.body)):
+    if _has_headline(section) or not (parts := _parted(section.body, "")):
         return [section]
-    return [replace(parts[0], headings=section.headings), *parts[1:]] if parts[0].body else parts[1:]
+    return [replace(parts[0], headings=section.headings), *parts[1:]] if parts[0].text else parts[1:]
 
 
 def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
@@ -133,6 +160,9 @@ def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
         )
         if 0 < one.rank <= rank and (body or listed or len(cut) == 1):
             cut.append(([], []))
+            # The name of a department is no text of the item above it.
+            while is_heading and body and (body[-1].is_rule or _is_label(body[-1])):
+                body.pop()
             headings, body = cut[-1]
         if is_heading and not body and len(cut) > 1:
             headings.append(one)
@@ -141,31 +171,71 @@ def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
     return [_Section(tuple(headings), tuple(body)) for headings, body in cut]
 
 
-def _are_separate(introduction: _Section, sections: Sequence[_Section], rank: int) -> bool:
+def _is_label(paragraph: Line) -> bool:
+    """Tells whether the paragraph is set as a heading and is as short as the name of a department."""
+    is_short = word_count(paragraph.text) <= HEADLINE_WORDS and not any(map(str.isdigit, paragraph.text))
+    return 0 < paragraph.rank <= SHORT_LINE and is_short
+
+
+def _without_fragments(cut: Sequence[_Section]) -> list[_Section]:
+    """Returns the sections with each that reports nothing, such as a menu, joined to the one before it."""
+    groups = [[cut[0]]]
+    for section in cut[1:]:
+        heading = section.heading
+        is_link = heading is not None and heading.linked and word_count(heading.text) > HEADLINE_WORDS + 1
+        welcomes = not groups[1:] and _WELCOME.match(section.text)
+        if (section.opening and not welcomes) or is_link or (section.text and _has_headline(section)):
+            groups.append([section])
+        else:
+            groups[-1].append(section)
+    # A department's name is left over where all of its items were sponsors'.
+    return [
+        _Section(first.headings, first.body + tuple(line for one in rest for line in one.lines if one.body))
+        for first, *rest in groups
+    ]
+
+
+def _are_separate(introduction: _Section, sections: Sequence[_Section], rank: int, subject: str) -> bool:
     """Tells whether the sections are on different subjects, and not the parts of one piece."""
-    sections = [one for one in sections if word_count(one.text) >= ITEM_WORDS][:MAX_COMPARED]
+    sections = [one for one in sections if one.opening][:MAX_COMPARED]
     if len(sections) < 2:
         return False
-    has_lead = word_count(introduction.text) >= LEAD_WORDS and not _WELCOME.match(introduction.text)
     headlined = [_has_headline(one) for one in sections]
-    # Bold words and lists are common inside one piece, where they follow its lead.
-    if rank > RULED and not all(headlined) and (len(sections) < 3 or (has_lead and not _are_named(sections))):
+    is_led = _has_a_lead(introduction, sections, subject)
+    words = [_words_of(one) for one in sections]
+    likeness = mean(len(a & b) / sqrt(len(a) * len(b) or 1) for a, b in combinations(words, 2))
+    is_linked = all(one.heading and one.heading.linked for one in sections)
+    if mean(headlined) > OWN_SUBJECTS and (is_linked or not is_led):
+        return likeness <= (LIKENESS_UNDER_HEADLINES if sections[2:] else LIKENESS)
+    if not (sections[2:] or all(headlined)) or likeness > LIKENESS or _share_a_theme(sections, subject):
         return False
-    named: set[str] = set()
+    named = _names(introduction.text) if is_led else set()
     own_subjects = 0
     for section, has_headline in zip(sections, headlined, strict=True):
-        opening = _names(split_sentences(section.text)[0])
-        own_subjects += has_headline or len(opening - named) > len(opening & named)
+        opening = _names(" ".join(section.opening.split()[:NAME_FIRST_WORDS]) if is_led else section.opening)
+        own_subjects += has_headline or (
+            len(opening - named) > is_led * len(opening & named) and not _I.search(section.opening)
+        )
         named |= _names(section.text)
-    subjects = [_subject(one) for one in sections]
-    likeness = mean(len(a & b) / sqrt(len(a) * len(b) or 1) for a, b in combinations(subjects, 2))
-    is_linked = all(one.heading and one.heading.linked for one in sections)
-    bound = LIKENESS_UNDER_HEADLINES if all(headlined) and (is_linked or not has_lead) else LIKENESS
-    return own_subjects >= OWN_SUBJECTS * len(sections) and likeness <= bound
+    # Rules, lists and bold words are common inside one piece, so every such section must stand alone.
+    return own_subjects >= len(sections) * (
+        OWN_SUBJECTS if (rank <= BOLD_LINE and not is_led) or sum(headlined) > 1 else 1
+    )
 
 
-def _are_named(sections: Sequence[_Section]) -> bool:
-    return all(_names(split_sentences(one.text)[0]) for one in sections)
+def _has_a_lead(introduction: _Section, sections: Sequence[_Section], subject: str) -> bool:
+    """Tells whether the text opens as one piece does: with prose above its subheadings, or under its title."""
+    if word_count(introduction.text) >= LEAD_WORDS and introduction.opening:
+        return not any(_WELCOME.match(one.text) for one in introduction.body)
+    first, second = (one.headings[-1].rank if one.headings else BULLET for one in sections[:2])
+    return first < second or _title_and_text(sections[0])[0].lower() == subject.lower() != ""
+
+
+def _share_a_theme(sections: Sequence[_Section], subject: str) -> bool:
+    """Tells whether some word of the subject runs through most of the sections."""
+    theme = set(terms(subject)) - _NO_SUBJECT
+    counts = Counter(term for one in sections for term in theme.intersection(terms(_text(one.lines))))
+    return max(counts.values(), default=0) >= OWN_SUBJECTS * len(sections)
 
 
 def _has_headline(section: _Section) -> bool:
@@ -181,22 +251,28 @@ def _names(text: str) -> set[str]:
     return set(terms(" ".join(possible_names(text)))) - _NO_SUBJECT
 
 
-def _subject(section: _Section) -> set[str]:
-    opening = _text([*section.headings, *section.body]).split()[:COMPARED_WORDS]
-    return set(terms(" ".join(opening))) - _NO_SUBJECT
+def _words_of(section: _Section) -> set[str]:
+    """Returns the words that open a section, above any subheading that every item may repeat."""
+    body = takewhile(lambda one: not 0 < one.rank <= SHORT_LINE, section.body)
+    return set(terms(" ".join(_text([*section.headings, *body]).split()[:COMPARED_WORDS]))) - _NO_SUBJECT
 
 
 def _title_and_text(section: _Section) -> tuple[str, str]:
     """Returns the section's heading or bold lead, if it has either, and its text without that."""
-    if heading := section.heading:
-        below = section.headings[section.headings.index(heading) + 1 :]
-        return _DECORATION.sub("", _text([heading])), _text([*below, *section.body])
-    text = section.text
+    text, heading = section.text, section.heading
     lead = _text([Line(section.body[0].lead)]).strip() if section.body else ""
     rest = text.removeprefix(lead).lstrip()
-    if lead and rest != text and (lead.endswith((".", ":", "?", "!")) or rest[:1] in ":—–"):
-        return _DECORATION.sub("", lead).rstrip("."), text if is_sentence(lead) else rest.lstrip(":—– ")
-    return "", text
+    is_set_apart = rest != text and (
+        lead.endswith((".", ":", "?", "!")) or rest.startswith((":", "—", "–", "- "))
+    )
+    if is_set_apart and (not heading or (_is_label(heading) and word_count(lead) >= HEADLINE_WORDS)):
+        return _DECORATION.sub("", lead).rstrip("."), text if is_sentence(lead) else rest.lstrip(
+            ":—– "
+        ).removeprefix("- ")
+    if not heading:
+        return "", text
+    below = section.headings[section.headings.index(heading) + 1 :]
+    return _DECORATION.sub("", _text([heading])), _text([*below, *section.body])
 
 
 def _item(section: _Section) -> Item:

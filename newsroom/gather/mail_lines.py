@@ -20,7 +20,10 @@ _BLOCKS = {"div", "li", "dt", "dd", "tr", "center", "header", "footer", *_PARAGR
 _WEIGHT = re.compile(r"font-weight\s*:\s*(?:(bold|[6-9]00)|\w)", re.I)
 _NO_BORDER = re.compile(r"border\s*:\s*none", re.I)
 _SIGNATURE = re.compile(r"gmail_signature|moz-signature|\bSignature\b")
-_QUOTE_MARKS = re.compile(r"(?:[ \t]{0,4}>)+ ?")
+# Some programs put the writer's name or initials before the mark, and some use a bar.
+_QUOTE_MARKS = re.compile(
+    r"(?: {0,4}[A-Z][A-Za-z]{0,11}>(?= |$)|[ \t]{0,24}>| {0,4}\|(?=$| (?!.*\|\s*$)))+ ?"
+)
 # A comparison, as in ">50%", or a line that a mailbox has escaped.
 _MAY_BE_TEXT = re.compile(r"\s*>(?:[\d$€£=]|From )")
 _RULE = re.compile(r"(?:[-=*_~#+•·—–─━═] ?){2,}|[—⁂]")
@@ -44,6 +47,8 @@ class Line:
     """It opens with a link."""
     whole: bool = False
     """It is a whole paragraph, so no line after it continues it."""
+    after_gap: bool = False
+    """It is a paragraph with an empty line above it."""
 
     @property
     def is_rule(self) -> bool:
@@ -82,14 +87,18 @@ def _unquoted(lines: list[Line]) -> list[Line]:
             if not any(_QUOTE_MARKS.match(text) and not _MAY_BE_TEXT.match(text) for text in nearby):
                 mark = None
         text = line.text[mark.end() :] if mark else line.text.replace(">From ", "From ", 1)
-        depth = line.depth + (mark[0].count(">") if mark else 0)
+        depth = line.depth + (_depth_of(mark) if mark else 0)
         if before and after and not mark and _was_wrapped_off(lines[place - 1].text, text):
-            depth += before[0].count(">")
+            depth += _depth_of(before)
         indent = len(text.expandtabs()) - len(text.expandtabs().lstrip())
         # Its trailing space is what tells a signature's mark from two dashes.
         text = text if text == "-- " else one_line(_PADDING.sub(" ", text))
         tidied.append(replace(line, text=text, depth=depth, indent=indent))
     return tidied
+
+
+def _depth_of(marks: re.Match[str]) -> int:
+    return marks[0].count(">") + marks[0].count("|")
 
 
 def _was_wrapped_off(quoted: str, line: str) -> bool:

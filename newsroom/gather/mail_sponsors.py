@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from newsroom.gather.mail_lines import NUMBERED, SHORT_LINE, Line
+from newsroom.gather.mail_text import is_sentence
 from newsroom.language.wordlists import any_of, word_groups
 from newsroom.language.words import STOP_WORDS, word_count, words
 
@@ -17,8 +18,8 @@ _TAGGED = re.compile(
 _TAGGED_HEADLINE = re.compile(rf"(?i)^.{{0,150}}?[(\[](?:{_PAID})[)\]]")
 _ALONE = re.compile(rf"(?i)\W*(?:{_PAID})\W*")
 _NAMED = re.compile(
-    rf"(?i)\W*(?:(?:this|today.s) (?:[\w’']+ ){{1,2}}is )?(?:(?P<paid>{_PAID_BY})|(?P<with>{_WITH}))\b[:,]? ?"
-    r"(?P<name>[^:]{0,60}?)\W*(?:$|: (?P<copy>.+))"
+    rf"(?i)\W*(?P<issue>(?:this|today.s) (?:week.s )?(?:issue|edition|newsletter|e-?mail) is )?(?:(?P<paid>{_PAID_BY})|(?P<with>{_WITH}))\b[:,]? ?"
+    r"(?P<name>[^:]{0,60}?)\W*(?:$|(?(issue)[.,:]|:) (?P<copy>.+))"
 )
 
 
@@ -46,10 +47,12 @@ def _ad_length(paragraphs: Sequence[Line], start: int, *, in_newsletter: bool, u
     named = _NAMED.fullmatch(label.text)
     if named and not _names_a_sponsor(named, in_newsletter=in_newsletter):
         named = None
-    tagged = _TAGGED.search(label.text) or (label.lead and _TAGGED_HEADLINE.match(label.lead))
+    tagged = _TAGGED.search(label.text) or _TAGGED_HEADLINE.match(label.text if is_heading else label.lead)
+    if not in_newsletter and label.text.lower().startswith("sponsor:"):
+        return 0
     if not (named or tagged or _ALONE.fullmatch(label.text)):
         return 0
-    if (named and named["copy"] and not is_heading) or (tagged and not is_heading):
+    if (named and named["copy"] and is_sentence(label.text)) or (tagged and not is_heading):
         return 1
     headings, body, is_ruled_off = _section_after(paragraphs, start + 1, headed=bool(tagged))
     name = set(words(named["name"])[:1]) if named else set()
@@ -64,7 +67,7 @@ def _ad_length(paragraphs: Sequence[Line], start: int, *, in_newsletter: bool, u
 
 def _names_a_sponsor(label: re.Match[str], *, in_newsletter: bool) -> bool:
     name = label["name"].split()
-    if len(name) > NAME_WORDS or (label["with"] and not in_newsletter):
+    if len(name) > NAME_WORDS or (label["with"] and not (in_newsletter or label["issue"])):
         return False
     if label["paid"] or not name:
         return True
@@ -86,7 +89,9 @@ def _section_after(
     for place in range(start, len(paragraphs)):
         one = paragraphs[place]
         is_heading = 0 < one.rank <= SHORT_LINE
-        if one.is_rule and (body or headings or place > start):
+        if one.is_rule and (
+            body or headings or place > start or _ALONE.fullmatch(paragraphs[start - 1].text)
+        ):
             return headings, body, True
         if is_heading and (body or (headed and one.rank <= paragraphs[start - 1].rank)):
             break

@@ -26,7 +26,7 @@ _HEADING_MARK = re.compile(r"(#{1,6}) +(.+)")
 _STARRED = re.compile(r"((?:[-•*] |\d{1,2}[.)] )?)(\*\*?)([^*\s][^*]{1,200})\2(?!\w)")
 _CAPITALS_LEAD = re.compile(r"(?:[-•*] )?([A-Z][A-Z\d ,'’&$%.-]{4,80}?)(?::| [—–-]{1,2}) (?=.*[a-z])")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|\+\d[\d (]{3}|\d{3}[ .)-]+\d{3,4}[ .-]?\d{3,4}")
-_STREET = re.compile(r"^\d+\w? [A-Z].*,|, .*\b(?:\d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b")
+_STREET = re.compile(r"^\d+\w? [A-Z].*,|, \d+\w? [A-Z]|, .*\b(?:\d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b")
 _SENTENCE_END = re.compile(r"(?<!\bInc)(?<!\bLtd)(?<!\bCo)(?<!\.\w)[.!?。！？…][\"”’')]*$")
 _THIS_MAIL = r"(?:this|these|our) (?:[\w-]+ ){0,2}?(?:e-?mails?|messages?|newsletters?|list|mailings?)"
 # Each speaks to the reader about the mail itself, from the start of a paragraph.
@@ -36,6 +36,7 @@ _FOOTER = re.compile(
             r"(?:sent from my (?:\w+ )?(?:i?phone|ipad|android|galaxy|mobile|smartphone|blackberry)"
             r"|get outlook for)(?: \w+){0,2}\.?$",
             r"(?:caution|warning|external)\W+this (?:e-?mail|message) (?:originated|came|is) from (?:outside|an ext)",
+            r"[\w.-]+ mailing list(?: <?\S+@\S+)?(?: http\S+)?$",
             r"if you are not the (?:intended|named) (?:recipient|addressee)",
             rf"(?:[\w ]{{0,25}}: )?(?:the (?:information|contents?) [\w ]{{0,20}})?{_THIS_MAIL}"
             r"(?=.{0,200}(?:confidential|privileged))(?=.*(?:recipient|addressee|addressed|in error))",
@@ -46,7 +47,7 @@ _FOOTER = re.compile(
             r"(?:manage|update) your (?:\w+ )?(?:preferences|subscriptions?)(?:\W*$| here| or unsub)",
             r"(?:.{0,120}[|·•] )?unsubscribe(?: here| instantly| \S+@\S+| from [\w ]{1,30})?(?:\W*$| [|·•]|:? http)",
             r"(?:to unsubscribe|if you (?:no longer|do not|don.t|would rather not) (?:\w+ ){0,2}receive)"
-            rf"(?:,| from {_THIS_MAIL}| {_THIS_MAIL}|:| click| send| visit| e-?mail)",
+            rf"(?: from {_THIS_MAIL}| {_THIS_MAIL}|:|,? (?:please|click|send|visit|e-?mail|reply|go)\b)",
             r"(?:[^.]{0,60}\? )?(?:you (?:can|may) (?:update your \w+ or )?|click (?:here )?to )?unsubscribe"
             rf"(?: here| at any time| from {_THIS_MAIL})?(?: here)?\W*$",
         )
@@ -104,7 +105,8 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[Line]:
                 groups[-1][0] = replace(groups[-1][0], rank=1 if row.text[0] == "=" else 2, whole=True)
             else:
                 groups.append([row])
-        yield from (replace(group[0], text=" ".join(row.text for row in group)) for group in groups)
+        for group in groups:
+            yield replace(group[0], text=" ".join(row.text for row in group), after_gap=group is groups[0])
 
 
 def _is_underlined(groups: list[list[Line]], rule: Line) -> bool:
@@ -129,7 +131,8 @@ def _runs_on(paragraph: list[Line], following: Line, width: int) -> bool:
         had_room = len(line) + len(text.partition(" ")[0]) + SPARE_COLUMNS < width
         if had_room or (line.isupper() and not text.isupper()) or (line[0] == line[-1] == "*"):
             return False
-    return is_wrapped(line, text)
+    is_full = len(paragraph) > 1 and len(line) + len(text.partition(" ")[0]) >= width
+    return is_wrapped(line.rstrip(".") if is_full else line, text)
 
 
 def _with_marks_read(paragraph: Line) -> Line:
@@ -171,7 +174,7 @@ def _without_signature(paragraphs: list[Line], sender: str) -> list[Line]:
         if not (mark.strip() == "--" or _is_sign_off(mark)):
             continue
         below = kept[place + 1 :]
-        block = list(takewhile(lambda one: one.is_rule or _is_signature_line(one.text), below))
+        block = _signature_block(below)
         name = next((one.text for one in block if not one.is_rule), "")
         rest = below[len(block) :]
         is_senders = bool(name) and not set(words(name)[:2]).isdisjoint(words(sender)[:3])
@@ -184,6 +187,19 @@ def _without_signature(paragraphs: list[Line], sender: str) -> list[Line]:
     if kept[1:] and _is_name(kept[-1].text) and set(words(kept[-1].text)) <= set(words(sender)):
         del kept[-1]
     return kept
+
+
+def _signature_block(paragraphs: list[Line]) -> list[Line]:
+    """Returns the first lines, as far as they are one block of names or end in contact details."""
+    block = list(takewhile(lambda one: one.is_rule or _is_signature_line(one.text), paragraphs))
+    named = next((place for place, one in enumerate(block) if not one.is_rule), 0)
+    contacts = [
+        place for place, one in enumerate(block) if _CONTACT.search(one.text) or _STREET.search(one.text)
+    ]
+    if block and not (contacts or all(word[0].isupper() for word in block[named].text.split()[:2])):
+        return []
+    gaps = (place for place, one in enumerate(block) if one.after_gap and place > max([named, *contacts]))
+    return block[: next(gaps, None)]
 
 
 def _is_name(text: str) -> bool:

@@ -13,6 +13,8 @@ from newsroom.gather.mail_headers import (
 )
 from newsroom.gather.mail_lines import Line
 
+INTRODUCTION_WORDS = 5
+
 
 @dataclass
 class Message:
@@ -29,7 +31,7 @@ class Message:
     depth: int = 0
     """Its lines are quoted at least this deeply in the mail."""
     indent: int = 0
-    """Its lines are indented at least this far."""
+    """Those that are quoted no deeper are indented at least this far."""
     lines: list[Line] = field(default_factory=list)
     has_text: bool = False
     forwards: bool = False
@@ -42,13 +44,14 @@ def messages_in(lines: Sequence[Line], mail: Message) -> list[Message]:
     place = 0
     while place < len(lines):
         line = lines[place]
-        while line.text and (line.depth < open_messages[-1].depth or line.indent < open_messages[-1].indent):
+        while line.text and (line.depth, line.indent) < (open_messages[-1].depth, open_messages[-1].indent):
             open_messages.pop()
         outer = open_messages[-1]
         if line.text and (opening := opening_at(lines, place, outer.subject)):
             inner, place = _opened(outer, opening, lines, place), opening.end
         elif line.text and line.depth > outer.depth and not _quotes_in_passing(outer):
             inner = _quoted(outer)
+            _drop_introduction(outer.lines)
         else:
             outer.lines.append(replace(line, depth=max(0, line.depth - outer.depth)))
             outer.has_text = outer.has_text or bool(line.text)
@@ -77,7 +80,8 @@ def _opened(outer: Message, opening: Opening, lines: Sequence[Line], start: int)
         wanted = _is_yet_to_forward(outer)
     else:
         wanted = purpose != "reply"
-    depth, indent = last.depth + set_in, first.indent if indented else outer.indent
+    depth = last.depth + set_in
+    indent = first.indent if indented else outer.indent if depth == outer.depth else 0
     return Message(opening.sender, opening.date, subject, answers, outer.wanted and wanted, depth, indent)
 
 
@@ -94,4 +98,16 @@ def _quoted(outer: Message) -> Message:
     """Returns the message that a quotation starts, where nothing says whose it is."""
     subject = without_prefixes(outer.subject, 1)
     wanted = outer.wanted and _is_yet_to_forward(outer)
-    return Message("", "", subject, purpose_of(subject) == "reply", wanted, outer.depth + 1, outer.indent)
+    return Message("", "", subject, purpose_of(subject) == "reply", wanted, outer.depth + 1)
+
+
+def _drop_introduction(lines: list[Line]) -> None:
+    """Removes a last line such as "Bob said:", which would seem to introduce the answer to what he said."""
+    for place in range(max(0, len(lines) - 2), len(lines)):
+        text = lines[place].text
+        if (
+            text.endswith(":")
+            and text.count(" ") < INTRODUCTION_WORDS
+            and not any(one.text for one in lines[place + 1 :])
+        ):
+            lines[place] = Line()

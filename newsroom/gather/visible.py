@@ -16,6 +16,8 @@ _UNSEEN_STYLE = re.compile(
     r"|(?:opacity|font-size)\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!}]|$))",
     re.I,
 )
+_NO_FONT_SIZE = re.compile(r"font-size\s*:\s*0(?![.\d])", re.I)
+_SETS_A_FONT_SIZE = XPath("boolean(.//*[contains(@style, 'font-size')])")
 _UNSEEN_CLASSES = frozenset({"hidden", "d-none", "is-hidden", "hide", "line-through", "strikethrough"})
 # "hidden md:block" and "d-none d-lg-block" show on a wider screen.
 _SHOWN_WHEN_WIDE = re.compile(r"(?::|\bd-\w\w-)(?:block|inline|flex|grid|table)")
@@ -57,7 +59,11 @@ def _hidden_by_sheets(tree: HtmlElement) -> frozenset[str]:
 
 
 def _is_hidden(element: HtmlElement, hidden_names: frozenset[str]) -> bool:
-    if element.get("hidden") not in (None, "until-found") or _UNSEEN_STYLE.search(element.get("style", "")):
+    style = element.get("style", "")
+    # Mail templates give a wrapper no font size, to close the gaps between boxes that set their own.
+    if _NO_FONT_SIZE.search(style) and _SETS_A_FONT_SIZE(element):
+        style = _NO_FONT_SIZE.sub("", style)
+    if element.get("hidden") not in (None, "until-found") or _UNSEEN_STYLE.search(style):
         return True
     classes = element.get("class", "")
     names = [f"#{element.get('id')}", *(f".{name}" for name in classes.split())] if hidden_names else []

@@ -1,6 +1,5 @@
 import mailbox
 import textwrap
-from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from newsroom.gather import mail
 from newsroom.gather.parse import parse
 from tests.gather.conftest import STORY
+from tests.gather.mails import articles, message
 from tests.gather.papers import word
 
 NEWS = STORY.replace("night pay", "night pay of €9")
@@ -16,18 +16,6 @@ WRAPPED = "\n\n".join(textwrap.fill(line, 60) for line in NEWS.splitlines())
 OLD = "The port will close for good in May, the mayor said."
 EARLIER = f"From: Bo <bo@quay.example>\nSent: Sunday, March 1, 2026 9:00 AM\nTo: Ann\nSubject: Port\n\n{OLD}"
 WROTE = "On Sun, 1 Mar 2026 at 09:00, Bo Lind of the Harbour Office <bo@quay.example>\nwrote:"
-
-
-def message(
-    text=None, html=None, *, subject="Grève au port", sender="Café Wire <hi@wire.example>", **options
-):
-    made = EmailMessage()
-    made["From"], made["Subject"], made["Date"] = sender, subject, "Mon, 02 Mar 2026 08:00:00 +0100"
-    if text is not None:
-        made.set_content(text, **options)
-    if html:
-        (made.set_content if text is None else made.add_alternative)(html, subtype="html", **options)
-    return made
 
 
 def read(made):
@@ -49,9 +37,10 @@ FORMS = {
     "sign-off": message(f"Hi Bo,\n{WRAPPED}\n\nKind regards,\nAnn Lee\nPress officer\n\nSent from my phone"),
     "reply on top": message(f"{WRAPPED}\n\n{WROTE}\n> {OLD}", subject="Re: AW: Grève au port"),
     "reply below": message(f"{WROTE}\n> {OLD}\n>\n{WRAPPED}"),
-    "Outlook reply": message(f"{WRAPPED}\n\n________________\n{EARLIER}"),
+    "Outlook reply": message(f"{WRAPPED}\n\n________________\n{EARLIER}", subject="RE: Grève au port"),
     "Outlook HTML reply": message(
-        html=f"{HTML}<hr><div>{EARLIER.replace('<', '&lt;').replace(chr(10), '<br>')}</div>"
+        html=f"{HTML}<hr><div>{EARLIER.replace('<', '&lt;').replace(chr(10), '<br>')}</div>",
+        subject="RE: Grève au port",
     ),
     "Gmail reply": message(
         html=f'{HTML}<div class="gmail_signature">Ann Lee</div><div class="gmail_quote">'
@@ -149,3 +138,37 @@ def test_a_mailbox_gives_an_article_a_message_at_an_address_that_lasts(gather, m
 )
 def test_what_cannot_be_read_says_why(raw, reason):
     assert reason in parse(raw, "file:///a.eml").reason
+
+
+@pytest.mark.parametrize(
+    "separator",
+    [b"From \n", b"From \r\n", b"From - Mon Mar  2 08:00:00 2026\n>From - Mon Mar 2 2026 08:00\n"],
+)
+def test_thunderbirds_mailbox_less_the_messages_deleted_from_it(separator):
+    statuses = {"The quay is shut.": b"0001", "The quay is gone.": b"0009", "The quay is open.": b"0000"}
+    box = b"".join(
+        b"%sX-Mozilla-Status: %s\n%s" % (separator, status, bytes(message(text)))
+        for text, status in statuses.items()
+    )
+    parts = parse(box, "file:///Inbox").parts
+    assert [page.article.text for _, page in parts] == ["The quay is shut.", "The quay is open."]
+
+
+def test_attachments_of_one_name_are_both_read():
+    made = message("Please see both.")
+    for text in (OLD, STORY):
+        made.add_attachment(
+            word("Port", *text.splitlines()), "application", "octet-stream", filename="pr.docx"
+        )
+    found = articles(made)
+    assert [one.text for one in found] == [OLD, STORY]
+    assert found[0].source.url != found[1].source.url
+
+
+def test_an_attached_note_is_read_and_an_old_format_is_reported():
+    made = message(NEWS)
+    made.add_attachment(f"Port to close\n\n{OLD}", filename="note.txt")
+    made.add_attachment(b"{\\rtf1 Port}", "application", "rtf", filename="pr.rtf")
+    _, (_, note), (_, old) = parse(bytes(made), "file:///a.eml").parts
+    assert note.article.text == OLD
+    assert "an RTF file" in old.reason
