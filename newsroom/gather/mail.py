@@ -168,7 +168,7 @@ def _articles(mail: EmailMessage, url: str, *, encloses: bool) -> list[Article] 
             "" if message is own else f"a message forwarded by {_sender(sender)}"
         )
         source = Source(address, "", outlet, _sent(message.date) or read_date(date))
-        found = list(_written(message, source))
+        found = list(_written(message, source, is_listed="List-Unsubscribe" in mail or "List-Id" in mail))
         if message.forwards or (encloses and message is own):
             found = [article for article in found if not only_points(article.text)]
         articles += found
@@ -180,11 +180,14 @@ def _articles(mail: EmailMessage, url: str, *, encloses: bool) -> list[Article] 
     return articles or Unreadable("a message with no text of its own")
 
 
-def _written(message: Message, source: Source) -> Iterator[Article]:
+def _written(message: Message, source: Source, *, is_listed: bool) -> Iterator[Article]:
     """Yields one person's message as an article, or as several if it is a newsletter."""
     subject = shorten(without_prefixes(message.subject), MAX_TITLE_CHARACTERS)
     paragraphs = own_paragraphs(message.lines, message.sender)
-    for item in items_in(paragraphs, subject, is_reply=purpose_of(message.subject) == "reply"):
+    is_bulk = is_listed or any("unsubscribe" in line.text.lower() for line in message.lines)
+    for item in items_in(
+        paragraphs, subject, is_reply=purpose_of(message.subject) == "reply", is_bulk=is_bulk
+    ):
         text = item.text.removeprefix(f"{subject}\n")
         url = _within(source.url, _digest(item.title.encode())) if item.title else source.url
         title = shorten(item.title, MAX_TITLE_CHARACTERS) or subject or opening_words(text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from newsroom.gather.mail_lines import Line
@@ -12,7 +13,7 @@ Purpose: TypeAlias = Literal["reply", "forward", ""]
 
 LONGEST_INTRODUCTION = 300
 LONGEST_DATE = 80
-MAX_HEADER_LINES = 200
+MAX_HEADERS = 30
 SHORT_VALUE_WORDS = 8
 _FIELDS = spellings("mail_header_names")
 _PREFIXES = spellings("mail_subject_prefixes")
@@ -24,6 +25,7 @@ _FIELD = re.compile(r"\*{0,2}([^\W\d_][\w .()'’-]{0,28}?) ?[:：]\*{0,2}(?!//)
 _LABEL = rf"(?:{any_of(label.capitalize() for label in _FIELDS if len(label) > 1)}|Reply-To|CC|BCC) ?:"
 _RUN_TOGETHER = re.compile(rf"(?<![ -])(?={_LABEL})|(?<=>)(?=[^\W\d_][\w ]{{0,20}}: )")
 _DIVIDER = re.compile(r"[-_=*]{2,} ?[^\W\d_][^-_=*]{2,70}[-_=*]{2,}")
+_CLOSES = re.compile(r"(?i)\W*end ")
 _FORWARDED = re.compile(rf"(?i){any_of(word_list('mail_forwarded'))}")
 _ORIGINAL = re.compile(rf"(?i){any_of(word_list('mail_original'))}")
 _WROTE = re.compile(rf"(?i)\b(?:{any_of(word_list('mail_wrote'))})\b")
@@ -89,7 +91,7 @@ def opening_at(lines: Sequence[Line], start: int, subject: str) -> Opening | Non
     text = lines[start].text
     is_short = len(text) <= LONGEST_DATE and len(text.split()) <= SHORT_VALUE_WORDS
     ruled = _DIVIDER.fullmatch(text) is not None or text.startswith("--- ")
-    if is_short and (ruled or text.endswith((":", "："))):
+    if is_short and not _CLOSES.match(text) and (ruled or text.endswith((":", "："))):
         forwarded = _FORWARDED.search(text) is not None
         declared = forwarded or _ORIGINAL.search(text) is not None
         # Apple's line, in whatever language, is quoted with the message or stands just above the quotation.
@@ -111,6 +113,7 @@ def next_text(lines: Sequence[Line], start: int) -> int:
     return next((place for place in range(start, len(lines)) if lines[place].text), len(lines))
 
 
+@lru_cache(maxsize=256)
 def _name(text: str) -> str:
     """Returns what a header line gives, such as "from", "date" or "to", if its label is one that we know."""
     label = field[1].lower() if (field := _FIELD.match(text)) else ""
@@ -121,6 +124,7 @@ def _is_date(value: str) -> bool:
     return len(value) <= LONGEST_DATE and bool(_YEAR.search(value) and _CLOCK.search(value))
 
 
+@lru_cache(maxsize=256)
 def _is_surely_a_header(text: str) -> bool:
     field = _FIELD.match(text)
     return field is not None and bool(_name(text) or _ADDRESS.search(field[2]) or _is_date(field[2]))
@@ -168,7 +172,7 @@ def _read_fields(lines: Sequence[Line], start: int, subject: str) -> tuple[list[
     """Returns each header's name and value, and the number of the line after them."""
     fields: list[tuple[str, str]] = []
     place = start
-    while (at := next_text(lines, place)) < min(len(lines), start + MAX_HEADER_LINES):
+    while (at := next_text(lines, place)) < len(lines) and len(fields) < MAX_HEADERS:
         text, name = lines[at].text, _name(lines[at].text)
         seen = {name for name, _ in fields}
         ahead = [line.text for line in lines[at + 1 : at + 3]]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 from math import sqrt
 from statistics import mean
 
@@ -29,12 +29,13 @@ NAME_FIRST_WORDS = 6
 # The share of sections that must bring a subject of their own, and how alike their words may be.
 OWN_SUBJECTS = 0.65
 LIKENESS = 0.08
-LIKENESS_UNDER_HEADLINES = 0.3
+LIKENESS_IN_A_DIGEST = 0.3
 _NUMBER = re.compile(r"\d{1,2}(?:[.)]| big thing:|\ufe0f?\u20e3) ")
 _BULLET = re.compile(r"[-*+•▪►→] ")
 _DECORATION = re.compile(r"^[^\w\"“‘'¿¡$€£(\[−-]+|\s*\(\d+[ -]min\w* \w+\)$|[ :|—–-]+$", re.I)
 _RELEASE = re.compile(rf"(?i)(?:{any_of(word_list('mail_release_marks'))})\b")
 _WELCOME = re.compile(rf"(?i)\W*(?:{any_of(word_list('mail_greetings') | word_list('mail_welcomes'))})\b")
+_DIGEST = re.compile(rf"(?i)\b(?:{any_of(word_list('mail_digest_names'))})\b")
 _I = re.compile(r"\b(?:I|[Mm]y)\b")
 _NO_SUBJECT = frozenset(terms(" ".join([*CALENDAR, "said says year new week percent million"])))
 
@@ -78,18 +79,27 @@ class _Section:
         return self.headings[-1] if self.headings else None
 
 
-def items_in(paragraphs: Sequence[Line], subject: str, *, is_reply: bool) -> list[Item]:
+def items_in(paragraphs: Sequence[Line], subject: str, *, is_reply: bool, is_bulk: bool) -> list[Item]:
     """Returns a newsletter's items, or the message as one item if its sections tell one story."""
     ranked = _with_starts_ranked(paragraphs)
-    is_one = is_reply or any(_RELEASE.match(one.text) for one in [Line(subject), *ranked[:3]])
-    sections = [] if is_one else _parted(without_sponsors(ranked, in_newsletter=True), subject)
+    is_one = is_reply or _is_a_release(ranked, subject)
+    is_a_digest = _DIGEST.search(subject) is not None
+    sections = [] if is_one else _parted(without_sponsors(ranked, "newsletter"), subject, is_a_digest)
     if not sections:
-        text = _text(without_sponsors(ranked, in_newsletter=False))
+        text = _text(without_sponsors(ranked, "essay" if is_bulk and not is_one else "letter"))
         return [Item("", text)] if text else []
     introduction, *rest = sections
     items = [item for section in rest if (item := _item(section)).text]
     own = _text([one for one in introduction.body if not _only_introduces(one.text, items)])
     return items if only_points(own) else [Item(opening_words(own), own), *items]
+
+
+def _is_a_release(paragraphs: Sequence[Line], subject: str) -> bool:
+    """Tells whether it calls itself a press release, or has a section "About" those whom its subject names."""
+    abouts = (one.text[6:] for one in paragraphs if one.rank and one.text.lower().startswith("about "))
+    firms = (set(terms(about)[:1]) - _NO_SUBJECT for about in abouts if word_count(about) <= HEADLINE_WORDS)
+    is_about = not _DIGEST.search(subject) and any(firm.intersection(terms(subject)) for firm in firms)
+    return is_about or any(_RELEASE.match(one.text) for one in [Line(subject), *paragraphs[:3]])
 
 
 def _text(paragraphs: Sequence[Line]) -> str:
@@ -124,8 +134,9 @@ def _with_starts_ranked(paragraphs: Sequence[Line]) -> list[Line]:
     return ranked
 
 
-def _parted(paragraphs: Sequence[Line], subject: str) -> list[_Section]:
+def _parted(paragraphs: Sequence[Line], subject: str, is_a_digest: bool) -> list[_Section]:
     """Returns what precedes the first item and then each item, or nothing if there are not several."""
+    lead = ""
     for rank in sorted({one.rank for one in paragraphs} - {0}):
         introduction, *sections = _without_fragments(_cut(paragraphs, rank))
         if (
@@ -135,14 +146,18 @@ def _parted(paragraphs: Sequence[Line], subject: str) -> list[_Section]:
         ):
             # A short heading that no other section has is the newsletter's name.
             sections[0] = replace(sections[0], headings=())
-        if _are_separate(introduction, sections, rank, subject):
+        if len(reports := [one for one in sections if one.opening][:MAX_COMPARED]) < 2:
+            continue
+        lead = lead or _lead(introduction, reports, subject)
+        if _are_separate(reports, rank, subject, "" if _lists(lead, reports) else lead, is_a_digest):
             return [introduction, *(part for section in sections for part in _parts_of(section))]
     return []
 
 
 def _parts_of(section: _Section) -> list[_Section]:
     """Returns the items of a department such as "In brief", or else the section itself."""
-    if _has_headline(section) or not (parts := _parted(section.body, "")):
+    is_a_list = bool(section.body and section.body[0].rank)
+    if (_has_headline(section) and not is_a_list) or not (parts := _parted(section.body, "", is_a_list)):
         return [section]
     return [replace(parts[0], headings=section.headings), *parts[1:]] if parts[0].text else parts[1:]
 
@@ -151,6 +166,12 @@ def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
     """Returns the sections that start at this rank or a higher one, after whatever precedes the first."""
     is_ruled = rank >= RULED and any(one.is_rule for one in paragraphs)
     cut: list[tuple[list[Line], list[Line]]] = [([], []), *([([], [])] if is_ruled and rank == RULED else [])]
+    # What is set like the labels above headlines also starts a department that has none.
+    labels = {
+        one.rank
+        for one, below in pairwise(paragraphs)
+        if _is_label(one) and 0 < below.rank <= rank < BOLD_LINE
+    }
     for one in paragraphs:
         headings, body = cut[-1]
         is_heading = 0 < one.rank <= SHORT_LINE
@@ -158,7 +179,8 @@ def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
         listed = (
             is_heading and headings and one.linked and headings[-1].linked and headings[-1].rank == one.rank
         )
-        if 0 < one.rank <= rank and (body or listed or len(cut) == 1):
+        starts = 0 < one.rank <= rank or (one.rank in labels and one.text.isupper())
+        if starts and (body or listed or len(cut) == 1):
             cut.append(([], []))
             # The name of a department is no text of the item above it.
             while is_heading and body and (body[-1].is_rule or _is_label(body[-1])):
@@ -190,45 +212,75 @@ def _without_fragments(cut: Sequence[_Section]) -> list[_Section]:
             groups[-1].append(section)
     # A department's name is left over where all of its items were sponsors'.
     return [
-        _Section(first.headings, first.body + tuple(line for one in rest for line in one.lines if one.body))
+        _Section(
+            first.headings,
+            first.body + tuple(line for one in rest for line in one.lines if one.body or not _is_label(line)),
+        )
         for first, *rest in groups
     ]
 
 
-def _are_separate(introduction: _Section, sections: Sequence[_Section], rank: int, subject: str) -> bool:
+def _are_separate(
+    sections: Sequence[_Section], rank: int, subject: str, lead: str, is_a_digest: bool
+) -> bool:
     """Tells whether the sections are on different subjects, and not the parts of one piece."""
-    sections = [one for one in sections if one.opening][:MAX_COMPARED]
-    if len(sections) < 2:
-        return False
     headlined = [_has_headline(one) for one in sections]
-    is_led = _has_a_lead(introduction, sections, subject)
-    words = [_words_of(one) for one in sections]
-    likeness = mean(len(a & b) / sqrt(len(a) * len(b) or 1) for a, b in combinations(words, 2))
     is_linked = all(one.heading and one.heading.linked for one in sections)
-    if mean(headlined) > OWN_SUBJECTS and (is_linked or not is_led):
-        return likeness <= (LIKENESS_UNDER_HEADLINES if sections[2:] else LIKENESS)
-    if not (sections[2:] or all(headlined)) or likeness > LIKENESS or _share_a_theme(sections, subject):
+    if not (is_linked or is_a_digest) and _tells(lead, subject):
         return False
-    named = _names(introduction.text) if is_led else set()
-    own_subjects = 0
-    for section, has_headline in zip(sections, headlined, strict=True):
-        opening = _names(" ".join(section.opening.split()[:NAME_FIRST_WORDS]) if is_led else section.opening)
-        own_subjects += has_headline or (
-            len(opening - named) > is_led * len(opening & named) and not _I.search(section.opening)
-        )
-        named |= _names(section.text)
+    is_led = word_count(lead) >= LEAD_WORDS
+    # The name of a town's weekly is in all of its items.
+    words = [_words_of(one).difference(terms(subject) if is_a_digest else ()) for one in sections]
+    likeness = mean(len(a & b) / sqrt(len(a) * len(b) or 1) for a, b in combinations(words, 2))
+    if mean(headlined) > OWN_SUBJECTS and (is_linked or is_a_digest or not is_led):
+        return likeness <= (LIKENESS_IN_A_DIGEST if sections[2:] or is_a_digest else LIKENESS)
+    if likeness > (LIKENESS_IN_A_DIGEST if is_a_digest and not is_led else LIKENESS):
+        return False
+    if not is_a_digest and (len(sections) < 3 or _share_a_theme(sections, subject)):
+        return False
     # Rules, lists and bold words are common inside one piece, so every such section must stand alone.
-    return own_subjects >= len(sections) * (
-        OWN_SUBJECTS if (rank <= BOLD_LINE and not is_led) or sum(headlined) > 1 else 1
-    )
+    share = OWN_SUBJECTS if (rank <= SHORT_LINE and not is_led) or sum(headlined) > 1 else 1
+    return _count_own_subjects(sections, lead if is_led else "") >= share * len(sections)
 
 
-def _has_a_lead(introduction: _Section, sections: Sequence[_Section], subject: str) -> bool:
-    """Tells whether the text opens as one piece does: with prose above its subheadings, or under its title."""
-    if word_count(introduction.text) >= LEAD_WORDS and introduction.opening:
-        return not any(_WELCOME.match(one.text) for one in introduction.body)
+def _count_own_subjects(sections: Sequence[_Section], lead: str) -> int:
+    """Counts the sections that have a headline, or open by naming someone new: at once, after a lead."""
+    named, count = _names(lead), 0
+    for section in sections:
+        opening = _names(" ".join(section.opening.split()[: NAME_FIRST_WORDS if lead else None]))
+        is_new = len(opening - named) > (len(opening & named) if lead else 0)
+        count += _has_headline(section) or (is_new and not _I.search(section.opening))
+        named |= _names(section.text)
+    return count
+
+
+def _lead(introduction: _Section, sections: Sequence[_Section], subject: str) -> str:
+    """Returns the prose that opens the text as it would one piece: above the subheadings, and no welcome."""
+    if introduction.opening:
+        return "" if any(_WELCOME.match(one.text) for one in introduction.body) else introduction.text
     first, second = (one.headings[-1].rank if one.headings else BULLET for one in sections[:2])
-    return first < second or _title_and_text(sections[0])[0].lower() == subject.lower() != ""
+    is_titled = _title_and_text(sections[0])[0].lower() == subject.lower() != ""
+    # A newsletter may take its subject from its first item, but then the next is on another matter.
+    is_followed_up = is_titled and _share_a_theme(sections[1:], subject)
+    return _text(sections[0].lines) if first < second or is_followed_up else ""
+
+
+def _tells(lead: str, subject: str) -> bool:
+    """Tells whether the lead reports what the subject announces."""
+    theme = set(terms(subject))
+    return len(theme.intersection(terms(lead))) >= max(2, len(theme) / 2)
+
+
+def _lists(lead: str, sections: Sequence[_Section]) -> bool:
+    """Tells whether the text is a list of contents, which has words of nearly every section."""
+    said, words = set(terms(lead)), [_words_of(one) for one in sections]
+    counts = Counter(term for own in words for term in own)
+    listed = [sum(counts[term] == 1 for term in own & said) >= 2 for own in words]
+    return (
+        len(listed) > 2
+        and mean(listed) > OWN_SUBJECTS
+        and _only_introduces(lead, [_item(one) for one in sections])
+    )
 
 
 def _share_a_theme(sections: Sequence[_Section], subject: str) -> bool:
@@ -241,10 +293,9 @@ def _share_a_theme(sections: Sequence[_Section], subject: str) -> bool:
 def _has_headline(section: _Section) -> bool:
     """Tells whether the section's title is a link, or sums up its opening as a subheading seldom does."""
     title, text = _title_and_text(section)
-    if word_count(title) < HEADLINE_WORDS:
-        return False
     echoed = set(terms(title)) & set(terms(" ".join(text.split()[:COMPARED_WORDS])))
-    return len(echoed) >= 2 or bool(section.heading and section.heading.linked)
+    is_link = section.heading is not None and section.heading.linked and word_count(title) >= HEADLINE_WORDS
+    return len(echoed) >= 2 or is_link
 
 
 def _names(text: str) -> set[str]:
@@ -279,13 +330,18 @@ def _item(section: _Section) -> Item:
     title, text = _title_and_text(section)
     if not text:
         return Item(title, title if word_count(title) >= HEADLINE_WORDS else "")
-    if word_count(title) < HEADLINE_WORDS - 1:
+    if word_count(title) < 2:
         # A label such as "Markets" is no headline, but may say what the text is about.
         text = text if section.heading else section.text
         title = opening_words(text)
-    # A long heading above the headline may be news in itself.
+    # A long heading or a line in bold above the headline may be news in itself.
     above = section.headings[: section.headings.index(section.heading)] if section.heading else ()
-    return Item(title, "\n".join([text, *(one.text for one in above if word_count(one.text) > ITEM_WORDS)]))
+    notices = [
+        one
+        for one in above
+        if word_count(one.text) > ITEM_WORDS or (one.rank == BOLD_LINE and not _is_label(one))
+    ]
+    return Item(title, "\n".join([text, *(one.text for one in notices)]))
 
 
 def _only_introduces(text: str, items: Sequence[Item]) -> bool:

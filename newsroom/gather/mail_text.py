@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 
 from newsroom.gather.mail_lines import BOLD_LINE, RULE, Line
 from newsroom.gather.notes import is_wrapped
+from newsroom.language.sentences import split_sentences
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import STOP_WORDS, stem_list, terms, word_count, words
 
@@ -35,17 +36,20 @@ _FOOTER = re.compile(
         (
             r"(?:sent from my (?:\w+ )?(?:i?phone|ipad|android|galaxy|mobile|smartphone|blackberry)"
             r"|get outlook for)(?: \w+){0,2}\.?$",
-            r"(?:caution|warning|external)\W+this (?:e-?mail|message) (?:originated|came|is) from (?:outside|an ext)",
+            r"(?:caution|warning|external)\W+this (?:e-?mail|message) \w+ from (?:outside|an external)",
             r"[\w.-]+ mailing list(?: <?\S+@\S+)?(?: http\S+)?$",
             r"if you are not the (?:intended|named) (?:recipient|addressee)",
             rf"(?:[\w ]{{0,25}}: )?(?:the (?:information|contents?) [\w ]{{0,20}})?{_THIS_MAIL}"
             r"(?=.{0,200}(?:confidential|privileged))(?=.*(?:recipient|addressee|addressed|in error))",
-            r"(?:copyright )?(?:©|\(c\) ?\d{4})[^.]{0,80}(?:\.[^.]{0,40}){0,3}$|copyright .{0,80}rights reserved",
+            r"(?:copyright )?(?:©|\(c\) ?\d{4})[^.]{0,80}(?:\.[^.]{0,40}){0,3}$",
+            r"copyright .{0,80}rights reserved",
             r"(?:view|read|open) (?:this |it )?(?:\w+ )?(?:in (?:your |a )?(?:web )?browser|online)\W*$",
-            r"you(?: are|'re|’re)? (?:receiv(?:ing|ed)|got) this[^.]{0,60}\b(?:subscribed?r?|signed up|opted|list)\b",
+            r"you(?: are|'re|’re)? (?:receiv(?:ing|ed)|got) this[^.]{0,60}"
+            r"\b(?:subscribed|subscriber|signed up|opted|(?:mailing|our|this) list)\b",
             rf"{_THIS_MAIL} was sent to \S+@",
             r"(?:manage|update) your (?:\w+ )?(?:preferences|subscriptions?)(?:\W*$| here| or unsub)",
-            r"(?:.{0,120}[|·•] )?unsubscribe(?: here| instantly| \S+@\S+| from [\w ]{1,30})?(?:\W*$| [|·•]|:? http)",
+            r"(?:.{0,120}[|·•] )?unsubscribe(?: here| instantly| \S+@\S+| from [\w ]{1,30})?"
+            r"(?:\W*$| [|·•]|:? http)",
             r"(?:to unsubscribe|if you (?:no longer|do not|don.t|would rather not) (?:\w+ ){0,2}receive)"
             rf"(?: from {_THIS_MAIL}| {_THIS_MAIL}|:|,? (?:please|click|send|visit|e-?mail|reply|go)\b)",
             r"(?:[^.]{0,60}\? )?(?:you (?:can|may) (?:update your \w+ or )?|click (?:here )?to )?unsubscribe"
@@ -56,20 +60,30 @@ _FOOTER = re.compile(
 )
 
 
+_ABOUT_THE_MAIL = re.compile(
+    r"(?i)\b(?:you|your|please|sender|recipients?|addressee|e-?mail|message|\w*subscri\w+|prohibited|reserved)\b"
+)
+
+
 def own_paragraphs(lines: Sequence[Line], sender: str) -> list[Line]:
     """Returns the paragraphs and rules of a message. Whatever may be its writer's text is among them."""
     paragraphs = [_with_marks_read(one) for one in _paragraphs(_without_links(lines))]
     paragraphs = _without_signature(_without_footer(paragraphs), sender)
     opening = next((place for place, one in enumerate(paragraphs) if not one.is_rule), len(paragraphs))
-    paragraphs = paragraphs[opening:]
+    # A newsletter's masthead is its sender's name.
+    is_masthead = paragraphs[opening + 1 :] and words(paragraphs[opening].text) == words(
+        sender.partition("<")[0]
+    )
+    paragraphs = paragraphs[opening + bool(is_masthead) :]
     return _with_quotation_marks(
         paragraphs[1:] if paragraphs and _is_greeting(paragraphs[0].text) else paragraphs
     )
 
 
 def only_points(text: str) -> bool:
-    """Tells whether a note says no more than "FYI" or "Thought you would want to see this"."""
-    return not any(map(str.isdigit, text)) and len(set(terms(text)) - _POINTERS) < 2
+    """Tells whether a note only asks, or says no more than "FYI" or "Thought you would want to see this"."""
+    stated = " ".join(one for one in split_sentences(text) if not one.endswith("?"))
+    return not any(map(str.isdigit, stated)) and len(set(terms(stated)) - _POINTERS) < 2
 
 
 def is_sentence(text: str) -> bool:
@@ -156,6 +170,9 @@ def _without_footer(paragraphs: list[Line]) -> list[Line]:
     notices = []
     for paragraph in paragraphs:
         if _FOOTER.match(paragraph.text[:1_000]):
+            # News may share a paragraph with a notice.
+            rest = [one for one in split_sentences(paragraph.text)[1:] if not _ABOUT_THE_MAIL.search(one)]
+            kept += [Line(one) for one in rest if is_sentence(one) and word_count(one) >= SHORT_LINE_WORDS]
             notices.append(len(kept))
         else:
             kept.append(paragraph)

@@ -41,7 +41,7 @@ def newsletter(shape, items, *, top=""):
         else shape.format(n=n, title=item[0], capitals=item[0].upper(), text=set_out(item[1]))
         for n, item in enumerate(items, 1)
     )
-    body = f"Short Circuit\n\n{top}\n\n{body}\n\nUnsubscribe"
+    body = f"Café Wire\n\n{top}\n\n{body}\n\nUnsubscribe"
     return message(*([None, body.replace("\n", "<br>")] if is_html else [body]), subject="Tuesday's news")
 
 
@@ -154,3 +154,36 @@ def test_an_essay_goes_on_after_its_ad():
     body = "\n\n".join([LEAD, "Sponsored by Quillbase", AD, *(text for _, text in ESSAY)])
     (article,) = articles(message(body))
     assert article.text.splitlines() == [LEAD, *(text for _, text in ESSAY)]
+
+
+def test_punning_headlines_under_departments():
+    puns = {"ROBOTS": "Arms race", "TRANSPORT": "Off the rails", "TECH": "Face off"}
+    html = "".join(
+        f"<h3>{label}</h3><h1>{pun}</h1><p>{text}</p>"
+        for (label, pun), (_, text) in zip(puns.items(), ITEMS, strict=True)
+    )
+    made = message(html=f"<p>{WELCOME}</p>{html}", subject="Arms race")
+    assert told(made) == [(pun.lower(), text) for pun, (_, text) in zip(puns.values(), ITEMS, strict=True)]
+
+
+def test_a_towns_weekly_is_parted_though_every_item_names_the_town():
+    items = [
+        ("Sea wall approved", "Port Avalon council approved an $86 million sea wall on Monday."),
+        ("Library hours", "The Port Avalon library will close on Sundays from April."),
+        ("Puffin record", "Puffins reached a record 2,140 pairs on an island off Port Avalon."),
+    ]
+    made = newsletter(SHAPES["numbers"], [*items, ("Sponsored by Quillbase", AD)])
+    made.replace_header("Subject", "Port Avalon Weekly #41")
+    assert told(made) == [(title.lower(), text) for title, text in items]
+
+
+def test_an_ad_among_bold_leads_ends_at_the_next():
+    ad = f"<p><b>Presented by Quillbase</b></p><p>{AD}</p>"
+    assert told(newsletter(SHAPES["bold leads"], [ITEMS[0], ad, *ITEMS[1:]])) == EXPECTED
+
+
+def test_a_forwarded_newsletter_is_parted_too():
+    headers = "From: Short Circuit <d@x.example>\nDate: 1 Mar 2026 09:00\nSubject: News\n\n"
+    items = "".join(f"{title}\n\n{text}\n\n" for title, text in ITEMS)
+    found = articles(message(f"FYI\n\n{headers}{items}", subject="Fwd: News"))
+    assert [(one.source.outlet, one.text) for one in found] == [("Short Circuit", text) for _, text in ITEMS]

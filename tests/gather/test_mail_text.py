@@ -26,6 +26,7 @@ KEPT = [
     "This email is confidential until Monday, when the plant will close.",
     "You are receiving this notice because your records were stolen on 3 May.",
     "Sent from my hotel in Velmora, where the river has burst its banks.",
+    "You are receiving this because you are on the waiting list for surgery.",
     "Copyright holders won $4 million in damages.",
     "Read online reviews with care, the watchdog said.",
     ">50% of the staff voted to strike.",
@@ -68,6 +69,11 @@ def test_what_may_be_the_writers_text_is_kept(text, as_html):
 )
 def test_a_signature_or_footer_is_no_text(ending):
     (article,) = articles(message(f"{FACTORY}\n\n{ending}", sender="Ann Lee <a@wire.example>"))
+    assert article.text == FACTORY
+
+
+def test_news_in_the_same_paragraph_as_a_notice_is_kept():
+    (article,) = articles(message(f"This email is confidential and for its recipient only. {FACTORY}"))
     assert article.text == FACTORY
 
 

@@ -11,15 +11,16 @@ GMAIL = f"---------- Forwarded message ---------\nFrom: {BO}\nDate: Sun, 1 Mar 2
 OUTLOOK = "From: Bo Lind\nSent: Sunday, March 1, 2026 9:00 AM\nTo: Ann Lee; Cy Ode\n"
 FORWARDS = {
     "hidden copies": f"{GMAIL}To: a@x.example\nBcc: Secret <s@x.example>\nReply-To: r@x.example\n\n{FACTORY}",
-    "wrapped addresses": f"{GMAIL}To: Ann <a@x.example>, Cy Ode <\ncy@x.example>, Di\nFox <d@x.example>\n\n{FACTORY}",
+    "wrapped addresses": f"{GMAIL}To: Ann <a@x.example>, Cy Ode <\ncy@x.example>,"
+    f" Di\nFox <d@x.example>\n\n{FACTORY}",
     "wrapped names": f"{OUTLOOK}Cc: Di Fox; Ed\nGray; Flo Hart\nSubject: Port\nImportance: High\n\n{FACTORY}",
     "names last": f"{GMAIL}Bcc: Di Fox; Ed\nGray\n\n{FACTORY}",
     "no gap": f"{OUTLOOK}Subject: Port\n{FACTORY}",
     "bold labels": f"*From:* {BO}\n*Sent:* 1 March 2026 09:00\n*Subject:* Port\n\n{FACTORY}",
     "Apple": "Anfang der weitergeleiteten Nachricht:\n\n"
     + quoted(f"Von: {BO}\nBetreff: Port\nDatum: 1. März 2026 um 09:00:00 MEZ\nAn: a@x.example\n\n{FACTORY}"),
-    "Yahoo": f"----- Forwarded Message ----- From: {BO}To: Ann <a@x.example>Sent: 1 March 2026 09:00Subject: Port\n"
-    f" {FACTORY}",
+    "Yahoo": f"----- Forwarded Message ----- From: {BO}To: Ann <a@x.example>Sent: 1 March 2026 09:00"
+    f"Subject: Port\n {FACTORY}",
     "Outlook for Mac": f'On 1 March 2026 09:00, "Bo Lind" <bo@quay.example> wrote:\n\n    {FACTORY}',
     "Chinese": f"发件人：{BO}\n发送时间：2026年3月1日 09:00\n收件人：a@x.example\n主题：Port\n\n{FACTORY}",
     "an unlisted language": f"-------- Pārsūtītā vēstule --------\nTemats: Port\nDatums: 1 Mar 2026 09:00\n"
