@@ -42,11 +42,13 @@ _DOCUMENTS = (*PDF.suffixes, *WORD.suffixes, *NOTE.suffixes, ".doc", ".rtf", ".o
 
 
 def read_mail(body: bytes, url: str) -> Document:
+    """Reads one message or a mailbox, as a bundle if it gives more than one article."""
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith(UTF16_MARKS):
         body = decoded(body).encode()
     # The standard parser takes neither old Macs' line ends nor the spaces that a relay may add to a line.
-    body = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", body if b"\n" in body.rstrip() else body.replace(b"\r", b"\n"))
+    body = body if b"\n" in body.rstrip() else body.replace(b"\r", b"\n")
+    body = re.sub(rb"(=|quoted-printable|base64)[ \t]+(?=\r?\n)", rb"\1", body)
     if not _SEPARATOR.match(body):
         parts = list(_parts(_message(body), url))
     elif len(messages := _SEPARATOR.split(body, MAX_MESSAGES + 1)[1:]) > MAX_MESSAGES:
@@ -210,7 +212,7 @@ def _header(message: EmailMessage, name: str) -> str:
 
 def _sender(header: str) -> str:
     """Returns the name in a "From" header, or else the domain of its address."""
-    header = re.split("(?i) on behalf of ", header)[-1]
+    header = re.split(r"(?i)\bon behalf of\b", header)[-1]
     is_bare_address = "@" in header and not re.search(r"[<\[]", header)
     name = parseaddr(header)[0] if is_bare_address else re.split(r"<|\[mailto:", header)[0].strip(" \"'*")
     if name and "@" not in name:

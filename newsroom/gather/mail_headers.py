@@ -26,6 +26,7 @@ _LABEL = rf"(?:{any_of(label.capitalize() for label in _FIELDS if len(label) > 1
 _RUN_TOGETHER = re.compile(rf"(?<![ -])(?={_LABEL})|(?<=>)(?=[^\W\d_][\w ]{{0,20}}: )")
 _DIVIDER = re.compile(r"[-_=*]{2,} ?[^\W\d_][^-_=*]{2,70}[-_=*]{2,}")
 _CLOSES = re.compile(r"(?i)\W*end ")
+_OMISSION = re.compile(r"\[.{1,30}\]|<\w+>|[.…]+")
 _FORWARDED = re.compile(rf"(?i){any_of(word_list('mail_forwarded'))}")
 _ORIGINAL = re.compile(rf"(?i){any_of(word_list('mail_original'))}")
 _WROTE = re.compile(rf"(?i)\b(?:{any_of(word_list('mail_wrote'))})\b")
@@ -217,7 +218,8 @@ def _continues(field: tuple[str, str], text: str, ahead: list[str], subject: str
 def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded: bool) -> Opening | None:
     """Returns the line, perhaps wrapped, that says who wrote the text below it."""
     text = ""
-    for end, line in enumerate(lines[start : start + 3], start + 1):
+    for end in range(start + 1, min(start + 3, len(lines)) + 1):
+        line = lines[end - 1]
         text = f"{text} {line.text}".strip()
         if not line.text or line.depth != lines[start].depth or len(text) > LONGEST_INTRODUCTION:
             return None
@@ -228,9 +230,12 @@ def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded:
             return None
     else:
         return None
+    # With two dates, the first line is the writer's own.
     if end > start + 1 and _YEAR.search(lines[end - 1].text) and _YEAR.search(lines[start].text):
         return None
     after = next_text(lines, end)
+    if after < len(lines) and _OMISSION.fullmatch(lines[after].text):
+        end, after = after + 1, next_text(lines, after + 1)
     quoted = after < len(lines) and lines[after].depth > lines[start].depth
     addressed, wrote = _ADDRESS.search(text) is not None, _WROTE.search(text) is not None
     dated = bool(_YEAR.search(text) and _CLOCK.search(text))
@@ -245,7 +250,7 @@ def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded:
 
 
 def _who_and_when(text: str) -> tuple[str, str]:
-    """Returns the sender and the date in a line such as "On 3 May 2026 at 10:00, Ann <a@b.example> wrote:"."""
+    """Returns the sender and the date in a line like "On 3 May 2026 at 10:00, Ann <a@b.example> wrote:"."""
     mailbox = _MAILBOX.search(text)
     before, after = (text[: mailbox.start()], text[mailbox.end() :]) if mailbox else (text, "")
     dated = _UP_TO_THE_TIME.match(before) if _YEAR.search(before) else None

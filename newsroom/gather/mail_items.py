@@ -95,7 +95,7 @@ def items_in(paragraphs: Sequence[Line], subject: str, *, is_reply: bool, is_bul
 
 
 def _is_a_release(paragraphs: Sequence[Line], subject: str) -> bool:
-    """Tells whether it calls itself a press release, or has a section "About" those whom its subject names."""
+    """Tells whether it calls itself a press release, or has a section "About" a firm in its subject."""
     abouts = (one.text[6:] for one in paragraphs if one.rank and one.text.lower().startswith("about "))
     firms = (set(terms(about)[:1]) - _NO_SUBJECT for about in abouts if word_count(about) <= HEADLINE_WORDS)
     is_about = not _DIGEST.search(subject) and any(firm.intersection(terms(subject)) for firm in firms)
@@ -118,7 +118,7 @@ def _with_starts_ranked(paragraphs: Sequence[Line]) -> list[Line]:
         length = word_count(one.text)
         is_short = length <= HEADING_WORDS and not (is_sentence(one.text.rstrip("?")) or "://" in one.text)
         heads_text = word_count(following.text) >= (
-            ITEM_WORDS if is_sentence(following.text) else HEADING_WORDS
+            ITEM_WORDS if is_sentence(following.text) else length + ITEM_WORDS
         )
         ways = {
             RULED: one.is_rule,
@@ -351,4 +351,6 @@ def _only_introduces(text: str, items: Sequence[Item]) -> bool:
         return True
     if _WELCOME.match(text):
         return word_count(text) <= 2 * LEAD_WORDS and len(_names(text).difference(*told)) < 3
-    return 2 * len(said.difference(*told)) < len(said) and not _names(text).difference(*told)
+    counts = Counter(term for own in told for term in own)
+    listed = sum(any(counts[term] == 1 for term in own & said) for own in told)
+    return listed >= 2 and 2 * len(said.difference(*told)) < len(said) and not _names(text).difference(*told)

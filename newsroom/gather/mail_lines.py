@@ -20,9 +20,9 @@ _BLOCKS = {"div", "li", "dt", "dd", "tr", "center", "header", "footer", *_PARAGR
 _WEIGHT = re.compile(r"font-weight\s*:\s*(?:(bold|[6-9]00)|\w)", re.I)
 _NO_BORDER = re.compile(r"border\s*:\s*none", re.I)
 _SIGNATURE = re.compile(r"gmail_signature|moz-signature|\bSignature\b")
-# Some programs put the writer's name or initials before the mark, and some use a bar.
+# Some programs put the writer's name or initials before the mark, and some use a bar or a bracket.
 _QUOTE_MARKS = re.compile(
-    r"(?: {0,4}[A-Z][A-Za-z]{0,11}>(?= |$)|[ \t]{0,24}>| {0,4}\|(?=$| (?!.*\|\s*$)))+ ?"
+    r"(?: {0,4}[A-Z][A-Za-z]{0,11}>(?= |$)|[ \t]{0,24}>| {0,4}[|)](?=$| (?!.*\|\s*$)))+ ?"
 )
 # A comparison, as in ">50%", or a line that a mailbox has escaped.
 _MAY_BE_TEXT = re.compile(r"\s*>(?:[\d$€£=]|From )")
@@ -98,7 +98,7 @@ def _unquoted(lines: list[Line]) -> list[Line]:
 
 
 def _depth_of(marks: re.Match[str]) -> int:
-    return marks[0].count(">") + marks[0].count("|")
+    return sum(map(marks[0].count, ">|)"))
 
 
 def _was_wrapped_off(quoted: str, line: str) -> bool:

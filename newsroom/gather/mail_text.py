@@ -26,6 +26,7 @@ _LINK_NUMBER = re.compile(r" ?(\[\d{1,3}\])")
 _HEADING_MARK = re.compile(r"(#{1,6}) +(.+)")
 _STARRED = re.compile(r"((?:[-•*] |\d{1,2}[.)] )?)(\*\*?)([^*\s][^*]{1,200})\2(?!\w)")
 _CAPITALS_LEAD = re.compile(r"(?:[-•*] )?([A-Z][A-Z\d ,'’&$%.-]{4,80}?)(?::| [—–-]{1,2}) (?=.*[a-z])")
+_BYLINE = re.compile(r"B[Yy](?: [A-Z][\w.'’-]*){2,3}")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|\+\d[\d (]{3}|\d{3}[ .)-]+\d{3,4}[ .-]?\d{3,4}")
 _STREET = re.compile(r"^\d+\w? [A-Z].*,|, \d+\w? [A-Z]|, .*\b(?:\d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b")
 _SENTENCE_END = re.compile(r"(?<!\bInc)(?<!\bLtd)(?<!\bCo)(?<!\.\w)[.!?。！？…][\"”’')]*$")
@@ -161,7 +162,8 @@ def _with_marks_read(paragraph: Line) -> Line:
         lead = lead or capitals[1]
     if text.isupper() and not is_sentence(text.rstrip("?!")):
         rank = rank or BOLD_LINE
-    return replace(paragraph, text=text, rank=rank if word_count(text) <= HEADING_WORDS else 0, lead=lead)
+    fits = word_count(text) <= HEADING_WORDS * (1 if is_sentence(text) else 2) and not _BYLINE.fullmatch(text)
+    return replace(paragraph, text=text, rank=rank if fits else 0, lead=lead)
 
 
 def _without_footer(paragraphs: list[Line]) -> list[Line]:

@@ -93,7 +93,7 @@ def test_thanks_before_the_news_end_nothing():
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b"  \n"])
 def test_line_ends_as_relays_and_old_programs_leave_them(line_end):
     head, _, body = bytes(FORMS["quoted-printable"]).partition(b"\n\n")
-    raw = (head + b"\n\n").replace(b"\n", line_end.lstrip(b" ")) + body.replace(b"\n", line_end)
+    raw = (head + b"\n").replace(b"\n", line_end) + line_end.lstrip(b" ") + body.replace(b"\n", line_end)
     assert parse(raw, "file:///a.eml").article.text == NEWS
 
 

@@ -69,6 +69,11 @@ def test_what_a_reply_answers_is_nobodys_article(earlier):
     assert said(message(f"{FACTORY}\n\n{earlier}", subject="[port] Re: Port")) == [("Café Wire", FACTORY)]
 
 
+def test_an_answer_below_a_shortened_quotation_is_the_writers():
+    body = f"On 1 Mar 2026 at 09:00, {BO} wrote:\n[snip]\n{quoted(TRAINS)}\n\n{FACTORY}"
+    assert said(message(body, subject="Re: Port")) == [("Café Wire", FACTORY)]
+
+
 def test_answers_between_quotations_are_the_writers():
     cite = '<blockquote class="gmail_quote">Is it so?</blockquote>'
     html = f'<div class="gmail_quote">On 1 Mar 2026 at 09:00, Bo wrote:{cite}{FACTORY}{cite}{FINE}</div>'
