@@ -41,7 +41,7 @@ _SENTENCE_ENDS = tuple(".!?。！？")
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class EarlierMessage:
     """What a mail says of an earlier message that it holds."""
 
     end: int
@@ -87,7 +87,7 @@ def with_headers_apart(lines: Sequence[Line]) -> list[Line]:
     return parted
 
 
-def opening_at(lines: Sequence[Line], start: int, subject: str) -> Opening | None:
+def opening_at(lines: Sequence[Line], start: int, subject: str) -> EarlierMessage | None:
     """Returns the opening that starts at this line, if one does, in a message that has this subject."""
     text = lines[start].text
     is_short = len(text) <= LONGEST_DATE and len(text.split()) <= SHORT_VALUE_WORDS
@@ -101,7 +101,7 @@ def opening_at(lines: Sequence[Line], start: int, subject: str) -> Opening | Non
             if headers := _headers_at(lines, after, subject, announced=declared):
                 return replace(headers, forwarded=forwarded)
             if declared and (ruled or lines[after].depth):
-                return _introduction_at(lines, after, subject, forwarded) or Opening(
+                return _introduction_at(lines, after, subject, forwarded) or EarlierMessage(
                     start + 1, forwarded=forwarded
                 )
     return _headers_at(lines, start, subject, announced=False) or _introduction_at(
@@ -131,7 +131,7 @@ def _is_surely_a_header(text: str) -> bool:
     return field is not None and bool(_name(text) or _ADDRESS.search(field[2]) or _is_date(field[2]))
 
 
-def _headers_at(lines: Sequence[Line], start: int, subject: str, *, announced: bool) -> Opening | None:
+def _headers_at(lines: Sequence[Line], start: int, subject: str, *, announced: bool) -> EarlierMessage | None:
     """Returns the block of headers at this line, unless it may be a notice's own "From:" and "Date:"."""
     if not (first := _FIELD.match(lines[start].text)):
         return None
@@ -161,7 +161,7 @@ def _headers_at(lines: Sequence[Line], start: int, subject: str, *, announced: b
             bool(addressed and title) or (expected and (repeated or (timed and bool(title))))
         )
         certain = certain or (timed and bool(title) and "to" in known)
-    return Opening(end, sender, date, title) if certain else None
+    return EarlierMessage(end, sender, date, title) if certain else None
 
 
 def _repeats(value: str, subject: str) -> bool:
@@ -215,7 +215,9 @@ def _continues(field: tuple[str, str], text: str, ahead: list[str], subject: str
     return bool(ahead and ahead[0]) and any(map(_name, ahead))
 
 
-def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded: bool) -> Opening | None:
+def _introduction_at(
+    lines: Sequence[Line], start: int, subject: str, forwarded: bool
+) -> EarlierMessage | None:
     """Returns the line, perhaps wrapped, that says who wrote the text below it."""
     text = ""
     for end in range(start + 1, min(start + 3, len(lines)) + 1):
@@ -246,7 +248,9 @@ def _introduction_at(lines: Sequence[Line], start: int, subject: str, forwarded:
         certain = (addressed and (dated or wrote) and "<" in text) or (
             dated and wrote and (expected or addressed)
         )
-    return Opening(end, *_who_and_when(text), forwarded=forwarded, introduces=True) if certain else None
+    return (
+        EarlierMessage(end, *_who_and_when(text), forwarded=forwarded, introduces=True) if certain else None
+    )
 
 
 def _who_and_when(text: str) -> tuple[str, str]:

@@ -48,7 +48,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class _Section:
+class _HeadedText:
     headings: tuple[Line, ...]
     body: tuple[Line, ...]
 
@@ -134,7 +134,7 @@ def _with_starts_ranked(paragraphs: Sequence[Line]) -> list[Line]:
     return ranked
 
 
-def _parted(paragraphs: Sequence[Line], subject: str, is_a_digest: bool) -> list[_Section]:
+def _parted(paragraphs: Sequence[Line], subject: str, is_a_digest: bool) -> list[_HeadedText]:
     """Returns what precedes the first item and then each item, or nothing if there are not several."""
     lead = ""
     for rank in sorted({one.rank for one in paragraphs} - {0}):
@@ -154,7 +154,7 @@ def _parted(paragraphs: Sequence[Line], subject: str, is_a_digest: bool) -> list
     return []
 
 
-def _parts_of(section: _Section) -> list[_Section]:
+def _parts_of(section: _HeadedText) -> list[_HeadedText]:
     """Returns the items of a department such as "In brief", or else the section itself."""
     is_a_list = bool(section.body and section.body[0].rank)
     if (_has_headline(section) and not is_a_list) or not (parts := _parted(section.body, "", is_a_list)):
@@ -162,7 +162,7 @@ def _parts_of(section: _Section) -> list[_Section]:
     return [replace(parts[0], headings=section.headings), *parts[1:]] if parts[0].text else parts[1:]
 
 
-def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
+def _cut(paragraphs: Sequence[Line], rank: int) -> list[_HeadedText]:
     """Returns the sections that start at this rank or a higher one, after whatever precedes the first."""
     is_ruled = rank >= RULED and any(one.is_rule for one in paragraphs)
     cut: list[tuple[list[Line], list[Line]]] = [([], []), *([([], [])] if is_ruled and rank == RULED else [])]
@@ -190,7 +190,7 @@ def _cut(paragraphs: Sequence[Line], rank: int) -> list[_Section]:
             headings.append(one)
         elif body or not one.is_rule:
             body.append(one)
-    return [_Section(tuple(headings), tuple(body)) for headings, body in cut]
+    return [_HeadedText(tuple(headings), tuple(body)) for headings, body in cut]
 
 
 def _is_label(paragraph: Line) -> bool:
@@ -199,7 +199,7 @@ def _is_label(paragraph: Line) -> bool:
     return 0 < paragraph.rank <= SHORT_LINE and is_short
 
 
-def _without_fragments(cut: Sequence[_Section]) -> list[_Section]:
+def _without_fragments(cut: Sequence[_HeadedText]) -> list[_HeadedText]:
     """Returns the sections with each that reports nothing, such as a menu, joined to the one before it."""
     groups = [[cut[0]]]
     for section in cut[1:]:
@@ -212,7 +212,7 @@ def _without_fragments(cut: Sequence[_Section]) -> list[_Section]:
             groups[-1].append(section)
     # A department's name is left over where all of its items were sponsors'.
     return [
-        _Section(
+        _HeadedText(
             first.headings,
             first.body + tuple(line for one in rest for line in one.lines if one.body or not _is_label(line)),
         )
@@ -221,7 +221,7 @@ def _without_fragments(cut: Sequence[_Section]) -> list[_Section]:
 
 
 def _are_separate(
-    sections: Sequence[_Section], rank: int, subject: str, lead: str, is_a_digest: bool
+    sections: Sequence[_HeadedText], rank: int, subject: str, lead: str, is_a_digest: bool
 ) -> bool:
     """Tells whether the sections are on different subjects, and not the parts of one piece."""
     headlined = [_has_headline(one) for one in sections]
@@ -243,7 +243,7 @@ def _are_separate(
     return _count_own_subjects(sections, lead if is_led else "") >= share * len(sections)
 
 
-def _count_own_subjects(sections: Sequence[_Section], lead: str) -> int:
+def _count_own_subjects(sections: Sequence[_HeadedText], lead: str) -> int:
     """Counts the sections that have a headline, or open by naming someone new: at once, after a lead."""
     named, count = _names(lead), 0
     for section in sections:
@@ -254,7 +254,7 @@ def _count_own_subjects(sections: Sequence[_Section], lead: str) -> int:
     return count
 
 
-def _lead(introduction: _Section, sections: Sequence[_Section], subject: str) -> str:
+def _lead(introduction: _HeadedText, sections: Sequence[_HeadedText], subject: str) -> str:
     """Returns the prose that opens the text as it would one piece: above the subheadings, and no welcome."""
     if introduction.opening:
         return "" if any(_WELCOME.match(one.text) for one in introduction.body) else introduction.text
@@ -271,7 +271,7 @@ def _tells(lead: str, subject: str) -> bool:
     return len(theme.intersection(terms(lead))) >= max(2, len(theme) / 2)
 
 
-def _lists(lead: str, sections: Sequence[_Section]) -> bool:
+def _lists(lead: str, sections: Sequence[_HeadedText]) -> bool:
     """Tells whether the text is a list of contents, which has words of nearly every section."""
     said, words = set(terms(lead)), [_words_of(one) for one in sections]
     counts = Counter(term for own in words for term in own)
@@ -283,14 +283,14 @@ def _lists(lead: str, sections: Sequence[_Section]) -> bool:
     )
 
 
-def _share_a_theme(sections: Sequence[_Section], subject: str) -> bool:
+def _share_a_theme(sections: Sequence[_HeadedText], subject: str) -> bool:
     """Tells whether some word of the subject runs through most of the sections."""
     theme = set(terms(subject)) - _NO_SUBJECT
     counts = Counter(term for one in sections for term in theme.intersection(terms(_text(one.lines))))
     return max(counts.values(), default=0) >= OWN_SUBJECTS * len(sections)
 
 
-def _has_headline(section: _Section) -> bool:
+def _has_headline(section: _HeadedText) -> bool:
     """Tells whether the section's title is a link, or sums up its opening as a subheading seldom does."""
     title, text = _title_and_text(section)
     echoed = set(terms(title)) & set(terms(" ".join(text.split()[:COMPARED_WORDS])))
@@ -302,13 +302,13 @@ def _names(text: str) -> set[str]:
     return set(terms(" ".join(possible_names(text)))) - _NO_SUBJECT
 
 
-def _words_of(section: _Section) -> set[str]:
+def _words_of(section: _HeadedText) -> set[str]:
     """Returns the words that open a section, above any subheading that every item may repeat."""
     body = takewhile(lambda one: not 0 < one.rank <= SHORT_LINE, section.body)
     return set(terms(" ".join(_text([*section.headings, *body]).split()[:COMPARED_WORDS]))) - _NO_SUBJECT
 
 
-def _title_and_text(section: _Section) -> tuple[str, str]:
+def _title_and_text(section: _HeadedText) -> tuple[str, str]:
     """Returns the section's heading or bold lead, if it has either, and its text without that."""
     text, heading = section.text, section.heading
     lead = _text([Line(section.body[0].lead)]).strip() if section.body else ""
@@ -326,7 +326,7 @@ def _title_and_text(section: _Section) -> tuple[str, str]:
     return _DECORATION.sub("", _text([heading])), _text([*below, *section.body])
 
 
-def _item(section: _Section) -> Item:
+def _item(section: _HeadedText) -> Item:
     title, text = _title_and_text(section)
     if not text:
         return Item(title, title if word_count(title) >= HEADLINE_WORDS else "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from newsroom.gather.mail_headers import (
-    Opening,
+    EarlierMessage,
     next_text,
     opening_at,
     purpose_of,
@@ -65,7 +65,7 @@ def messages_in(lines: Sequence[Line], mail: Message) -> list[Message]:
     return [message for message in found if message.wanted]
 
 
-def _opened(outer: Message, opening: Opening, lines: Sequence[Line], start: int) -> Message:
+def _opened(outer: Message, opening: EarlierMessage, lines: Sequence[Line], start: int) -> Message:
     """Returns the message that an opening starts. It is wanted unless it is surely the one being answered."""
     purpose = purpose_of(outer.subject)
     subject = opening.subject or without_prefixes(outer.subject, 1)
