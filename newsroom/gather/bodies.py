@@ -8,6 +8,7 @@ from trafilatura import bare_extraction
 from trafilatura.settings import Extractor
 
 from newsroom.gather.addresses import web_address, without_fragment
+from newsroom.gather.html_tables import write_out_tables
 from newsroom.gather.markup import tidy_lines
 from newsroom.text import one_line
 
@@ -38,6 +39,7 @@ def _letters(text: str) -> str:
 
 def read_body(tree: HtmlElement, *, title: str, description: str) -> str:
     """One paragraph to a line, without the headline. Prunes the tree."""
+    write_out_tables(tree)
     _prune_furniture(tree)
     lines = tidy_lines(getattr(bare_extraction(tree, options=_OPTIONS), "text", None) or "").splitlines()
     headlines = {_letters(title), *(_letters(_text(heading)) for heading in tree.iter("h1"))}

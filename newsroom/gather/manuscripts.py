@@ -35,6 +35,8 @@ class TypesetParagraph(NamedTuple):
     text: str
     prominence: float = 1.0
     """1 for the body's type, and more for larger or bolder."""
+    is_row: bool = False
+    """Whether it is a table's row."""
 
 
 def read_manuscript(
@@ -52,6 +54,9 @@ def read_manuscript(
     rest, published = list(paragraphs), None
     for _ in range(min(OPENING_LINES, len(rest) - 1)):
         text = rest[0].text
+        if rest[0].is_row and "; " in text:
+            # Its first column may be called "Date" or "From", but it does not describe the document.
+            break
         if field := _FIELD.fullmatch(text) if len(text) <= LONGEST_HEADLINE else None:
             fields.setdefault(_FIELDS[(field[1] or field[3]).lower()], field[2] or field[4])
         elif text == author:

@@ -37,12 +37,14 @@ def fragment(html: str) -> "HtmlElement":
     """A scrap of HTML as a tree, with only what a reader sees."""
     from lxml.html import document_fromstring
 
+    from newsroom.gather.html_tables import write_out_tables
     from newsroom.gather.visible import keep_visible
 
     tree = document_fromstring(f"<html><body>{_CONTROL_ENTITY.sub('', printable(html))}")
     keep_visible(tree)
     for element in list(tree.iter("script", "style", "figcaption", "title")):
         element.drop_tree()
+    write_out_tables(tree)
     return tree
 
 

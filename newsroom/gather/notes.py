@@ -20,7 +20,8 @@ WRAPPED_LINES = range(45, 121)
 _FIELD = re.compile(r"^[ \t]{0,2}(\w+)[ \t]*[:=](.*)$", re.M)
 _HEADER_LINE = re.compile(
     r"((?i:date|(?:published|posted)(?: on)?)(?=[: ])|(?i:source|outlet|author)(?=:)"
-    r"|By(?= [A-Z][^.]*$)):? +(.+)"
+    # A table's row may open with such a name too, and then goes on to its next column.
+    r"|By(?= [A-Z][^.]*$)):? +(?!.*; [^;:]+: )(.+)"
 )
 _HEADER_NAMES = {"published": "date", "posted": "date", "by": "author"}
 _HEADING = re.compile(r"#{1,6} ")

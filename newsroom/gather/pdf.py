@@ -3,20 +3,22 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 
-from newsroom.gather import pdf_lines
 from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.manuscripts import read_manuscript
 from newsroom.gather.pdf_layout import reading_order
-from newsroom.gather.pdf_lines import MAX_SECONDS, PrintedLine
+from newsroom.gather.pdf_records import MAX_SECONDS, PrintedLine
 from newsroom.gather.pdf_paragraphs import paragraphs_of
 
 SCAN = "a PDF with no text, such as a scan (run it through OCR first)"
 TOO_HEAVY = "a PDF that is damaged, or takes too much time or memory to read"
 LEAST_WORDS_A_PAGE = 5
+# The folder is given in case the calling program put newsroom on its own path.
+_PROGRAM = "import sys; sys.path.append(sys.argv[1]); from newsroom.gather.pdf_program import main; main()"
 _DAY = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
 _BROWSER = re.compile(r"Mozilla|Chrom|Firefox|Safari")
 _NO_LETTER = re.compile("[\ufffd\ue000-\uf8ff]")
@@ -29,7 +31,7 @@ class _Extracted(msgspec.Struct):
 
 
 def read_pdf(body: bytes, url: str) -> Page | Unreadable:
-    command = [sys.executable, "-P", pdf_lines.__file__]
+    command = [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[2])]
     try:
         ran = subprocess.run(command, input=body, capture_output=True, timeout=MAX_SECONDS, check=True)
     except subprocess.SubprocessError:
@@ -38,9 +40,10 @@ def read_pdf(body: bytes, url: str) -> Page | Unreadable:
     if found.refusal:
         return Unreadable(found.refusal)
     lines = reading_order(found.pages)
-    text = " ".join(line.text for line in lines)
+    paragraphs = paragraphs_of(lines) if lines else []
+    text = " ".join(paragraph.text for paragraph in paragraphs)
     # A scanner's app stamps its name on each page.
-    if not lines or (
+    if not text or (
         len(text) < 6 * LEAST_WORDS_A_PAGE * len(found.pages) and not re.search(r"\w\w[.。]", text)
     ):
         return Unreadable(SCAN)
@@ -50,7 +53,7 @@ def read_pdf(body: bytes, url: str) -> Page | Unreadable:
     # The day on which a web page was printed is not the day of its news.
     day = None if _BROWSER.search(about.get("Creator", "")) else _DAY.match(about.get("CreationDate", ""))
     return read_manuscript(
-        paragraphs_of(lines),
+        paragraphs,
         url,
         title=about.get("Title", ""),
         author=about.get("Author", ""),

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
-from newsroom.gather.pdf_lines import PrintedLine, PrintedWord
+from newsroom.gather.omissions import blanked
+from newsroom.gather.pdf_records import END, HIDDEN, STRUCK, PrintedLine, PrintedWord
+from newsroom.gather.pdf_tables import PageLine, side_by_side, table_rows
 
 MARGIN = 0.13
 """The share of a page, at its head and at its foot, in which furniture stands."""
@@ -26,6 +27,7 @@ _PAGE_FURNITURE = re.compile(
 _CONTENTS = re.compile(r"(?:\. ?){8}\s*\d{1,3}$")
 # Ligatures, joined forms of Arabic letters, and the radicals that some fonts give for Chinese characters.
 _GLYPH_FORMS = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+")
+_UNSEEN = re.compile(f"([{HIDDEN}{STRUCK}])([^{END}]*){END}")
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,15 @@ class TextLine:
 
 
 def reading_order(pages: Sequence[Sequence[PrintedLine]]) -> list[TextLine]:
+    """Returns the lines of the document's own text, with one for each row of a table."""
+    pages = [[_as_read(line) for line in page] for page in pages]
     margins = [_in_margins(page) for page in pages]
     repeats = Counter(
         key
         for number, margin in enumerate(margins)
         for key in {key for line in margin for key in _likenesses(line, number)}
     )
-    lines: list[TextLine] = []
+    body: list[PageLine] = []
     for number, (page, margin) in enumerate(zip(pages, margins, strict=True)):
         furniture = [
             line
@@ -58,22 +62,29 @@ def reading_order(pages: Sequence[Sequence[PrintedLine]]) -> list[TextLine]:
             if any(repeats[key] > 1 for key in _likenesses(line, number))
             or _PAGE_FURNITURE.search(_text(line))
         ]
-        body = [
-            _with_its_bullet(line)
+        body += (
+            PageLine(number, _with_its_bullet(line))
             for line in page
             if line not in furniture and not _CONTENTS.search(_text(line))
-        ]
-        for is_split, run in groupby(body, lambda line: len(line.cells) > 1):
-            rows = list(run)
-            if is_split and len(rows) > 1:
-                lines += _side_by_side(rows, number)
-            else:
-                lines += (_text_line(line, _words(line), number) for line in rows)
-    return lines
+        )
+    return [line for run in side_by_side(body) for line in _text_lines(run)]
+
+
+def _as_read(line: PrintedLine) -> PrintedLine:
+    """Returns the line in plain letters, with blanks for what is hidden or struck."""
+    if _text(line).isprintable() and not _GLYPH_FORMS.search(_text(line)):
+        return line
+
+    def plain(word: PrintedWord) -> PrintedWord:
+        text = _UNSEEN.sub(lambda run: blanked(run[2], struck=run[1] == STRUCK), word.text)
+        text = _GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+        return word._replace(text=text.replace("\x02", "-"))
+
+    return line._replace(cells=[cell._replace(words=list(map(plain, cell.words))) for cell in line.cells])
 
 
 def _words(line: PrintedLine) -> list[PrintedWord]:
-    return [word for cell in line.cells for word in cell]
+    return [word for cell in line.cells for word in cell.words]
 
 
 def _text(line: PrintedLine) -> str:
@@ -102,33 +113,42 @@ def _likenesses(line: PrintedLine, page: int) -> list[tuple[str, int, float]]:
 
 def _with_its_bullet(line: PrintedLine) -> PrintedLine:
     first, *rest = line.cells
-    if rest and len(first) == 1 and BULLET.fullmatch(first[0].text):
-        return line._replace(cells=[first + rest[0], *rest[1:]])
+    if (
+        rest
+        and len(first.words) == 1
+        and BULLET.fullmatch(first.words[0].text)
+        and first.frame == rest[0].frame
+    ):
+        return line._replace(cells=[rest[0]._replace(words=first.words + rest[0].words), *rest[1:]])
     return line
 
 
-def _side_by_side(rows: Sequence[PrintedLine], page: int) -> Iterator[TextLine]:
-    """A table's rows, or columns of prose that were drawn a line of each at a time."""
-    cells = [cell for row in rows for cell in row.cells]
-    counts = {len(row.cells) for row in rows}
-    wordy = sum(map(len, cells)) >= COLUMN_WORDS * len(cells)
-    if len(counts) == 1 and wordy and 3 * sum(cell[0].text[0].islower() for cell in cells) >= len(cells):
-        yield from (
-            _text_line(row, row.cells[column], page) for column in range(counts.pop()) for row in rows
+def _text_lines(run: Sequence[PageLine]) -> Iterator[TextLine]:
+    """Yields a line alone, a table's rows, or columns of prose that were drawn a line of each at a time."""
+    split = [line for _, line in run if len(line.cells) > 1]
+    cells = [cell.words for line in split for cell in line.cells]
+    if (
+        len(split) > 1
+        and len({len(line.cells) for line in split}) == 1
+        and sum(map(len, cells)) >= COLUMN_WORDS * len(cells)
+        and 3 * sum(words[0].text[0].islower() for words in cells) >= len(cells)
+    ):
+        starts = [cell.words[0].left for cell in split[0].cells]
+        placed = [(page, line, cell.words) for page, line in run for cell in line.cells]
+        placed.sort(
+            key=lambda one: (one[0], starts.index(min(starts, key=lambda x: abs(x - one[2][0].left))))
         )
-    elif len(rows) == 2 and abs(rows[0].cells[1][0].left - rows[1].cells[1][0].left) > 2 * rows[0].size:
-        yield from (_text_line(row, _words(row), page) for row in rows)
+        yield from (_text_line(line, words, page) for page, line, words in placed)
+    elif rows := table_rows(run):
+        for text, (page, line) in rows:
+            yield replace(_text_line(line, _words(line), page), text=text, is_row=True)
     else:
-        for row in rows:
-            parted = [word for cell in row.cells for word in (*cell, cell[-1]._replace(text="|"))][:-1]
-            yield _text_line(row, parted, page, is_row=True)
+        yield from (_text_line(line, _words(line), page) for page, line in run)
 
 
-def _text_line(
-    line: PrintedLine, words: Sequence[PrintedWord], page: int, *, is_row: bool = False
-) -> TextLine:
-    text = " ".join(word.text for word in words).replace("\x02", "-")
-    text = _GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+def _text_line(line: PrintedLine, words: Sequence[PrintedWord], page: int) -> TextLine:
+    text = " ".join(word.text for word in words)
     left, right = min(word.left for word in words), max(word.right for word in words)
-    first = words[0].right - words[0].left
-    return TextLine(text, left, right, first, line.height, line.size, line.bold, page, is_row)
+    return TextLine(
+        text, left, right, words[0].right - words[0].left, line.height, line.size, line.bold, page
+    )

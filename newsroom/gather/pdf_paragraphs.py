@@ -10,14 +10,15 @@ from statistics import median
 from newsroom.gather.line_ends import UNSPACED, LineJoiner
 from newsroom.gather.manuscripts import TypesetParagraph
 from newsroom.gather.markup import plain_text
+from newsroom.gather.omissions import without_blanks
 from newsroom.gather.pdf_layout import BULLET, TextLine
+from newsroom.gather.pdf_records import END, RAISED, is_right_to_left
 from newsroom.language.sentences import sentence_spans
 from newsroom.language.wordlists import word_list
 
 LOOK_BACK = 12
 """How many captions, footnotes and the like may stand between the halves of a paragraph."""
 _FINISHED = re.compile(r"[.!?:…。！？؟][\"'”’»)\]」』]*(?:\x0e[^\x0f]*\x0f)?$")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _LABELLED = re.compile(r"[A-Z]\w{1,11}: ")
 _OPEN_ENDS = word_list("pdf_open_ends")
 
@@ -49,7 +50,7 @@ def paragraphs_of(lines: Sequence[TextLine]) -> list[TypesetParagraph]:
             unfinished.append(paragraphs[-1])
     joiner = LineJoiner([line.text for line in lines])
     return [
-        TypesetParagraph(text, first.size / body_size + 0.1 * first.bold)
+        TypesetParagraph(text, first.size / body_size + 0.1 * first.bold, first.is_row)
         for first, text in (
             (own[0], _as_seen(joiner.joined([line.text for line in own]))) for own in paragraphs
         )
@@ -90,7 +91,7 @@ def _pitches(lines: Sequence[TextLine]) -> dict[float, float]:
 
 
 def _room(line: TextLine, left: float, right: float) -> float:
-    return line.left - left if _RIGHT_TO_LEFT.search(line.text) else right - line.right
+    return line.left - left if is_right_to_left(line.text) else right - line.right
 
 
 def _must_go_on(above: TextLine, line: TextLine) -> bool:
@@ -132,7 +133,7 @@ def _runs_on(
     needed = (2 * line.size if UNSPACED.match(line.text) else line.first_word) + line.size
     if _FINISHED.search(above.text):
         indented = line.left > above.left + line.size / 2 and not BULLET.match(above.text)
-        return _room(above, *sides) < needed and not (indented and not _RIGHT_TO_LEFT.search(line.text))
+        return _room(above, *sides) < needed and not (indented and not is_right_to_left(line.text))
     if _LABELLED.match(line.text) and _LABELLED.match(above.text):
         return False
     # Beside a picture or in a quotation, the lines around it show how wide the text may be.
@@ -174,9 +175,9 @@ def _is_mid_sentence(text: str, following: str) -> bool:
 
 
 def _as_seen(text: str) -> str:
-    """Without its bullet or footnote marks, and with its powers raised."""
+    """Returns a paragraph without its bullet, footnote marks or blanks, and with its powers raised."""
     bullet = BULLET.match(text)
     text = text[bullet.end() :] if bullet and not bullet[0][0].isalnum() else text
     # After a word, a raised number is a footnote's mark. After a unit or a digit it is a power.
     text = re.sub(r"(?:^|(?<=[^\W\d]{3})|(?<=\b[12]\d{3})|(?<=%)) ?\x0e[^\x0f]*\x0f", "", text)
-    return plain_text(escape(text).replace("\x0e", "<sup>").replace("\x0f", "</sup>"))
+    return without_blanks(plain_text(escape(text).replace(RAISED, "<sup>").replace(END, "</sup>")))

@@ -5,6 +5,8 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from newsroom.gather.html_tables import drop_unseen
+
 # An element that holds more of the page's paragraphs than this is the article, waiting for a script.
 ARTICLE_SHARE = 0.5
 LEAST_PARAGRAPHS = 3
@@ -35,7 +37,7 @@ def keep_visible(tree: HtmlElement) -> None:
     hidden_names = _hidden_by_sheets(tree)
     for element in [*tree.iter(*_NEVER_READ), *(e for e in _STYLED(tree) if _is_hidden(e, hidden_names))]:
         if element.getparent() is not None and not _holds_the_article(element, tree):
-            element.drop_tree()
+            drop_unseen(element)
     # Inner ones first, since making one plain removes what is inside it.
     for element in reversed(list(tree.iter("sup", "sub"))):
         text = _as_seen(element)

@@ -1,0 +1,226 @@
+"""Finds the characters of a PDF's page that a reader cannot see, or sees struck through.
+
+The page is drawn with its text and without. A character that changes no pixel is not seen, whether it is
+covered, clipped, off the page, transparent, in a hidden layer or in the colour of what lies behind it.
+"""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median_low
+from typing import Any
+
+from pypdfium2 import raw
+
+from newsroom.gather.pdf_bitmap import FAINTEST, Bitmap, differ, is_flat
+from newsroom.gather.pdf_characters import Characters, Row, Word
+from newsroom.gather.pdf_records import HIDDEN, STRUCK, Box
+
+# These are in font sizes, and heights are above the baseline.
+WIDEST_GAP_IN_A_WORD = 0.45
+MIDDLE = 0.25
+STRIKE_HEIGHTS = (0.13, 0.5)
+CLEAR_HEIGHTS = (0.04, 0.64)
+
+LEAST_SCANNED_WORDS = 10
+PAPER_SHARE = 0.6
+DARK = 80
+
+
+def overlapping(rows: Sequence[Row]) -> Iterator[tuple[Word, Word]]:
+    """Yields the pairs of words that are set in the same place, with the one drawn first before the other."""
+    bands: dict[int, list[tuple[Row, Word]]] = defaultdict(list)
+    downwards = sorted(rows, key=lambda row: -row.height)
+    band = 0
+    for above, row in zip([*downwards[:1], *downwards], downwards, strict=False):
+        band += above.height - row.height > 0.6 * max(above.size, row.size)
+        bands[band] += ((row, word) for word in row.words)
+    for placed in bands.values():
+        reaching: list[tuple[Row, Word]] = []
+        for row, word in sorted(placed, key=lambda one: one[1].left):
+            reaching = [one for one in reaching if one[1].right > word.left + 0.3 * row.size]
+            for its_row, other in reaching:
+                if abs(its_row.height - row.height) < 0.6 * max(its_row.size, row.size):
+                    yield (other, word) if other.places[0] < word.places[0] else (word, other)
+            reaching.append((row, word))
+
+
+def _address(handle: Any) -> int:
+    return ctypes.addressof(handle.contents) if handle else 0
+
+
+def _holds(box: Box, across: float, height: float) -> bool:
+    return box.left <= across <= box.right and box.bottom <= height <= box.top
+
+
+def _body(row: Row, left: float, right: float) -> Box:
+    """Returns the part of a row, between two points, that the bodies of its letters fill."""
+    return Box(left, right, *(row.height + share * row.size for share in CLEAR_HEIGHTS))
+
+
+class Painting:
+    """What a page shows. `stamps` are the places of the characters that are in none of its rows."""
+
+    def __init__(self, page: Any, characters: Characters, stamps: Iterable[int]) -> None:
+        self._page, self._characters = page, characters
+        self._texts: dict[int, Any] = {}
+        self._pictures: list[Box] = []
+        self._collect([raw.FPDFPage_GetObject(page, n) for n in range(raw.FPDFPage_CountObjects(page))], None)
+        self._stamps = self._objects_of(stamps)
+        self._active = frozenset(self._texts)
+        self._drawn: dict[tuple[frozenset[int], bool], Bitmap] = {}
+        self.background = self._drawing(frozenset())
+        """The page without its text."""
+
+    def unseen(self, rows: Sequence[Row], overlaps: Iterable[tuple[Word, Word]]) -> dict[int, str]:
+        """Returns HIDDEN or STRUCK for the place of each character that is so."""
+        # One word would lend its ink to another in the same place, so they are drawn apart.
+        upper = self._objects_of(at for _, later in overlaps for at in later.places)
+        lower = frozenset(self._texts) - upper - self._stamps
+        fates: dict[int, str] = {}
+        unpainted: list[tuple[Row, Word]] = []
+        for row in rows:
+            for word, is_on_plain_paper in self._doubtful(row, lower, upper):
+                hidden = self._unpainted(word, lower, upper)
+                fates |= dict.fromkeys(hidden, HIDDEN)
+                if len(hidden) > len(word.places) / 2:
+                    unpainted.append((row, word))
+                elif not is_on_plain_paper:
+                    fates = dict.fromkeys(self._struck(row, word), STRUCK) | fates
+        painted = sum(len(row.words) for row in rows) - len(unpainted)
+        for word in self._shown_otherwise(unpainted, painted):
+            for at in word.places:
+                fates.pop(at, None)
+        return fates | dict.fromkeys(self._marked_for_redaction(rows), HIDDEN)
+
+    def _collect(self, objects: list[Any], form: Any) -> None:
+        """Notes the objects that are text, and where pictures are. One in a form is given the form's place."""
+        for one in objects:
+            kind = raw.FPDFPageObj_GetType(one)
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self._texts[_address(one)] = one
+            elif kind == raw.FPDF_PAGEOBJ_FORM:
+                count = raw.FPDFFormObj_CountObjects(one)
+                self._collect([raw.FPDFFormObj_GetObject(one, n) for n in range(count)], form or one)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                sides = [ctypes.c_float() for _ in range(4)]
+                raw.FPDFPageObj_GetBounds(form or one, *sides)
+                self._pictures.append(self._characters.upright(*(side.value for side in sides)))
+
+    def _objects_of(self, places: Iterable[int]) -> frozenset[int]:
+        return frozenset(_address(self._characters.drawn_by(at)) for at in places).intersection(self._texts)
+
+    def _drawing(self, texts: frozenset[int], *, colour: bool = False) -> Bitmap:
+        """Returns the page drawn with only these of its text objects."""
+        if (texts, colour) not in self._drawn:
+            for address in texts ^ self._active:
+                raw.FPDFPageObj_SetIsActive(self._texts[address], address in texts)
+            self._active = texts
+            self._drawn[texts, colour] = Bitmap(self._page, self._characters, colour=colour)
+        return self._drawn[texts, colour]
+
+    def _doubtful(
+        self, row: Row, lower: frozenset[int], upper: frozenset[int]
+    ) -> Iterator[tuple[Word, bool]]:
+        """Yields all but the words that have ink all along them on plain paper, and whether it is plain."""
+        drawing, middle = self._drawing(lower), row.height + MIDDLE * row.size
+        gap = bytes(round(WIDEST_GAP_IN_A_WORD * row.size * drawing.scale))
+        left, right = min(word.left for word in row.words), max(word.right for word in row.words)
+        behind_row = self.background.pixels(_body(row, left, right))
+        is_row_plain = is_flat(behind_row)
+        for word in row.words:
+            behind = behind_row if is_row_plain else self.background.pixels(_body(row, word.left, word.right))
+            is_plain = is_row_plain or is_flat(behind)
+            ink = drawing.marks(word.left, word.right, middle, behind[0]) if is_plain and behind else b""
+            if 1 not in ink[1:-1] or gap in ink or (upper and upper & self._objects_of(word.places[:1])):
+                yield word, is_plain
+
+    def _unpainted(self, word: Word, lower: frozenset[int], upper: frozenset[int]) -> list[int]:
+        hidden, shapeless = [], []
+        for at in word.places:
+            left, right, bottom, top = self._characters.outline(at)
+            if right - left < 0.05 or top - bottom < 0.05:
+                shapeless.append(at)
+                continue
+            # A cover may miss the very top or edge of a letter, and a neighbour may lean into its box.
+            side, end = (right - left) / 5, (top - bottom) / 5
+            core = Box(left + side, right - side, bottom + end, top - end)
+            texts = upper if upper and upper & self._objects_of([at]) else lower
+            # Two colours may be the same shade of grey.
+            if not (self._changes(core, texts, colour=False) or self._changes(core, texts, colour=True)):
+                hidden.append(at)
+        if len(hidden) + len(shapeless) < len(word.places):
+            return hidden
+        return list(word.places) if hidden or word.text.isprintable() else []
+
+    def _changes(self, box: Box, texts: frozenset[int], *, colour: bool) -> bool:
+        return differ(*(self._drawing(own, colour=colour).pixels(box) for own in (texts, frozenset[int]())))
+
+    def _struck(self, row: Row, word: Word) -> list[int]:
+        """Returns the characters that a line crosses at mid-height, with plain paper above and below it."""
+        low, high = (row.height + share * row.size for share in STRIKE_HEIGHTS)
+        struck = []
+        for at in word.places:
+            left, right, _, _ = self._characters.room(at)
+            left, right = left + (right - left) / 4, right - (right - left) / 4
+            body = self.background.rows(_body(row, left, right))
+            if not (body and body[0] and is_flat(body[0] + body[-1])):
+                continue
+            columns = zip(*self.background.rows(Box(left, right, low, high)), strict=True)
+            if all(max(abs(tone - body[0][0]) for tone in column) >= 2 * FAINTEST for column in columns):
+                struck.append(at)
+        return struck
+
+    def _shown_otherwise(self, unpainted: list[tuple[Row, Word]], painted: int) -> Iterator[Word]:
+        """Yields the unpainted words that a scan shows, or that are the stencil for a picture or gradient."""
+        places = {word: self._behind(row, word) for row, word in unpainted}
+        behind = {word: self.background.pixels(box) for word, box in places.items()}
+        marked = {word for word in behind if not is_flat(behind[word])}
+        modes = {w: raw.FPDFTextObj_GetTextRenderMode(self._characters.drawn_by(w.places[0])) for w in places}
+        yield from (word for word in marked if modes[word] >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
+        inside = [
+            word
+            for row, word in unpainted
+            if any(_holds(box, (word.left + word.right) / 2, row.height) for box in self._pictures)
+        ]
+        lines_up = len(marked.intersection(inside)) > len(inside) / 2
+        invisible = sum(modes[word] == raw.FPDF_TEXTRENDERMODE_INVISIBLE for word in inside)
+        is_many = len(inside) >= LEAST_SCANNED_WORDS
+        if invisible > painted or (lines_up and is_many and self._is_paper([places[w] for w in inside])):
+            for word in inside:
+                # Where the layer does not line up with the print, only a black bar is sure to hide a word.
+                if word in marked or not (lines_up or max(behind[word], default=0) < DARK):
+                    yield word
+
+    def _behind(self, row: Row, word: Word) -> Box:
+        margin = (word.right - word.left) / 8
+        height = self._characters.baseline(word.places[0])
+        return Box(word.left + margin, word.right - margin, height, height + row.size / 2)
+
+    def _is_paper(self, boxes: list[Box]) -> bool:
+        """Tells a scanned page, which is mostly of one tone, from a photograph that covers some text."""
+        lefts, rights, bottoms, tops = zip(*boxes, strict=True)
+        pixels = self.background.pixels(Box(min(lefts), max(rights), min(bottoms), max(tops)))[::7]
+        paper = median_low(pixels or b"\0")
+        return sum(abs(tone - paper) < FAINTEST for tone in pixels) > PAPER_SHARE * len(pixels)
+
+    def _marked_for_redaction(self, rows: Sequence[Row]) -> Iterator[int]:
+        """Yields the characters under a redaction that was marked but never applied, which paints nothing."""
+        for box in self._redactions():
+            for row in rows:
+                for word in row.words if box.bottom <= row.height + MIDDLE * row.size <= box.top else ():
+                    rooms = {at: self._characters.room(at) for at in word.places}
+                    yield from (
+                        at for at, r in rooms.items() if box.left <= (r.left + r.right) / 2 <= box.right
+                    )
+
+    def _redactions(self) -> Iterator[Box]:
+        for number in range(raw.FPDFPage_GetAnnotCount(self._page)):
+            note = raw.FPDFPage_GetAnnot(self._page, number)
+            if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_REDACT:
+                box = raw.FS_RECTF()
+                raw.FPDFAnnot_GetRect(note, box)
+                yield self._characters.upright(
+                    box.left, min(box.bottom, box.top), box.right, max(box.bottom, box.top)
+                )
+            raw.FPDFPage_CloseAnnot(note)

@@ -1,0 +1,327 @@
+"""Finds a PDF's tables, and works out each cell's row and column from its rules, or else from its place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from newsroom.gather.line_ends import LineJoiner
+from newsroom.gather.omissions import without_blanks
+from newsroom.gather.pdf_records import Box, PrintedCell, PrintedLine, PrintedWord, is_right_to_left
+from newsroom.gather.tables import MAX_COLUMNS, Cell, Table, is_amount, is_prose
+
+# These are in font sizes.
+WIDEST_ROW_STEP = 4
+WIDEST_LINE_STEP = 1.5
+
+MOST_LINES_BETWEEN_ROWS = 12
+ALIGNED = 0.8
+"""In points."""
+PAGE_STEP = 100_000
+_FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
+
+
+class PageLine(NamedTuple):
+    page: int
+    line: PrintedLine
+
+
+@dataclass
+class _Piece:
+    """Text that is within one cell, with the box that places it. Later pages are lower down."""
+
+    lines: list[str]
+    box: Box
+    source: PageLine
+
+
+def side_by_side(lines: Sequence[PageLine]) -> Iterator[Sequence[PageLine]]:
+    """Yields the lines in runs: those of a table, or of columns that were drawn across, or one alone."""
+    start = 0
+    while start < len(lines):
+        end = _end_of_frames(lines, start)
+        if not _ruled_pieces(lines[start:end]):
+            end = _end_of_columns(lines, start)
+        yield lines[start:end]
+        start = end
+
+
+def table_rows(run: Sequence[PageLine]) -> list[tuple[str, PageLine]]:
+    """Returns the text of each row with a line that it is printed on, or nothing if the run is no table."""
+    if len(run) < 2:
+        return []
+    ruled = _ruled_pieces(run)
+    pieces = ruled or _unruled_pieces(run)
+    if is_right_to_left("".join(piece.lines[0] for piece in pieces)):
+        pieces = [replace(p, box=p.box._replace(left=-p.box.right, right=-p.box.left)) for p in pieces]
+    rows = _tracks([(-piece.box.top, -piece.box.bottom) for piece in pieces])
+    columns = _aligned(_tracks([(piece.box.left, piece.box.right) for piece in pieces]), rows)
+    joiner = LineJoiner([text for piece in pieces for text in piece.lines])
+    cells = _one_to_a_place(
+        [
+            Cell(
+                text := without_blanks(joiner.joined(piece.lines)),
+                down,
+                across,
+                piece.source.line.bold and not is_amount(text),
+            )
+            for piece, down, across in zip(pieces, rows, columns, strict=True)
+        ]
+    )
+    height = max(down.stop for down in rows)
+    table = Table(cells if ruled else _with_headings_widened(cells, pieces), height)
+    if table.width > MAX_COLUMNS or (not table.headings and _is_layout(run, cells, ruled=bool(ruled))):
+        return []
+    sources = {row: piece.source for piece, down in zip(pieces, rows, strict=True) for row in down}
+    return [(text, sources[row]) for row, text in enumerate(table.lines()) if text]
+
+
+def _is_layout(run: Sequence[PageLine], cells: Sequence[Cell], *, ruled: bool) -> bool:
+    """Tells whether a run without headings is prose in boxes, or two lines that have wide gaps by chance."""
+    split = [line for _, line in run if len(line.cells) > 1]
+    if not ruled and len(split) == 2:
+        seconds = [_sides(line.cells[1].words) for line in split]
+        if all(abs(one - other) > 2 * split[0].size for one, other in zip(*seconds, strict=True)):
+            return True
+    return any(is_prose(cell.text) for cell in cells) and not any(is_amount(cell.text) for cell in cells)
+
+
+def _sides(words: Sequence[PrintedWord]) -> tuple[float, float]:
+    return min(word.left for word in words), max(word.right for word in words)
+
+
+def _text(words: Sequence[PrintedWord]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _has_amounts(line: PrintedLine) -> bool:
+    return any(is_amount(_text(cell.words)) for cell in line.cells)
+
+
+def _lowered(box: Box, page: int) -> Box:
+    return box._replace(bottom=box.bottom - page * PAGE_STEP, top=box.top - page * PAGE_STEP)
+
+
+def _end_of_frames(lines: Sequence[PageLine], start: int) -> int:
+    """Returns the end of the run of lines whose frames adjoin, which may go on at the top of the next page."""
+    bottom, last_page = None, lines[start].page
+    for at in range(start, len(lines)):
+        page, line = lines[at]
+        frames = [cell.frame for cell in line.cells if cell.frame]
+        if len(frames) < len(line.cells):
+            return at
+        if page != last_page:
+            first_row = [one.line for one in lines[at : at + 4] if one.line.height > frames[0].bottom]
+            if not any(map(_has_amounts, first_row)):
+                return at
+            bottom, last_page = None, page
+        if bottom is not None and max(frame.top for frame in frames) < bottom - line.size / 2:
+            return at
+        bottom = (
+            min(frame.bottom for frame in frames)
+            if bottom is None
+            else min(bottom, *(f.bottom for f in frames))
+        )
+    return len(lines)
+
+
+def _ruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
+    """Returns the text in each frame, or nothing unless the frames are the cells of a grid."""
+    pieces: dict[Box, _Piece] = {}
+    for source in run:
+        frames = [_lowered(cell.frame, source.page) for cell in source.line.cells if cell.frame]
+        if len(frames) < len(source.line.cells) or len(set(frames)) == 1 < len(frames):
+            return []
+        for frame, cell in zip(frames, source.line.cells, strict=True):
+            piece = pieces.setdefault(frame, _Piece([], frame, source))
+            piece.lines.append(_text(cell.words))
+            if sum(1 for text in piece.lines if _FIGURE.fullmatch(text) and is_amount(text)) > 1:
+                # The rules are around a whole row or column.
+                return []
+    is_grid = (
+        pieces
+        and max(b.left for b in pieces) >= min(b.right for b in pieces)
+        and max(b.bottom for b in pieces) >= min(b.top for b in pieces)
+    )
+    return list(pieces.values()) if is_grid else []
+
+
+def _end_of_columns(lines: Sequence[PageLine], start: int) -> int:
+    """Returns the end of the run of lines that stand in columns. It is one line long unless two are split."""
+    split: list[PageLine] = []
+    end, lowest = start + 1, lines[start].line.height
+    ahead = (one.line for one in lines[start : start + 4] if len(one.line.cells) > 1)
+    if (model := next(ahead, None)) is None:
+        return end
+    for at in range(start, len(lines)):
+        page, line = lines[at]
+        if page != lines[max(at - 1, start)].page:
+            if not (split and at == end and len(line.cells) > 1 and _has_amounts(line)):
+                break
+            lowest = line.height
+        step = (lowest - line.height) / line.size
+        if not -MOST_LINES_BETWEEN_ROWS < step < WIDEST_ROW_STEP or at - end > MOST_LINES_BETWEEN_ROWS:
+            break
+        if len(line.cells) > 1:
+            if split and _opens_a_table(line, split[-1].line, follows_at_once=at == end and step < 3):
+                break
+            split.append(lines[at])
+            model, end = max(line, model, key=lambda one: len(one.cells)), at + 1
+        elif not _fits_a_column(line, model, is_above=not split):
+            break
+        elif at == end and (step < 0.9 or not _is_in_first_column(line, model)) and step < 2.5:
+            # It is part of a row. A short line in the first column may be what follows the table.
+            end = at + 1
+        if (
+            not split
+            and _is_in_first_column(line, model)
+            and line.height > model.height + WIDEST_LINE_STEP * line.size * 0.7
+        ):
+            break
+        lowest = min(lowest, line.height)
+    return end if len(split) > 1 else start + 1
+
+
+def _opens_a_table(line: PrintedLine, last_row: PrintedLine, *, follows_at_once: bool) -> bool:
+    """Tells whether a line is the heading of a further table, and not a row of the one above."""
+    is_set_apart = line.bold > last_row.bold or (
+        not follows_at_once and len(line.cells) > 1 and last_row.height - line.height > 2.2 * line.size
+    )
+    return _has_amounts(last_row) and not _has_amounts(line) and is_set_apart
+
+
+def _is_in_first_column(line: PrintedLine, model: PrintedLine) -> bool:
+    (left, right), (start, end) = _sides(line.cells[0].words), _sides(model.cells[0].words)
+    return left < end and start < right
+
+
+def _fits_a_column(line: PrintedLine, model: PrintedLine, *, is_above: bool) -> bool:
+    """Tells whether a line could be in a cell. Above the rows, it may be a heading over several columns."""
+    left, right = _sides(line.cells[0].words)
+    crossed = sum(left < end and start < right for start, end in (_sides(cell.words) for cell in model.cells))
+    is_narrow = crossed < 2 or (is_above and not _is_in_first_column(line, model))
+    return is_narrow and line.size < 1.1 * model.size
+
+
+def _unruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
+    """Returns the text of each cell, with the lines of a wrapped one together."""
+    pieces: list[_Piece] = []
+    for source, cells in zip(run, _parted_at_columns(run), strict=True):
+        size = source.line.size
+        for place, cell in enumerate(cells):
+            box = _lowered(
+                Box(*_sides(cell.words), cell.height - 0.1 * size, cell.height + 0.75 * size), source.page
+            )
+            text, last = _text(cell.words), pieces[-1] if pieces else None
+            opens_a_row = len(cells) > 1 and abs(cells[1].height - cell.height) < size / 4
+            if (
+                last
+                and not (place or opens_a_row)
+                and 0 < last.box.bottom - box.bottom < WIDEST_LINE_STEP * size
+                and box.left < last.box.right
+                and last.box.left < box.right
+                and not _FIGURE.fullmatch(last.lines[-1])
+            ):
+                last.lines.append(text)
+                last.box = Box(
+                    min(box.left, last.box.left), max(box.right, last.box.right), box.bottom, last.box.top
+                )
+            else:
+                pieces.append(_Piece([text], box, source))
+    return pieces
+
+
+def _parted_at_columns(run: Sequence[PageLine]) -> Iterator[list[PrintedCell]]:
+    """Yields each line's cells, further parted where they nearly touch but other rows show a column's edge."""
+    sides = [[_sides(cell.words) for cell in line.cells] for _, line in run]
+    gaps = {(min(a[1], b[1]), max(a[0], b[0])) for row in sides for a, b in pairwise(row)}
+    ends, starts = ({round(gap[side]) for gap in gaps} for side in (0, 1))
+    for _, line in run:
+        cells: list[PrintedCell] = []
+        for cell in line.cells:
+            cells.append(cell._replace(words=cell.words[:1]))
+            left, right = _sides(cell.words)
+            for before, word in pairwise(cell.words):
+                end, start = min(before.right, word.right), max(before.left, word.left)
+                if (round(end) in ends or round(start) in starts) and any(
+                    left < a <= end + ALIGNED
+                    and start - ALIGNED <= b < right
+                    and min(abs(a - end), abs(b - start)) < ALIGNED
+                    for a, b in gaps
+                ):
+                    cells.append(cell._replace(words=[]))
+                cells[-1].words.append(word)
+        yield cells
+
+
+def _tracks(extents: Sequence[tuple[float, float]]) -> list[range]:
+    """Returns the rows, or the columns, that each extent covers. Extents that overlap share one."""
+    points: list[float] = []
+    for start, end in sorted(extents, key=lambda extent: extent[1]):
+        if not points or start >= points[-1]:
+            points.append(max(end - 0.01, start))
+    return [
+        range(bisect_left(points, start), bisect_right(points, max(start, end))) for start, end in extents
+    ]
+
+
+def _aligned(columns: Sequence[range], rows: Sequence[range]) -> list[range]:
+    """Makes one of two columns that no row fills both of, as when figures are not right under their heading."""
+    ending, starting = defaultdict[int, set[int]](set), defaultdict[int, set[int]](set)
+    for across, down in zip(columns, rows, strict=True):
+        ending[across.stop - 1].update(down)
+        starting[across.start].update(down)
+    numbers, filled = [0], set(ending[0])
+    for column in range(1, max(across.stop for across in columns)):
+        is_new = not filled.isdisjoint(starting[column])
+        numbers.append(numbers[-1] + is_new)
+        filled = ending[column] | (set() if is_new else filled)
+    return [range(numbers[across.start], numbers[across.stop - 1] + 1) for across in columns]
+
+
+def _one_to_a_place(cells: list[Cell]) -> list[Cell]:
+    """Returns the cells with the text of any that fall in one place joined, so that none is lost."""
+    first: dict[tuple[int, int], int] = {}
+    for number, cell in enumerate(cells):
+        places = [(row, column) for row in cell.rows for column in cell.columns]
+        if (held := next((first[place] for place in places if place in first), None)) is None:
+            first |= dict.fromkeys(places, number)
+        else:
+            cells[held] = cells[held]._replace(text=f"{cells[held].text} {cell.text}".strip())
+            cells[number] = cell._replace(text="")
+    return cells
+
+
+def _with_headings_widened(cells: list[Cell], pieces: Sequence[_Piece]) -> list[Cell]:
+    """Returns the cells with each heading of an upper row stretched over the group of columns that it names."""
+    top, second = ([n for n, cell in enumerate(cells) if cell.rows.start == row] for row in (0, 1))
+    named = {column for number in second for column in cells[number].columns} - {0}
+    groups = sorted(
+        (n for n in top if not named.isdisjoint(cells[n].columns)), key=lambda n: pieces[n].box.left
+    )
+    if not 0 < len(groups) <= len(named) / 2 or any(is_amount(cells[n].text) for n in top + second):
+        return cells
+    boxes = defaultdict[int, list[Box]](list)
+    for cell, piece in zip(cells, pieces, strict=True):
+        if cell.rows.start and len(cell.columns) == 1:
+            boxes[cell.columns.start].append(piece.box)
+    sides = {column: (min(b.left for b in own), max(b.right for b in own)) for column, own in boxes.items()}
+    free = sorted(named.intersection(sides))
+    for number, following in zip(groups, [*groups[1:], None], strict=True):
+        box, own = pieces[number].box, cells[number].columns
+        limit = cells[following].columns.start if following is not None else MAX_COLUMNS
+        options = [(a, b) for a in free for b in free if a <= own.start and max(a + 1, own[-1]) <= b < limit]
+        if not options:
+            continue
+        if own.start in sides and abs(box.left - sides[own.start][0]) < ALIGNED:
+            first, last = max(options)
+        else:
+            first, last = min(
+                options, key=lambda o: abs(sides[o[0]][0] + sides[o[1]][1] - box.left - box.right)
+            )
+        cells[number] = cells[number]._replace(columns=range(first, last + 1))
+        free = [column for column in free if column > last]
+    return cells
