@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"\d{1,4}")
 
 
 def write_out_tables(tree: HtmlElement) -> None:
-    """Replaces each row of data with a paragraph that names its columns. Tables of layout stay as they are."""
+    """Replaces each row of data with a paragraph that names its columns. Tables of layout are left."""
     for element in _MAY_HOLD_DATA(tree):
         rows = _ROWS(element)
         cells = _placed(rows)

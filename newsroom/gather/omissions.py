@@ -14,6 +14,7 @@ _BLANK = re.compile(f"[{_BLANKS}]")
 _REST_OF_A_WORD = r"(?:[^\W\u0e00-\u9fff]|(?<=\d)[.,](?=[\d█])|(?<=█)[.,](?=\d)){0,40}"
 _HALF_HIDDEN = re.compile(f"{_REST_OF_A_WORD}(?:{_HIDDEN}{_REST_OF_A_WORD})+")
 _RUN = re.compile(rf"( ?)([{_BLANKS}](?:[-\s.!?]*[{_BLANKS}])*)(?:\.(?= \w))?( ?)")
+_AFTER_A_STOP = re.compile(rf"(?<=[^\W\d]{{2}}[.!?])(?=[{_BLANKS}])")
 _LAST_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})([.!?。])[\"”’]?$")
 
 
@@ -29,6 +30,10 @@ def blanked(text: str, *, struck: bool = False) -> str:
     return re.sub(r"\S+", blank, text)
 
 
+def is_blank(character: str) -> bool:
+    return character in _BLANKS
+
+
 def without_blanks(paragraph: str) -> str:
     """Drops the sentences that are wholly blank, and marks the gaps in the others.
 
@@ -36,6 +41,7 @@ def without_blanks(paragraph: str) -> str:
     """
     if not _BLANK.search(paragraph):
         return paragraph
+    paragraph = _AFTER_A_STOP.sub(" ", paragraph)
     kept, last_end = [], 0
     for start, end in sentence_spans(paragraph):
         sentence = _HALF_HIDDEN.sub(_HIDDEN, paragraph[start:end])

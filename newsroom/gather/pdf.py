@@ -11,8 +11,8 @@ from newsroom.gather.dates import read_date
 from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.manuscripts import read_manuscript
 from newsroom.gather.pdf_layout import reading_order
-from newsroom.gather.pdf_records import MAX_SECONDS, PrintedLine
 from newsroom.gather.pdf_paragraphs import paragraphs_of
+from newsroom.gather.pdf_records import MAX_SECONDS, PrintedLine
 
 SCAN = "a PDF with no text, such as a scan (run it through OCR first)"
 TOO_HEAVY = "a PDF that is damaged, or takes too much time or memory to read"

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from newsroom.gather.pdf_characters import Characters, Word
+from newsroom.gather.pdf_records import RIGHT_TO_LEFT
 
 WORD_GAP = 0.2
 """In font sizes."""
-_ALEF_LAM = re.compile("[آأإا]ل")
+_LIGATURE_IN_ORDER = re.compile("ل[آأإا]|ا?لله")
 _BRACKETS = {one: pair for pair in ("()", "[]", "{}", "«»") for one in pair}
 # A line is coded with a letter for each glyph's class in Unicode's bidirectional algorithm: left to right,
 # right to left, a digit, a separator within a figure, a plus or minus, a sign such as % or $, or a space.
@@ -64,7 +65,7 @@ def _glyphs(characters: Characters, places: Iterable[int]) -> list[_Glyph]:
     for at in places:
         letter, (left, right, _, _) = characters.text[at], characters.room(at)
         if unicodedata.category(letter) == "Mn":
-            marks.append((at, (left + right) / 2))
+            marks.append(_Glyph([at], letter, left, right))
         elif letter.isspace():
             # PDFium gives no width, and no true place, to a space that it adds or moves.
             if right - left > 0.1:
@@ -75,13 +76,24 @@ def _glyphs(characters: Characters, places: Iterable[int]) -> list[_Glyph]:
             glyph.text += letter
     letters = [glyph for glyph in glyphs.values() if glyph.places]
     for glyph in letters:
-        # The two letters of this ligature may come swapped.
-        glyph.text = _ALEF_LAM.sub(lambda pair: pair[0][::-1], glyph.text)
-    for at, middle in marks if letters else ():
-        glyph = min(letters, key=lambda glyph: abs((glyph.left + glyph.right) / 2 - middle))
-        glyph.places.append(at)
-        glyph.text += characters.text[at]
+        # PDFium turns a ligature's letters round with the rest, but for those that it takes apart itself.
+        if RIGHT_TO_LEFT.match(glyph.text) and not _LIGATURE_IN_ORDER.fullmatch(glyph.text):
+            glyph.text = glyph.text[::-1]
+    for mark in marks if letters else ():
+        _attach(mark, letters)
     return sorted(glyphs.values(), key=lambda glyph: glyph.left + glyph.right)
+
+
+def _attach(mark: _Glyph, letters: list[_Glyph]) -> None:
+    """Adds a vowel mark to the letter that it stands over, or with which PDFium has shared out one space."""
+    sharing = [one for one in letters if abs(one.left - mark.right) < 0.01 < mark.right - mark.left]
+    if sharing:
+        letter = sharing[0]
+        letter.left = mark.left
+    else:
+        letter = min(letters, key=lambda one: abs(one.left + one.right - mark.left - mark.right))
+    letter.places += mark.places
+    letter.text += mark.text
 
 
 def _spaced(glyphs: list[_Glyph], size: float) -> Iterator[_Glyph]:

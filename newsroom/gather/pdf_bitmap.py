@@ -3,15 +3,17 @@
 import ctypes
 import math
 import re
+from collections.abc import Iterable
 from functools import cache
 from operator import sub
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-from pypdfium2 import PdfBitmap, raw
+from pypdfium2 import raw
 
 from newsroom.gather.pdf_characters import Characters
 from newsroom.gather.pdf_records import Box
 
+Pixels: TypeAlias = bytes | bytearray
 PIXELS_A_POINT = 2
 LONGEST_SIDE = 4000
 FAINTEST = 26
@@ -25,12 +27,32 @@ def _unlike(tone: int) -> bytes:
     return bytes(abs(other - tone) >= FAINTEST for other in range(256))
 
 
-def is_flat(pixels: bytes) -> bool:
+def is_flat(pixels: Pixels) -> bool:
     return not pixels or 1 not in pixels.translate(_unlike(pixels[0]))
 
 
-def differ(pixels: bytes, others: bytes) -> bool:
+def differ(pixels: Pixels, others: Pixels) -> bool:
     return pixels != others and any(abs(step) >= FAINTEST for step in map(sub, pixels, others))
+
+
+class InkLine(NamedTuple):
+    inked: bytes
+    """1 for each pixel that has ink, and 0 for bare paper."""
+    left: float
+    scale: float
+
+    def covers(self, left: float, right: float, gap: float) -> bool:
+        """Tells whether a stretch is on the page and has ink, with no bare part as long as the gap."""
+        inked, start, end = (
+            self.inked,
+            int((left - self.left) * self.scale),
+            int((right - self.left) * self.scale),
+        )
+        return (
+            0 <= start < end < len(inked)
+            and inked.find(1, start + 1, end) >= 0
+            and inked.find(bytes(round(gap * self.scale)), start, end + 1) < 0
+        )
 
 
 class Bitmap:
@@ -44,8 +66,10 @@ class Bitmap:
         self._width, self._height = math.ceil(width * scale) or 1, math.ceil(height * scale) or 1
         self._depth = 3 if colour else 1
         kind = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
-        bitmap = PdfBitmap.new_native(self._width, self._height, kind)
-        ctypes.memset(bitmap.buffer, 255, len(bitmap.buffer))
+        self._stride = self._width * self._depth
+        self._pixels = bytearray(b"\xff") * (self._stride * self._height)
+        buffer = (ctypes.c_ubyte * len(self._pixels)).from_buffer(self._pixels)
+        bitmap = raw.FPDFBitmap_CreateEx(self._width, self._height, kind, buffer, self._stride)
         # PDFium first puts the origin at the top left, with y running down. This matrix follows that one.
         cos, sin = characters.cos * scale, characters.sin * scale
         shift = left * cos + top * sin - area.left * scale, area.top * scale - top * cos + left * sin
@@ -53,8 +77,7 @@ class Bitmap:
         page.set_rotation(0)
         whole = raw.FS_RECTF(0, 0, self._width, self._height)
         raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, whole, raw.FPDF_ANNOT)
-        self._pixels, self._stride = bytes(bitmap.buffer), bitmap.stride
-        bitmap.close()
+        raw.FPDFBitmap_Destroy(bitmap)
 
     def _x(self, across: float) -> int:
         return int((across - self._page.left) * self.scale)
@@ -62,22 +85,26 @@ class Bitmap:
     def _y(self, height: float) -> int:
         return int((self._page.top - height) * self.scale)
 
-    def rows(self, box: Box) -> list[bytes]:
+    def rows(self, box: Box) -> list[bytearray]:
         """Returns the rows of pixels, from the top, in the part of the box that is on the page."""
-        start = max(self._x(box.left), 0) * self._depth
-        end = max(min(self._x(box.right) + 1, self._width), 0) * self._depth
-        numbers = range(max(self._y(box.top), 0), min(self._y(box.bottom) + 1, self._height))
-        return [self._pixels[y * self._stride + start : y * self._stride + end] for y in numbers]
+        page, scale, stride = self._page, self.scale, self._stride
+        start = max(int((box.left - page.left) * scale), 0) * self._depth
+        end = max(min(int((box.right - page.left) * scale) + 1, self._width), 0) * self._depth
+        top = max(int((page.top - box.top) * scale), 0)
+        bottom = min(int((page.top - box.bottom) * scale) + 1, self._height)
+        return [self._pixels[row + start : row + end] for row in range(top * stride, bottom * stride, stride)]
 
     def pixels(self, box: Box) -> bytes:
         return b"".join(self.rows(box))
 
-    def marks(self, left: float, right: float, height: float, paper: int) -> bytes:
-        """Returns, for each pixel along a level line, 1 if it shows against the paper's tone and else 0."""
-        start, end, y = self._x(left), self._x(right) + 1, self._y(height)
-        if start < 0 or end > self._width or not 0 <= y < self._height:
-            return b""
-        return self._pixels[y * self._stride + start : y * self._stride + end].translate(_unlike(paper))
+    def ink_along(self, heights: Iterable[float], paper: int) -> InkLine:
+        """Returns where, across the page, anything shows against the paper's tone at any of these heights."""
+        merged = 0
+        for y in map(self._y, heights):
+            if 0 <= y < self._height:
+                row = self._pixels[y * self._stride : (y + 1) * self._stride]
+                merged |= int.from_bytes(row.translate(_unlike(paper)))
+        return InkLine(merged.to_bytes(self._stride), self._page.left, self.scale)
 
     def has_upright_rule(self, box: Box) -> bool:
         """Tells whether a thin line runs through the box from top to bottom."""

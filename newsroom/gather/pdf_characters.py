@@ -42,7 +42,8 @@ class Characters:
     """Its methods take a character's place in `text`, and measure the page as `turn` has turned it."""
 
     def __init__(self, text_page: Any) -> None:
-        self._page = text_page.raw
+        # The handle is closed when its owner is collected.
+        self._owner, self._page = text_page, text_page.raw
         self._rectangle, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self.cos, self.sin = 1.0, 0.0
@@ -89,6 +90,18 @@ class Characters:
         box = self._rectangle
         raw.FPDFText_GetLooseCharBox(self._page, at, box)
         return self.upright(box.left, box.bottom, box.right, box.top)
+
+    def extent(self, first: int, last: int) -> tuple[float, float]:
+        """Returns where a run of characters starts and ends along its line."""
+        if self.cos != 1:
+            one, other = self.room(first), self.room(last)
+            return min(one.left, other.left), max(one.right, other.right)
+        # This runs for every word, so the usual case makes no boxes.
+        box = self._rectangle
+        raw.FPDFText_GetLooseCharBox(self._page, first, box)
+        left, right = box.left, box.right
+        raw.FPDFText_GetLooseCharBox(self._page, last, box)
+        return min(left, box.left), max(right, box.right)
 
     def outline(self, at: int) -> Box:
         """Returns the smallest box around the character's shape."""

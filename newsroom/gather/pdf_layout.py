@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from newsroom.gather.omissions import blanked
 from newsroom.gather.pdf_records import END, HIDDEN, STRUCK, PrintedLine, PrintedWord
@@ -72,7 +73,7 @@ def reading_order(pages: Sequence[Sequence[PrintedLine]]) -> list[TextLine]:
 
 def _as_read(line: PrintedLine) -> PrintedLine:
     """Returns the line in plain letters, with blanks for what is hidden or struck."""
-    if _text(line).isprintable() and not _GLYPH_FORMS.search(_text(line)):
+    if (whole := _text(line)).isprintable() and not _GLYPH_FORMS.search(whole):
         return line
 
     def plain(word: PrintedWord) -> PrintedWord:
@@ -124,26 +125,28 @@ def _with_its_bullet(line: PrintedLine) -> PrintedLine:
 
 
 def _text_lines(run: Sequence[PageLine]) -> Iterator[TextLine]:
-    """Yields a line alone, a table's rows, or columns of prose that were drawn a line of each at a time."""
-    split = [line for _, line in run if len(line.cells) > 1]
-    cells = [cell.words for line in split for cell in line.cells]
-    if (
-        len(split) > 1
-        and len({len(line.cells) for line in split}) == 1
-        and sum(map(len, cells)) >= COLUMN_WORDS * len(cells)
-        and 3 * sum(words[0].text[0].islower() for words in cells) >= len(cells)
-    ):
-        starts = [cell.words[0].left for cell in split[0].cells]
-        placed = [(page, line, cell.words) for page, line in run for cell in line.cells]
-        placed.sort(
-            key=lambda one: (one[0], starts.index(min(starts, key=lambda x: abs(x - one[2][0].left))))
-        )
-        yield from (_text_line(line, words, page) for page, line, words in placed)
-    elif rows := table_rows(run):
+    """Yields a table's rows, or else the lines, down each column if columns of prose were drawn across."""
+    groups = [list(group) for _, group in groupby(run, lambda one: (one.page, len(one.line.cells) > 1))]
+    if not any(map(_is_prose_in_columns, groups)) and (rows := table_rows(run)):
         for text, (page, line) in rows:
             yield replace(_text_line(line, _words(line), page), text=text, is_row=True)
-    else:
-        yield from (_text_line(line, _words(line), page) for page, line in run)
+        return
+    for group in groups:
+        if _is_prose_in_columns(group):
+            columns = range(len(group[0].line.cells))
+            yield from (_text_line(line, line.cells[n].words, page) for n in columns for page, line in group)
+        else:
+            yield from (_text_line(line, _words(line), page) for page, line in group)
+
+
+def _is_prose_in_columns(rows: Sequence[PageLine]) -> bool:
+    cells = [cell.words for _, line in rows for cell in line.cells]
+    return (
+        len(cells) > len(rows) > 1
+        and len({len(line.cells) for _, line in rows}) == 1
+        and sum(map(len, cells)) >= COLUMN_WORDS * len(cells)
+        and 3 * sum(words[0].text[0].islower() for words in cells) >= len(cells)
+    )
 
 
 def _text_line(line: PrintedLine, words: Sequence[PrintedWord], page: int) -> TextLine:

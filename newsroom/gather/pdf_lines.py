@@ -36,15 +36,17 @@ _MAY_BE_RAISED = re.compile(r"[\d*†‡−-]")
 
 def printed_lines(page: Any, characters: Characters) -> list[PrintedLine]:
     """Returns them in the order that they were drawn. Text at an angle to the rest is left out as a stamp."""
-    text = characters.text
-    spans = [[range(*w.span()) for w in _WORD.finditer(text, *line.span())] for line in _LINE.finditer(text)]
-    turned = [(characters.angle(words[0][0]), words) for words in spans if words]
-    if not turned:
+    if not (turned := list(_angled_lines(characters))):
         return []
     angle = Counter(angle for angle, words in turned for _ in words).most_common(1)[0][0]
+    if angle % 90 == 0 and angle != page.get_rotation():
+        # PDFium orders text by how the page is shown, so it must be shown upright.
+        page.set_rotation(angle)
+        characters = Characters(page.get_textpage())
+        turned = list(_angled_lines(characters))
     characters.turn(angle)
     lines = _rejoined(characters, [words for own, words in turned if own == angle])
-    right_to_left = is_right_to_left(text)
+    right_to_left = is_right_to_left(characters.text)
     rows = [row for spans in lines if (row := _row(characters, spans, right_to_left))]
     stamps = (at for own, words in turned if own != angle for word in words for at in word)
     painting, overlaps = Painting(page, characters, stamps), list(overlapping(rows))
@@ -58,10 +60,24 @@ def printed_lines(page: Any, characters: Characters) -> list[PrintedLine]:
     ]
 
 
+def _angled_lines(characters: Characters) -> Iterator[tuple[int, list[range]]]:
+    """Yields each line's angle and the places of its words. PDFium may run a stamp into a line."""
+    for line in _LINE.finditer(characters.text):
+        if not (words := [range(*word.span()) for word in _WORD.finditer(characters.text, *line.span())]):
+            continue
+        if (angle := characters.angle(words[0][0])) == characters.angle(words[-1][0]):
+            yield angle, words
+        else:
+            yield from ((own, list(run)) for own, run in groupby(words, lambda w: characters.angle(w[0])))
+
+
 def _rejoined(characters: Characters, lines: list[list[range]]) -> Iterator[list[range]]:
     """Joins the lines that PDFium parts at a raised digit, or where the direction of writing changes."""
-    row = lines[0]
-    for words in lines[1:]:
+    row: list[range] = []
+    for words in lines:
+        if not row:
+            row = words
+            continue
         last, first = row[-1][-1], words[0][0]
         size = max(characters.size(last), characters.size(first))
         is_level = abs(characters.baseline(first) - characters.baseline(last)) < 0.6 * size
@@ -103,8 +119,7 @@ def _is_legible(characters: Characters, span: range) -> bool:
 def _words(characters: Characters, spans: list[range], size: float) -> list[Word]:
     words: list[Word] = []
     for span in spans:
-        first, last = characters.room(span[0]), characters.room(span[-1])
-        left, right = min(first.left, last.left), max(first.right, last.right)
+        left, right = characters.extent(span[0], span[-1])
         word = Word(span, characters.text[span.start : span.stop], left, right)
         if words and left - words[-1].right < size / 8:
             before = words[-1]
@@ -163,7 +178,7 @@ def _cells(characters: Characters, row: Row, fates: dict[int, str], background: 
 
 
 def _is_justified(row: Row, gaps: Sequence[float]) -> bool:
-    """Tells whether the gaps are all alike because the line was stretched, and not because it holds figures."""
+    """Tells whether the gaps are alike because the line was stretched, and not as in a row of figures."""
     if len(gaps) < 2 or max(gaps) >= min(1.3 * min(gaps), WIDEST_JUSTIFIED_GAP * row.size):
         return False
     return sum(1 for word in row.words if _DIGIT.search(word.text)) < len(row.words) / 2

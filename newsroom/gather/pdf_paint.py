@@ -7,21 +7,25 @@ covered, clipped, off the page, transparent, in a hidden layer or in the colour 
 import ctypes
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import median_low
+from itertools import pairwise
 from typing import Any
 
 from pypdfium2 import raw
 
-from newsroom.gather.pdf_bitmap import FAINTEST, Bitmap, differ, is_flat
+from newsroom.gather.pdf_bitmap import FAINTEST, Bitmap, InkLine, differ, is_flat
 from newsroom.gather.pdf_characters import Characters, Row, Word
 from newsroom.gather.pdf_records import HIDDEN, STRUCK, Box
 
 # These are in font sizes, and heights are above the baseline.
 WIDEST_GAP_IN_A_WORD = 0.45
 MIDDLE = 0.25
+INK_HEIGHTS = (0.12, MIDDLE, 0.4)
+DOT_HEIGHTS = (0.05,)
 STRIKE_HEIGHTS = (0.13, 0.5)
 CLEAR_HEIGHTS = (0.04, 0.64)
 
+THINNEST = 1.5
+"""In points."""
 LEAST_SCANNED_WORDS = 10
 PAPER_SHARE = 0.6
 DARK = 80
@@ -36,6 +40,8 @@ def overlapping(rows: Sequence[Row]) -> Iterator[tuple[Word, Word]]:
         band += above.height - row.height > 0.6 * max(above.size, row.size)
         bands[band] += ((row, word) for word in row.words)
     for placed in bands.values():
+        if all(one.right <= other.left for (_, one), (_, other) in pairwise(placed)):
+            continue
         reaching: list[tuple[Row, Word]] = []
         for row, word in sorted(placed, key=lambda one: one[1].left):
             reaching = [one for one in reaching if one[1].right > word.left + 0.3 * row.size]
@@ -80,8 +86,8 @@ class Painting:
         fates: dict[int, str] = {}
         unpainted: list[tuple[Row, Word]] = []
         for row in rows:
-            for word, is_on_plain_paper in self._doubtful(row, lower, upper):
-                hidden = self._unpainted(word, lower, upper)
+            for word, places, is_on_plain_paper in self._doubtful(row, lower, upper):
+                hidden = self._unpainted(word, places, lower, upper)
                 fates |= dict.fromkeys(hidden, HIDDEN)
                 if len(hidden) > len(word.places) / 2:
                     unpainted.append((row, word))
@@ -94,7 +100,7 @@ class Painting:
         return fates | dict.fromkeys(self._marked_for_redaction(rows), HIDDEN)
 
     def _collect(self, objects: list[Any], form: Any) -> None:
-        """Notes the objects that are text, and where pictures are. One in a form is given the form's place."""
+        """Notes the objects that are text, and where pictures are. One in a form takes the form's place."""
         for one in objects:
             kind = raw.FPDFPageObj_GetType(one)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
@@ -121,29 +127,44 @@ class Painting:
 
     def _doubtful(
         self, row: Row, lower: frozenset[int], upper: frozenset[int]
-    ) -> Iterator[tuple[Word, bool]]:
-        """Yields all but the words that have ink all along them on plain paper, and whether it is plain."""
-        drawing, middle = self._drawing(lower), row.height + MIDDLE * row.size
-        gap = bytes(round(WIDEST_GAP_IN_A_WORD * row.size * drawing.scale))
+    ) -> Iterator[tuple[Word, Sequence[int], bool]]:
+        """Yields each word that needs a closer look, the characters that do, and whether its paper is plain.
+
+        Most words are quickly seen to have ink all along them.
+        """
         left, right = min(word.left for word in row.words), max(word.right for word in row.words)
         behind_row = self.background.pixels(_body(row, left, right))
-        is_row_plain = is_flat(behind_row)
+        is_plain, gap = is_flat(behind_row), WIDEST_GAP_IN_A_WORD * row.size
+        lines: dict[tuple[int, bool], InkLine] = {}
         for word in row.words:
-            behind = behind_row if is_row_plain else self.background.pixels(_body(row, word.left, word.right))
-            is_plain = is_row_plain or is_flat(behind)
-            ink = drawing.marks(word.left, word.right, middle, behind[0]) if is_plain and behind else b""
-            if 1 not in ink[1:-1] or gap in ink or (upper and upper & self._objects_of(word.places[:1])):
-                yield word, is_plain
+            behind = behind_row if is_plain else self.background.pixels(_body(row, word.left, word.right))
+            is_above_another = upper and upper & self._objects_of(word.places[:1])
+            if is_above_another or not behind or not (is_plain or is_flat(behind)):
+                yield word, word.places, is_plain
+                continue
+            paper, is_dot = key = behind[0], word.text == "."
+            if key not in lines:
+                heights = (
+                    row.height + share * row.size for share in (DOT_HEIGHTS if is_dot else INK_HEIGHTS)
+                )
+                lines[key] = self._drawing(lower).ink_along(heights, paper)
+            if not (ink := lines[key]).covers(word.left, word.right, gap):
+                sides = ((at, self._characters.outline(at)) for at in word.places)
+                yield word, [at for at, box in sides if not ink.covers(box.left, box.right, 2 * gap)], True
 
-    def _unpainted(self, word: Word, lower: frozenset[int], upper: frozenset[int]) -> list[int]:
+    def _unpainted(
+        self, word: Word, places: Sequence[int], lower: frozenset[int], upper: frozenset[int]
+    ) -> list[int]:
+        """Returns those of the word's characters that change no pixel."""
         hidden, shapeless = [], []
-        for at in word.places:
+        for at in places:
             left, right, bottom, top = self._characters.outline(at)
             if right - left < 0.05 or top - bottom < 0.05:
                 shapeless.append(at)
                 continue
             # A cover may miss the very top or edge of a letter, and a neighbour may lean into its box.
-            side, end = (right - left) / 5, (top - bottom) / 5
+            # The thinnest are drawn on the nearest pixels, which may be outside their box.
+            side, end = (min(extent / 5, (extent - THINNEST) / 2) for extent in (right - left, top - bottom))
             core = Box(left + side, right - side, bottom + end, top - end)
             texts = upper if upper and upper & self._objects_of([at]) else lower
             # Two colours may be the same shade of grey.
@@ -172,12 +193,14 @@ class Painting:
         return struck
 
     def _shown_otherwise(self, unpainted: list[tuple[Row, Word]], painted: int) -> Iterator[Word]:
-        """Yields the unpainted words that a scan shows, or that are the stencil for a picture or gradient."""
+        """Yields the unpainted words that a scan shows, or whose letters are drawn by other means."""
         places = {word: self._behind(row, word) for row, word in unpainted}
         behind = {word: self.background.pixels(box) for word, box in places.items()}
         marked = {word for word in behind if not is_flat(behind[word])}
         modes = {w: raw.FPDFTextObj_GetTextRenderMode(self._characters.drawn_by(w.places[0])) for w in places}
-        yield from (word for word in marked if modes[word] >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
+        yield from (
+            word for row, word in unpainted if word in marked and self._is_traced(row, word, modes[word])
+        )
         inside = [
             word
             for row, word in unpainted
@@ -192,6 +215,21 @@ class Painting:
                 if word in marked or not (lines_up or max(behind[word], default=0) < DARK):
                     yield word
 
+    def _is_traced(self, row: Row, word: Word, mode: int) -> bool:
+        """Tells whether a word that has no ink lies on shapes of its letters, as in type with a gradient."""
+        channels = [ctypes.c_uint() for _ in "RGBA"]
+        raw.FPDFPageObj_GetFillColor(self._characters.drawn_by(word.places[0]), *channels)
+        above = Box(word.left, word.right, row.height + 0.85 * row.size, row.height + 0.9 * row.size)
+        letters = (self._characters.outline(at) for at in word.places if self._characters.text[at].isalnum())
+        return (
+            (mode >= raw.FPDF_TEXTRENDERMODE_INVISIBLE or not channels[-1].value)
+            and is_flat(self.background.pixels(above))
+            and not any(
+                is_flat(self.background.pixels(box._replace(bottom=box.top - row.size / 5)))
+                for box in letters
+            )
+        )
+
     def _behind(self, row: Row, word: Word) -> Box:
         margin = (word.right - word.left) / 8
         height = self._characters.baseline(word.places[0])
@@ -201,7 +239,7 @@ class Painting:
         """Tells a scanned page, which is mostly of one tone, from a photograph that covers some text."""
         lefts, rights, bottoms, tops = zip(*boxes, strict=True)
         pixels = self.background.pixels(Box(min(lefts), max(rights), min(bottoms), max(tops)))[::7]
-        paper = median_low(pixels or b"\0")
+        paper = sorted(pixels)[len(pixels) // 2] if pixels else 0
         return sum(abs(tone - paper) < FAINTEST for tone in pixels) > PAPER_SHARE * len(pixels)
 
     def _marked_for_redaction(self, rows: Sequence[Row]) -> Iterator[int]:

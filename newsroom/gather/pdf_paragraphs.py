@@ -10,7 +10,7 @@ from statistics import median
 from newsroom.gather.line_ends import UNSPACED, LineJoiner
 from newsroom.gather.manuscripts import TypesetParagraph
 from newsroom.gather.markup import plain_text
-from newsroom.gather.omissions import without_blanks
+from newsroom.gather.omissions import is_blank, without_blanks
 from newsroom.gather.pdf_layout import BULLET, TextLine
 from newsroom.gather.pdf_records import END, RAISED, is_right_to_left
 from newsroom.language.sentences import sentence_spans
@@ -85,7 +85,8 @@ def _pitches(lines: Sequence[TextLine]) -> dict[float, float]:
     steps = Counter(
         (line.size, round(above.height - line.height))
         for above, line in pairwise(lines)
-        if _is_under(above, line) and line.text[0].islower()
+        if _is_under(above, line)
+        and (line.text[0].islower() or (is_right_to_left(line.text) and not _FINISHED.search(above.text)))
     )
     return {size: step for (size, step), _ in reversed(steps.most_common())}
 
@@ -98,8 +99,9 @@ def _must_go_on(above: TextLine, line: TextLine) -> bool:
     """By its words alone."""
     last = above.text.rpartition(" ")[2]
     starts_small = line.text.lstrip("\"“‘'(")[:1].islower() and "@" not in line.text.partition(" ")[0]
+    is_one_gap = is_blank(above.text[-1]) and is_blank(line.text[0])
     return not _FINISHED.search(last) and (
-        starts_small or last in _OPEN_ENDS or last.endswith(("-", "‐", "\xad"))
+        starts_small or is_one_gap or last in _OPEN_ENDS or last.endswith(("-", "‐", "\xad"))
     )
 
 
@@ -179,5 +181,5 @@ def _as_seen(text: str) -> str:
     bullet = BULLET.match(text)
     text = text[bullet.end() :] if bullet and not bullet[0][0].isalnum() else text
     # After a word, a raised number is a footnote's mark. After a unit or a digit it is a power.
-    text = re.sub(r"(?:^|(?<=[^\W\d]{3})|(?<=\b[12]\d{3})|(?<=%)) ?\x0e[^\x0f]*\x0f", "", text)
+    text = re.sub(r"(?:^|(?<=[^\W\d]{3})|(?<=\b[12]\d{3})|(?<=%)) ?\x0e(?![-−])[^\x0f]*\x0f", "", text)
     return without_blanks(plain_text(escape(text).replace(RAISED, "<sup>").replace(END, "</sup>")))

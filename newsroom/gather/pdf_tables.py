@@ -3,25 +3,31 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TypeAlias
 
 from newsroom.gather.line_ends import LineJoiner
 from newsroom.gather.omissions import without_blanks
 from newsroom.gather.pdf_records import Box, PrintedCell, PrintedLine, PrintedWord, is_right_to_left
-from newsroom.gather.tables import MAX_COLUMNS, Cell, Table, is_amount, is_prose
+from newsroom.gather.tables import LONGEST_CELL_WORDS, MAX_COLUMNS, Cell, Table, is_amount, is_prose
 
 # These are in font sizes.
 WIDEST_ROW_STEP = 4
 WIDEST_LINE_STEP = 1.5
+NEARLY_ALIGNED = 0.4
 
-MOST_LINES_BETWEEN_ROWS = 12
-ALIGNED = 0.8
-"""In points."""
+MOST_LINES_IN_A_ROW = 12
+LOOK_AHEAD = 4
+ROWS_COMPARED = 60
 PAGE_STEP = 100_000
 _FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
+# Three digits after a space may be the thousands of one figure.
+_TWO_FIGURES = re.compile(
+    r"[-−+$€£]?\d(?:[\d.,]*\d)?(?:%|m|bn|k)? (?!\d{3}(?!\d))[-−+$€£]?\d[\d.,]*(?:%|m|bn|k)?"
+)
+_Gap: TypeAlias = tuple[float, float]
 
 
 class PageLine(NamedTuple):
@@ -40,11 +46,21 @@ class _Piece:
 
 def side_by_side(lines: Sequence[PageLine]) -> Iterator[Sequence[PageLine]]:
     """Yields the lines in runs: those of a table, or of columns that were drawn across, or one alone."""
-    start = 0
+    done = start = 0
     while start < len(lines):
         end = _end_of_frames(lines, start)
-        if not _ruled_pieces(lines[start:end]):
-            end = _end_of_columns(lines, start)
+        if _ruled_pieces(lines[start:end]):
+            yield from _unruled_runs(lines[done:start])
+            yield lines[start:end]
+            done = end
+        start = max(end, start + 1)
+    yield from _unruled_runs(lines[done:])
+
+
+def _unruled_runs(lines: Sequence[PageLine]) -> Iterator[Sequence[PageLine]]:
+    start = 0
+    while start < len(lines):
+        end = _end_of_columns(lines, start)
         yield lines[start:end]
         start = end
 
@@ -86,7 +102,10 @@ def _is_layout(run: Sequence[PageLine], cells: Sequence[Cell], *, ruled: bool) -
         seconds = [_sides(line.cells[1].words) for line in split]
         if all(abs(one - other) > 2 * split[0].size for one, other in zip(*seconds, strict=True)):
             return True
-    return any(is_prose(cell.text) for cell in cells) and not any(is_amount(cell.text) for cell in cells)
+    if any(is_amount(cell.text) for cell in cells):
+        return False
+    wordy = {cell.rows.start for cell in cells if is_prose(cell.text)}
+    return 3 * len(wordy) >= len({cell.rows.start for cell in cells})
 
 
 def _sides(words: Sequence[PrintedWord]) -> tuple[float, float]:
@@ -106,7 +125,7 @@ def _lowered(box: Box, page: int) -> Box:
 
 
 def _end_of_frames(lines: Sequence[PageLine], start: int) -> int:
-    """Returns the end of the run of lines whose frames adjoin, which may go on at the top of the next page."""
+    """Returns the end of the run of lines whose frames adjoin, which may go on over the page."""
     bottom, last_page = None, lines[start].page
     for at in range(start, len(lines)):
         page, line = lines[at]
@@ -150,111 +169,146 @@ def _ruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
 
 
 def _end_of_columns(lines: Sequence[PageLine], start: int) -> int:
-    """Returns the end of the run of lines that stand in columns. It is one line long unless two are split."""
-    split: list[PageLine] = []
-    end, lowest = start + 1, lines[start].line.height
-    ahead = (one.line for one in lines[start : start + 4] if len(one.line.cells) > 1)
-    if (model := next(ahead, None)) is None:
+    """Returns the end of the run of lines that stand in columns, which is one line long if there is none."""
+    ahead = [line for _, line in lines[start : start + LOOK_AHEAD]]
+    model, first = max(ahead, key=lambda line: len(line.cells)), ahead[0]
+    end, lowest = start + 1, first.height
+    if len(model.cells) < 2 or not _may_open_a_table(ahead, model):
         return end
+    rows: list[PrintedLine] = []
     for at in range(start, len(lines)):
         page, line = lines[at]
         if page != lines[max(at - 1, start)].page:
-            if not (split and at == end and len(line.cells) > 1 and _has_amounts(line)):
+            if not (rows and at == end and len(line.cells) > 1 and _has_amounts(line)):
                 break
             lowest = line.height
         step = (lowest - line.height) / line.size
-        if not -MOST_LINES_BETWEEN_ROWS < step < WIDEST_ROW_STEP or at - end > MOST_LINES_BETWEEN_ROWS:
+        if not -MOST_LINES_IN_A_ROW < step < WIDEST_ROW_STEP or at - end > MOST_LINES_IN_A_ROW:
             break
-        if len(line.cells) > 1:
-            if split and _opens_a_table(line, split[-1].line, follows_at_once=at == end and step < 3):
+        if len(line.cells) > 1 or _is_a_close_row(line, model):
+            if rows and _opens_a_table(line, rows[-1], follows_at_once=at == end and step < 3):
                 break
-            split.append(lines[at])
+            rows.append(line)
             model, end = max(line, model, key=lambda one: len(one.cells)), at + 1
-        elif not _fits_a_column(line, model, is_above=not split):
+        elif not _fits_a_column(line, model, is_above=not rows):
             break
-        elif at == end and (step < 0.9 or not _is_in_first_column(line, model)) and step < 2.5:
-            # It is part of a row. A short line in the first column may be what follows the table.
+        elif at == end and step < (0.9 if _is_in_first_column(line, model) else 2.5):
+            # It is part of a row. A short line further down the first column may be what follows the table.
             end = at + 1
-        if (
-            not split
-            and _is_in_first_column(line, model)
-            and line.height > model.height + WIDEST_LINE_STEP * line.size * 0.7
-        ):
-            break
         lowest = min(lowest, line.height)
-    return end if len(split) > 1 else start + 1
+    return end if len(rows) > 1 else start + 1
+
+
+def _may_open_a_table(ahead: Sequence[PrintedLine], model: PrintedLine) -> bool:
+    """Tells whether the first of these lines is a row or part of one, and not the text above a table."""
+    first = ahead[0]
+    if len(first.cells) > 1 or _is_a_close_row(first, model):
+        return True
+    if _is_in_first_column(first, model):
+        return any(line.height > first.height - 0.8 * first.size for line in ahead[1:])
+    words = first.cells[0].words
+    return len(words) <= LONGEST_CELL_WORDS / 2 and not words[-1].text.endswith(".")
 
 
 def _opens_a_table(line: PrintedLine, last_row: PrintedLine, *, follows_at_once: bool) -> bool:
     """Tells whether a line is the heading of a further table, and not a row of the one above."""
-    is_set_apart = line.bold > last_row.bold or (
-        not follows_at_once and len(line.cells) > 1 and last_row.height - line.height > 2.2 * line.size
-    )
-    return _has_amounts(last_row) and not _has_amounts(line) and is_set_apart
+    is_apart = not follows_at_once and last_row.height - line.height > 2.2 * line.size
+    return (is_apart or line.bold > last_row.bold) and _has_amounts(last_row) and not _has_amounts(line)
 
 
 def _is_in_first_column(line: PrintedLine, model: PrintedLine) -> bool:
-    (left, right), (start, end) = _sides(line.cells[0].words), _sides(model.cells[0].words)
-    return left < end and start < right
+    left, right = _sides(line.cells[0].words)
+    first, second = (_sides(cell.words) for cell in model.cells[:2])
+    return left < first[1] if first < second else right > first[0]
+
+
+def _crossed_gaps(cell: PrintedCell, gaps: Iterable[_Gap]) -> list[_Gap]:
+    left, right = _sides(cell.words)
+    return [(start, end) for start, end in gaps if left < start and end < right]
 
 
 def _fits_a_column(line: PrintedLine, model: PrintedLine, *, is_above: bool) -> bool:
     """Tells whether a line could be in a cell. Above the rows, it may be a heading over several columns."""
-    left, right = _sides(line.cells[0].words)
-    crossed = sum(left < end and start < right for start, end in (_sides(cell.words) for cell in model.cells))
-    is_narrow = crossed < 2 or (is_above and not _is_in_first_column(line, model))
-    return is_narrow and line.size < 1.1 * model.size
+    may_span = is_above and not _is_in_first_column(line, model)
+    return line.size < 1.1 * model.size and (may_span or not _crossed_gaps(line.cells[0], _gaps(model.cells)))
+
+
+def _is_a_close_row(line: PrintedLine, model: PrintedLine) -> bool:
+    """Tells whether a line with no wide gap is a row all the same, whose cells nearly touch."""
+    cell, gaps = line.cells[0], _gaps(model.cells)
+    parts = len(_parted(cell, gaps, line.size))
+    is_short = len(cell.words) <= 3 * parts and cell.words[-1].text[-1] not in ".:"
+    return is_short and parts > len(_crossed_gaps(cell, gaps)) > 1
+
+
+def _gaps(cells: Sequence[PrintedCell]) -> list[_Gap]:
+    return [(min(a[1], b[1]), max(a[0], b[0])) for a, b in pairwise(_sides(cell.words) for cell in cells)]
+
+
+def _parted(cell: PrintedCell, gaps: Iterable[_Gap], size: float) -> list[PrintedCell]:
+    """Returns a cell cut between two figures, and at each space that lines up with a gap in another row."""
+    words = cell.words
+    if len(words) == 1:
+        return [cell]
+    spaces = [(min(a.right, b.right), max(a.left, b.left)) for a, b in pairwise(words)]
+    cuts = {
+        place
+        for place, (one, other) in enumerate(pairwise(words), 1)
+        if _TWO_FIGURES.fullmatch(f"{one.text} {other.text}")
+    }
+    for start, end in _crossed_gaps(cell, gaps):
+        misses = [
+            (min(abs(left - start), abs(right - end)), place)
+            for place, (left, right) in enumerate(spaces, 1)
+            if left < end and start < right
+        ]
+        if misses and min(misses)[0] < NEARLY_ALIGNED * size:
+            cuts.add(min(misses)[1])
+    return [cell._replace(words=words[a:b]) for a, b in pairwise([0, *sorted(cuts), len(words)])]
 
 
 def _unruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
     """Returns the text of each cell, with the lines of a wrapped one together."""
+    rows = [line.cells for _, line in run]
+    gaps: set[_Gap] = set()
+    # The cuts between figures show where to cut the headings above them.
+    for _ in range(2):
+        rows = [[part for cell in row for part in _parted(cell, gaps, run[0].line.size)] for row in rows]
+        gaps = {gap for row in rows[:ROWS_COMPARED] for gap in _gaps(row)} | set(_gutters(rows))
     pieces: list[_Piece] = []
-    for source, cells in zip(run, _parted_at_columns(run), strict=True):
+    for source, cells in zip(run, rows, strict=True):
         size = source.line.size
+        is_a_row = len(cells) > 1 and abs(cells[1].height - cells[0].height) < size / 4
         for place, cell in enumerate(cells):
-            box = _lowered(
-                Box(*_sides(cell.words), cell.height - 0.1 * size, cell.height + 0.75 * size), source.page
-            )
-            text, last = _text(cell.words), pieces[-1] if pieces else None
-            opens_a_row = len(cells) > 1 and abs(cells[1].height - cell.height) < size / 4
-            if (
-                last
-                and not (place or opens_a_row)
-                and 0 < last.box.bottom - box.bottom < WIDEST_LINE_STEP * size
-                and box.left < last.box.right
-                and last.box.left < box.right
-                and not _FIGURE.fullmatch(last.lines[-1])
-            ):
-                last.lines.append(text)
-                last.box = Box(
-                    min(box.left, last.box.left), max(box.right, last.box.right), box.bottom, last.box.top
+            box = Box(*_sides(cell.words), cell.height - 0.1 * size, cell.height + 0.75 * size)
+            piece = _Piece([_text(cell.words)], _lowered(box, source.page), source)
+            may_go_on = pieces and not place and (not is_a_row or piece.lines[0][0].islower())
+            if may_go_on and _is_wrapped(pieces[-1], piece):
+                above = pieces.pop()
+                sides = min(box.left, above.box.left), max(box.right, above.box.right)
+                piece = _Piece(
+                    above.lines + piece.lines, Box(*sides, piece.box.bottom, above.box.top), above.source
                 )
-            else:
-                pieces.append(_Piece([text], box, source))
+            pieces.append(piece)
+    for piece, following in pairwise(pieces):
+        # A cell that is drawn before a higher one is centred on several rows.
+        if following.box.bottom > piece.box.top:
+            rise = following.box.top - piece.box.top
+            piece.box = piece.box._replace(bottom=piece.box.bottom - rise, top=following.box.top)
     return pieces
 
 
-def _parted_at_columns(run: Sequence[PageLine]) -> Iterator[list[PrintedCell]]:
-    """Yields each line's cells, further parted where they nearly touch but other rows show a column's edge."""
-    sides = [[_sides(cell.words) for cell in line.cells] for _, line in run]
-    gaps = {(min(a[1], b[1]), max(a[0], b[0])) for row in sides for a, b in pairwise(row)}
-    ends, starts = ({round(gap[side]) for gap in gaps} for side in (0, 1))
-    for _, line in run:
-        cells: list[PrintedCell] = []
-        for cell in line.cells:
-            cells.append(cell._replace(words=cell.words[:1]))
-            left, right = _sides(cell.words)
-            for before, word in pairwise(cell.words):
-                end, start = min(before.right, word.right), max(before.left, word.left)
-                if (round(end) in ends or round(start) in starts) and any(
-                    left < a <= end + ALIGNED
-                    and start - ALIGNED <= b < right
-                    and min(abs(a - end), abs(b - start)) < ALIGNED
-                    for a, b in gaps
-                ):
-                    cells.append(cell._replace(words=[]))
-                cells[-1].words.append(word)
-        yield cells
+def _gutters(rows: Sequence[Sequence[PrintedCell]]) -> Iterator[_Gap]:
+    """Yields the gaps between the columns of figures, which no one row shows if many cells are empty."""
+    figures = sorted(_sides(cell.words) for row in rows for cell in row if is_amount(_text(cell.words)))
+    reached = accumulate((right for _, right in figures), max)
+    yield from ((end, left) for end, (left, _) in zip(reached, figures[1:], strict=False) if end < left)
+
+
+def _is_wrapped(above: _Piece, below: _Piece) -> bool:
+    step = (above.box.bottom - below.box.bottom) / below.source.line.size
+    overlaps = below.box.left < above.box.right and above.box.left < below.box.right
+    return overlaps and 0 < step < WIDEST_LINE_STEP and not _FIGURE.fullmatch(above.lines[-1])
 
 
 def _tracks(extents: Sequence[tuple[float, float]]) -> list[range]:
@@ -269,7 +323,7 @@ def _tracks(extents: Sequence[tuple[float, float]]) -> list[range]:
 
 
 def _aligned(columns: Sequence[range], rows: Sequence[range]) -> list[range]:
-    """Makes one of two columns that no row fills both of, as when figures are not right under their heading."""
+    """Joins adjacent columns that no row fills both of, as when figures are not under their heading."""
     ending, starting = defaultdict[int, set[int]](set), defaultdict[int, set[int]](set)
     for across, down in zip(columns, rows, strict=True):
         ending[across.stop - 1].update(down)
@@ -296,7 +350,7 @@ def _one_to_a_place(cells: list[Cell]) -> list[Cell]:
 
 
 def _with_headings_widened(cells: list[Cell], pieces: Sequence[_Piece]) -> list[Cell]:
-    """Returns the cells with each heading of an upper row stretched over the group of columns that it names."""
+    """Returns the cells with each heading of an upper row stretched over the columns that it names."""
     top, second = ([n for n, cell in enumerate(cells) if cell.rows.start == row] for row in (0, 1))
     named = {column for number in second for column in cells[number].columns} - {0}
     groups = sorted(
@@ -316,7 +370,10 @@ def _with_headings_widened(cells: list[Cell], pieces: Sequence[_Piece]) -> list[
         options = [(a, b) for a in free for b in free if a <= own.start and max(a + 1, own[-1]) <= b < limit]
         if not options:
             continue
-        if own.start in sides and abs(box.left - sides[own.start][0]) < ALIGNED:
+        if (
+            own.start in sides
+            and abs(box.left - sides[own.start][0]) < NEARLY_ALIGNED * pieces[number].source.line.size
+        ):
             first, last = max(options)
         else:
             first, last = min(

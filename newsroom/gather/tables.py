@@ -77,8 +77,8 @@ class Table:
         for number, (row, names) in enumerate(zip(self.rows, self.names_by_row(), strict=True)):
             if names is None:
                 lines.append("")
-            elif row[0] and len(_distinct(row)) == 1 and (not names or row[1:2] == row[:1]):
-                lines.append(row[0].text)
+            elif self._is_a_title(number) and (not names or row[1:2] == row[:1]):
+                lines.append(self.texts(number)[0])
             else:
                 lines.append(_named(row, names) if names else _in_order(self.texts(number)))
         return lines
@@ -91,7 +91,7 @@ class Table:
     def _heading_rows(self) -> list[list[int]]:
         filled = [number for number, row in enumerate(self.rows) if any(row)]
         # A title, or a note on the units, may stand above the headings.
-        while filled and self.rows[filled[0]][0] and len(_distinct(self.rows[filled[0]])) == 1:
+        while filled and self._is_a_title(filled[0]):
             del filled[0]
         if len(filled) < 2:
             return []
@@ -99,10 +99,18 @@ class Table:
         if not first or len(first) > min(MAX_HEADING_ROWS, len(filled) - 1):
             unmarked = self._unmarked_headings(filled)
             return [unmarked] if unmarked else []
+        first = list(takewhile(lambda number: not self._is_a_title(number), first))
         if self._opens_a_stack(first[-1]):
             first += self._unmarked_headings(filled[len(first) :])
         runs = (list(run) for marked, run in groupby(filled[len(first) :], self._is_marked) if marked)
-        return [first, *(run for run in runs if run[-1] != filled[-1] and self._renames_columns(run))]
+        later = ([number for number in run if not self._is_a_title(number)] for run in runs)
+        return [
+            first,
+            *(run for run in later if run and run[-1] != filled[-1] and self._renames_columns(run)),
+        ]
+
+    def _is_a_title(self, number: int) -> bool:
+        return _distinct(self.rows[number]) == self.rows[number][:1]
 
     def _is_marked(self, number: int) -> bool:
         cells = _distinct(self.rows[number])
@@ -124,12 +132,13 @@ class Table:
         found: list[int] = []
         for number in filled[: min(MAX_HEADING_ROWS, len(filled) - 1)]:
             row = self.rows[number]
-            if any(is_amount(cell.text) or cell.text.endswith(":") for cell in row if cell):
+            texts = [cell.text for cell in _distinct(row)]
+            if self._is_a_title(number) or any(is_amount(t) or is_prose(t) or t.endswith(":") for t in texts):
                 break
             if found and row[0] and row[0].rows.start == number and not self._opens_a_stack(found[-1]):
                 break
             found.append(number)
-        body = [self.rows[number] for number in filled[len(found) :]]
+        body = [self.rows[number] for number in filled[len(found) :] if not self._is_a_title(number)]
         for column, name in enumerate(self._names(found)):
             below = [cell.text for row in body if (cell := row[column])]
             is_figure = is_amount if _DIGIT.search(name) else _DIGIT.search

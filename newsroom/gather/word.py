@@ -129,7 +129,7 @@ def _kept_apart(html: str) -> str:
 
 
 def word_as_markdown(body: bytes) -> str:
-    """Returns a draft with its links, footnotes and numbered references, which say what each sentence cites."""
+    """Returns a draft with its links, footnotes and numbered references, which say what it cites."""
     file = WordFile(body)
     parts = [part for block in file.blocks for part in _markdown_blocks(block)]
     parts += (f"[^{number}]: {_markdown_line(note)}" for number, note in enumerate(file.notes, 1))

@@ -91,13 +91,13 @@ class Colours:
     def _may_be_on_a_shape(self, run: Any) -> bool:
         """Tells whether the run is in a coloured text box, or near a picture that is set behind the text."""
         ancestors = list(run.iterancestors())
-        if box := [one for one in ancestors if name_of(one) in ("wsp", "shape", "rect", "roundrect")][:1]:
-            if _is_coloured(box[0]):
-                return True
+        box = next((one for one in ancestors if name_of(one) in ("wsp", "shape", "rect", "roundrect")), None)
+        if box is not None and _is_coloured(box):
+            return True
         block = ancestors[-3] if len(ancestors) > 2 else run
         before = list(islice(block.itersiblings(preceding=True), NEAR_PARAGRAPHS))
         near = chain([block], before, islice(block.itersiblings(), 1))
-        if box:
+        if box is not None:
             return sum(1 for one in near for _ in one.iter("{*}anchor", "{*}pic")) > 1
         return (self._has_letterhead and len(before) < NEAR_PARAGRAPHS) or any(map(_has_a_backdrop, near))
 

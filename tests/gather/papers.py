@@ -22,11 +22,14 @@ def wrapped(paragraphs, width=70):
     return [text for one in paragraphs for text in (*textwrap.wrap(one, width), "")]
 
 
-def pdf(*pages, trailer="", **about):
-    font = "/Resources << /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Courier"
+def pdf(*pages, trailer="", page_keys="", resources="", catalog="", objects=(), **about):
+    """`objects` are numbered on from the pages': from 6 in a file of one page."""
+    extra = objects
+    font = f"{page_keys} /Resources << {resources} "
+    font += "/Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Courier"
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         f"<< {' '.join(f'/{name} ({value})' for name, value in about.items())} >>",
     ]
@@ -36,6 +39,7 @@ def pdf(*pages, trailer="", **about):
             f"{font} /Encoding /WinAnsiEncoding >> >> >> >>"
         )
         objects.append(f"<< /Length {len(page)} >>\nstream\n{page}\nendstream")
+    objects += extra
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

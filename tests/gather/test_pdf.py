@@ -63,6 +63,12 @@ def test_columns_that_are_drawn_across_are_read_down():
         ("negoti-", "ations", "negotiations"),
         ("well-", "paid", "well-paid"),
         ("night-", "shift", "night-shift"),
+        ("re-", "sign", "re-sign"),
+        ("re-", "covered", "re-covered"),
+        ("re-", "creation", "re-creation"),
+        ("co-", "op", "co-op"),
+        ("re-", "covery", "recovery"),
+        ("re-", "ported", "reported"),
         ("10-", "12", "10-12"),
         ("anti-", "Avalon", "anti-Avalon"),
         ("ship-", "and dock-owners", "ship- and dock-owners"),
@@ -97,7 +103,12 @@ def test_lists_and_tables_keep_their_lines():
         for cell, x in zip(row, (72, 200, 400), strict=True)
     )
     article = read(HEADLINE + lines([PARAGRAPHS[1][:70] + ":", "• night pay", "• new cranes"]) + table)
-    assert article.text.splitlines()[1:] == ["night pay", "new cranes", *map(" | ".join, rows)]
+    assert article.text.splitlines()[1:] == [
+        "night pay",
+        "new cranes",
+        "Berth: North; Ships: 12; Tonnes: 300",
+        "Berth: South; Ships: 9; Tonnes: 120",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -83,8 +83,7 @@ def test_a_memo_with_a_list_and_tables():
     assert article.text.splitlines() == [
         "Summary",
         PARAGRAPHS[0],
-        "Berth | Ships",
-        "North | 12",
+        "Berth: North; Ships: 12",
         "Night pay rises.",
     ]
 
