@@ -52,9 +52,10 @@ def printed_lines(page: Any, characters: Characters) -> list[PrintedLine]:
     painting, overlaps = Painting(page, characters, stamps), list(overlapping(rows))
     fates = painting.unseen(rows, overlaps)
     _replace_overwritten(rows, overlaps, fates)
+    background = None if painting.is_scan else painting.background
     _, _, foot, head = characters.upright(*page.get_bbox())
     return [
-        PrintedLine(_cells(characters, row, fates, painting.background), row.height, row.size, row.bold, edge)
+        PrintedLine(_cells(characters, row, fates, background), row.height, row.size, row.bold, edge)
         for row in rows
         if row.words and (edge := min(row.height - foot, head - row.height) / (head - foot or 1)) > 0
     ]
@@ -151,17 +152,21 @@ def _share_hidden(word: Word, fates: dict[int, str]) -> float:
     return sum(fates.get(at) == HIDDEN for at in word.places) / len(word.places)
 
 
-def _cells(characters: Characters, row: Row, fates: dict[int, str], background: Bitmap) -> list[PrintedCell]:
+def _cells(
+    characters: Characters, row: Row, fates: dict[int, str], background: Bitmap | None
+) -> list[PrintedCell]:
     """Returns the row's words, parted at wide gaps and at a table's rules."""
     gaps = [(min(a.right, b.right), max(a.left, b.left)) for a, b in pairwise(row.words)]
     widths = [end - start for start, end in gaps]
     widest = float("inf") if _is_justified(row, widths) else CELL_GAP * row.size
     upper = row.height + 0.65 * row.size
-    may_be_ruled = background.frame(row.words[0].left + row.size / 4, upper) is not None
+    may_be_ruled = _frame(background, row.words[:1], upper) is not None
     groups = [[row.words[0]]]
     for (start, end), word in zip(gaps, row.words[1:], strict=True):
         if end - start > widest or (
-            may_be_ruled and background.has_upright_rule(Box(start - 1, end + 1, row.height, upper))
+            may_be_ruled
+            and background
+            and background.has_upright_rule(Box(start - 1, end + 1, row.height, upper))
         ):
             groups.append([])
         groups[-1].append(word)
@@ -172,9 +177,16 @@ def _cells(characters: Characters, row: Row, fates: dict[int, str], background: 
             PrintedWord(_marked(characters, word, row, fates), round(word.left, 1), round(word.right, 1))
             for word in words
         ]
-        frame = background.frame((words[0].left + words[0].right) / 2, height + 0.65 * row.size)
-        cells.append(PrintedCell(printed, height, frame))
+        cells.append(PrintedCell(printed, height, _frame(background, words, height + 0.65 * row.size)))
     return cells
+
+
+def _frame(background: Bitmap | None, words: Sequence[Word], height: float) -> Box | None:
+    """Returns the edges around the words, if they hold them all and so are not the details of a picture."""
+    frame = background and background.frame((words[0].left + words[0].right) / 2, height)
+    return (
+        frame if frame and all(frame.left - 2 < w.left and w.right < frame.right + 2 for w in words) else None
+    )
 
 
 def _is_justified(row: Row, gaps: Sequence[float]) -> bool:

@@ -29,6 +29,7 @@ THINNEST = 1.5
 LEAST_SCANNED_WORDS = 10
 PAPER_SHARE = 0.6
 DARK = 80
+SHORT_WORD = 3
 
 
 def overlapping(rows: Sequence[Row]) -> Iterator[tuple[Word, Word]]:
@@ -55,6 +56,28 @@ def _address(handle: Any) -> int:
     return ctypes.addressof(handle.contents) if handle else 0
 
 
+def _bounds(drawn: Any) -> list[float]:
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(drawn, *sides)
+    return [side.value for side in sides]
+
+
+def _is_a_broken_underline(path: Any) -> bool:
+    """Tells whether a path is a browser's underline, with holes cut for the tails of letters.
+
+    It can hide nothing, and each takes longer to draw than a page of text.
+    """
+    _, bottom, _, top = _bounds(path)
+    if top - bottom > THINNEST or not (clip := raw.FPDFPageObj_GetClipPath(path)):
+        return False
+    last = raw.FPDFClipPath_CountPaths(clip) - 1
+    count = raw.FPDFClipPath_CountPathSegments(clip, last)
+    kinds = [
+        raw.FPDFPathSegment_GetType(raw.FPDFClipPath_GetPathSegment(clip, last, n)) for n in range(count)
+    ]
+    return kinds.count(raw.FPDF_SEGMENT_MOVETO) > 1 and raw.FPDF_SEGMENT_BEZIERTO not in kinds
+
+
 def _holds(box: Box, across: float, height: float) -> bool:
     return box.left <= across <= box.right and box.bottom <= height <= box.top
 
@@ -77,6 +100,8 @@ class Painting:
         self._drawn: dict[tuple[frozenset[int], bool], Bitmap] = {}
         self.background = self._drawing(frozenset())
         """The page without its text."""
+        self.is_scan = False
+        """Whether `unseen` has found the print to be in a picture, and so in the background."""
 
     def unseen(self, rows: Sequence[Row], overlaps: Iterable[tuple[Word, Word]]) -> dict[int, str]:
         """Returns HIDDEN or STRUCK for the place of each character that is so."""
@@ -86,6 +111,11 @@ class Painting:
         fates: dict[int, str] = {}
         unpainted: list[tuple[Row, Word]] = []
         for row in rows:
+            # A scan's layer is mostly set in the mode that paints nothing, which spares drawing it.
+            if all(self._mode(word) == raw.FPDF_TEXTRENDERMODE_INVISIBLE for word in row.words):
+                fates |= dict.fromkeys((at for word in row.words for at in word.places), HIDDEN)
+                unpainted += ((row, word) for word in row.words)
+                continue
             for word, places, is_on_plain_paper in self._doubtful(row, lower, upper):
                 hidden = self._unpainted(word, places, lower, upper)
                 fates |= dict.fromkeys(hidden, HIDDEN)
@@ -94,7 +124,9 @@ class Painting:
                 elif not is_on_plain_paper:
                     fates = dict.fromkeys(self._struck(row, word), STRUCK) | fates
         painted = sum(len(row.words) for row in rows) - len(unpainted)
-        for word in self._shown_otherwise(unpainted, painted):
+        scanned = set(self._scanned(unpainted, painted))
+        self.is_scan = bool(scanned)
+        for word in (word for row, word in unpainted if word in scanned or self._is_traced(row, word)):
             for at in word.places:
                 fates.pop(at, None)
         return fates | dict.fromkeys(self._marked_for_redaction(rows), HIDDEN)
@@ -109,9 +141,9 @@ class Painting:
                 count = raw.FPDFFormObj_CountObjects(one)
                 self._collect([raw.FPDFFormObj_GetObject(one, n) for n in range(count)], form or one)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-                sides = [ctypes.c_float() for _ in range(4)]
-                raw.FPDFPageObj_GetBounds(form or one, *sides)
-                self._pictures.append(self._characters.upright(*(side.value for side in sides)))
+                self._pictures.append(self._characters.upright(*_bounds(form or one)))
+            elif kind == raw.FPDF_PAGEOBJ_PATH and _is_a_broken_underline(one):
+                raw.FPDFPageObj_SetIsActive(one, False)
 
     def _objects_of(self, places: Iterable[int]) -> frozenset[int]:
         return frozenset(_address(self._characters.drawn_by(at)) for at in places).intersection(self._texts)
@@ -192,37 +224,38 @@ class Painting:
                 struck.append(at)
         return struck
 
-    def _shown_otherwise(self, unpainted: list[tuple[Row, Word]], painted: int) -> Iterator[Word]:
-        """Yields the unpainted words that a scan shows, or whose letters are drawn by other means."""
-        places = {word: self._behind(row, word) for row, word in unpainted}
-        behind = {word: self.background.pixels(box) for word, box in places.items()}
-        marked = {word for word in behind if not is_flat(behind[word])}
-        modes = {w: raw.FPDFTextObj_GetTextRenderMode(self._characters.drawn_by(w.places[0])) for w in places}
-        yield from (
-            word for row, word in unpainted if word in marked and self._is_traced(row, word, modes[word])
-        )
-        inside = [
-            word
+    def _mode(self, word: Word) -> int:
+        return int(raw.FPDFTextObj_GetTextRenderMode(self._characters.drawn_by(word.places[0])))
+
+    def _scanned(self, unpainted: list[tuple[Row, Word]], painted: int) -> list[Word]:
+        """Returns the unpainted words that are the text layer of a scan, but for those blotted out in it."""
+        places = {
+            word: self._behind(row, word)
             for row, word in unpainted
             if any(_holds(box, (word.left + word.right) / 2, row.height) for box in self._pictures)
-        ]
-        lines_up = len(marked.intersection(inside)) > len(inside) / 2
-        invisible = sum(modes[word] == raw.FPDF_TEXTRENDERMODE_INVISIBLE for word in inside)
-        is_many = len(inside) >= LEAST_SCANNED_WORDS
-        if invisible > painted or (lines_up and is_many and self._is_paper([places[w] for w in inside])):
-            for word in inside:
-                # Where the layer does not line up with the print, only a black bar is sure to hide a word.
-                if word in marked or not (lines_up or max(behind[word], default=0) < DARK):
-                    yield word
+        }
+        behind = {word: self.background.pixels(box) for word, box in places.items()}
+        bare = {word for word in behind if is_flat(behind[word])}
+        lines_up = len(bare) < len(places) / 2
+        if sum(self._mode(word) == raw.FPDF_TEXTRENDERMODE_INVISIBLE for word in places) <= painted and not (
+            lines_up and len(places) >= LEAST_SCANNED_WORDS and self._is_paper(list(places.values()))
+        ):
+            return []
+        # Bare paper hides a word only if the layer is placed well enough to show that it should have print.
+        gone = {
+            w for w in bare if max(behind[w], default=0) < DARK or (lines_up and len(w.text) > SHORT_WORD)
+        }
+        return [word for word in places if word not in gone]
 
-    def _is_traced(self, row: Row, word: Word, mode: int) -> bool:
+    def _is_traced(self, row: Row, word: Word) -> bool:
         """Tells whether a word that has no ink lies on shapes of its letters, as in type with a gradient."""
         channels = [ctypes.c_uint() for _ in "RGBA"]
         raw.FPDFPageObj_GetFillColor(self._characters.drawn_by(word.places[0]), *channels)
         above = Box(word.left, word.right, row.height + 0.85 * row.size, row.height + 0.9 * row.size)
         letters = (self._characters.outline(at) for at in word.places if self._characters.text[at].isalnum())
         return (
-            (mode >= raw.FPDF_TEXTRENDERMODE_INVISIBLE or not channels[-1].value)
+            (self._mode(word) >= raw.FPDF_TEXTRENDERMODE_INVISIBLE or not channels[-1].value)
+            and not is_flat(self.background.pixels(self._behind(row, word)))
             and is_flat(self.background.pixels(above))
             and not any(
                 is_flat(self.background.pixels(box._replace(bottom=box.top - row.size / 5)))

@@ -26,7 +26,10 @@ def placed_cells(table: Any, styles: Styles, outer: Surroundings) -> list[Placed
     cells: list[PlacedCell] = []
     above: dict[int, int] = {}
     for place, row in enumerate(rows):
-        column, elements = max(0, number([row], "trPr/gridBefore")), list(nearest(row, "tc"))
+        column, elements = (
+            min(max(0, number([row], "trPr/gridBefore")), WORD_COLUMNS),
+            list(nearest(row, "tc")),
+        )
         repeats = value([row], "trPr/tblHeader") not in ("", *OFF)
         for element in elements:
             start, column = column, column + min(max(1, number([element], "tcPr/gridSpan")), WORD_COLUMNS)
