@@ -5,7 +5,7 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from newsroom.gather.tables import MAX_COLUMNS, Cell, Table, is_amount, is_prose
+from newsroom.gather.tables import MAX_COLUMNS, Cell, CellGrid, is_amount, is_prose
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _ROWS = XPath("tr|thead/tr|tbody/tr|tfoot/tr")
@@ -22,7 +22,7 @@ def write_out_tables(tree: HtmlElement) -> None:
     for element in _MAY_HOLD_DATA(tree):
         rows = _ROWS(element)
         cells = _placed(rows)
-        table = Table(cells, len(rows))
+        table = CellGrid(cells, len(rows))
         if not _holds_data(table, cells):
             continue
         for row, line in zip(rows, table.lines(), strict=True):
@@ -43,7 +43,7 @@ def drop_unseen(element: HtmlElement) -> None:
         element.text, element[:] = None, []
 
 
-def _holds_data(table: Table, cells: list[Cell]) -> bool:
+def _holds_data(table: CellGrid, cells: list[Cell]) -> bool:
     if table.width < 2 or len(table.rows) < 2:
         return False
     if any(is_prose(cell.text) for cell in cells):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from newsroom.gather.pdf_characters import Characters, Word
+from newsroom.gather.pdf_characters import Characters, PlacedWord
 from newsroom.gather.pdf_records import RIGHT_TO_LEFT
 
 WORD_GAP = 0.2
@@ -37,7 +37,7 @@ class _Glyph:
 
 def words_in_reading_order(
     characters: Characters, places: Iterable[int], size: float, *, right_to_left: bool
-) -> list[Word]:
+) -> list[PlacedWord]:
     """Returns the words of one line. `right_to_left` is the direction of the text around it."""
     glyphs = list(_spaced(_glyphs(characters, places), size))
     classes = "".join(_class_of(glyph, size) for glyph in glyphs)
@@ -48,7 +48,7 @@ def words_in_reading_order(
             glyphs[run.start() : run.end()] = _from_the_right(glyphs[run.start() : run.end()], run[0])
     runs = (list(run) for is_word, run in groupby(glyphs, lambda glyph: bool(glyph.places)) if is_word)
     return [
-        Word(
+        PlacedWord(
             [at for glyph in run for at in glyph.places],
             _with_brackets_facing_in("".join(glyph.text for glyph in run)),
             min(glyph.left for glyph in run),

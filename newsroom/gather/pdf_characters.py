@@ -20,7 +20,7 @@ _PRIVATE = re.compile("[\uf020-\uf0ff]")
 
 
 @dataclass(eq=False, slots=True)
-class Word:
+class PlacedWord:
     places: Sequence[int]
     """Of its characters in the page's text, in reading order."""
     text: str
@@ -32,7 +32,7 @@ class Word:
 class Row:
     """The words on one baseline, in reading order."""
 
-    words: list[Word]
+    words: list[PlacedWord]
     height: float
     size: float
     bold: bool

@@ -8,7 +8,7 @@ from typing import Any
 
 from newsroom.gather.pdf_bidi import words_in_reading_order
 from newsroom.gather.pdf_bitmap import Bitmap
-from newsroom.gather.pdf_characters import Characters, Row, Word
+from newsroom.gather.pdf_characters import Characters, PlacedWord, Row
 from newsroom.gather.pdf_paint import Painting, overlapping
 from newsroom.gather.pdf_records import (
     END,
@@ -117,20 +117,22 @@ def _is_legible(characters: Characters, span: range) -> bool:
     return any(box.top - box.bottom > 1.2 * TOO_SMALL for box in map(characters.outline, span))
 
 
-def _words(characters: Characters, spans: list[range], size: float) -> list[Word]:
-    words: list[Word] = []
+def _words(characters: Characters, spans: list[range], size: float) -> list[PlacedWord]:
+    words: list[PlacedWord] = []
     for span in spans:
         left, right = characters.extent(span[0], span[-1])
-        word = Word(span, characters.text[span.start : span.stop], left, right)
+        word = PlacedWord(span, characters.text[span.start : span.stop], left, right)
         if words and left - words[-1].right < size / 8:
             before = words[-1]
             if "\n" in characters.text[before.places[-1] : span.start]:
-                word = Word([*before.places, *span], words.pop().text + word.text, before.left, right)
+                word = PlacedWord([*before.places, *span], words.pop().text + word.text, before.left, right)
         words.append(word)
     return words
 
 
-def _replace_overwritten(rows: list[Row], overlaps: list[tuple[Word, Word]], fates: dict[int, str]) -> None:
+def _replace_overwritten(
+    rows: list[Row], overlaps: list[tuple[PlacedWord, PlacedWord]], fates: dict[int, str]
+) -> None:
     """Drops hidden words that seen ones stand on. A correction that was typed over them takes their place."""
     if not overlaps:
         return
@@ -148,7 +150,7 @@ def _replace_overwritten(rows: list[Row], overlaps: list[tuple[Word, Word]], fat
             row.words.sort(key=lambda word: word.left, reverse=backwards)
 
 
-def _share_hidden(word: Word, fates: dict[int, str]) -> float:
+def _share_hidden(word: PlacedWord, fates: dict[int, str]) -> float:
     return sum(fates.get(at) == HIDDEN for at in word.places) / len(word.places)
 
 
@@ -181,7 +183,7 @@ def _cells(
     return cells
 
 
-def _frame(background: Bitmap | None, words: Sequence[Word], height: float) -> Box | None:
+def _frame(background: Bitmap | None, words: Sequence[PlacedWord], height: float) -> Box | None:
     """Returns the edges around the words, if they hold them all and so are not the details of a picture."""
     frame = background and background.frame((words[0].left + words[0].right) / 2, height)
     return (
@@ -196,7 +198,7 @@ def _is_justified(row: Row, gaps: Sequence[float]) -> bool:
     return sum(1 for word in row.words if _DIGIT.search(word.text)) < len(row.words) / 2
 
 
-def _marked(characters: Characters, word: Word, row: Row, fates: dict[int, str]) -> str:
+def _marked(characters: Characters, word: PlacedWord, row: Row, fates: dict[int, str]) -> str:
     """Returns the word's text with its hidden, struck and raised runs marked."""
     has_digits = _DIGIT.search(word.text) is not None
     if not has_digits and (not fates or fates.keys().isdisjoint(word.places)):

@@ -13,7 +13,7 @@ from typing import Any
 from pypdfium2 import raw
 
 from newsroom.gather.pdf_bitmap import FAINTEST, Bitmap, InkLine, differ, is_flat
-from newsroom.gather.pdf_characters import Characters, Row, Word
+from newsroom.gather.pdf_characters import Characters, PlacedWord, Row
 from newsroom.gather.pdf_records import HIDDEN, STRUCK, Box
 
 # These are in font sizes, and heights are above the baseline.
@@ -32,9 +32,9 @@ DARK = 80
 SHORT_WORD = 3
 
 
-def overlapping(rows: Sequence[Row]) -> Iterator[tuple[Word, Word]]:
+def overlapping(rows: Sequence[Row]) -> Iterator[tuple[PlacedWord, PlacedWord]]:
     """Yields the pairs of words that are set in the same place, with the one drawn first before the other."""
-    bands: dict[int, list[tuple[Row, Word]]] = defaultdict(list)
+    bands: dict[int, list[tuple[Row, PlacedWord]]] = defaultdict(list)
     downwards = sorted(rows, key=lambda row: -row.height)
     band = 0
     for above, row in zip([*downwards[:1], *downwards], downwards, strict=False):
@@ -43,7 +43,7 @@ def overlapping(rows: Sequence[Row]) -> Iterator[tuple[Word, Word]]:
     for placed in bands.values():
         if all(one.right <= other.left for (_, one), (_, other) in pairwise(placed)):
             continue
-        reaching: list[tuple[Row, Word]] = []
+        reaching: list[tuple[Row, PlacedWord]] = []
         for row, word in sorted(placed, key=lambda one: one[1].left):
             reaching = [one for one in reaching if one[1].right > word.left + 0.3 * row.size]
             for its_row, other in reaching:
@@ -103,13 +103,15 @@ class Painting:
         self.is_scan = False
         """Whether `unseen` has found the print to be in a picture, and so in the background."""
 
-    def unseen(self, rows: Sequence[Row], overlaps: Iterable[tuple[Word, Word]]) -> dict[int, str]:
+    def unseen(
+        self, rows: Sequence[Row], overlaps: Iterable[tuple[PlacedWord, PlacedWord]]
+    ) -> dict[int, str]:
         """Returns HIDDEN or STRUCK for the place of each character that is so."""
         # One word would lend its ink to another in the same place, so they are drawn apart.
         upper = self._objects_of(at for _, later in overlaps for at in later.places)
         lower = frozenset(self._texts) - upper - self._stamps
         fates: dict[int, str] = {}
-        unpainted: list[tuple[Row, Word]] = []
+        unpainted: list[tuple[Row, PlacedWord]] = []
         for row in rows:
             # A scan's layer is mostly set in the mode that paints nothing, which spares drawing it.
             if all(self._mode(word) == raw.FPDF_TEXTRENDERMODE_INVISIBLE for word in row.words):
@@ -159,7 +161,7 @@ class Painting:
 
     def _doubtful(
         self, row: Row, lower: frozenset[int], upper: frozenset[int]
-    ) -> Iterator[tuple[Word, Sequence[int], bool]]:
+    ) -> Iterator[tuple[PlacedWord, Sequence[int], bool]]:
         """Yields each word that needs a closer look, the characters that do, and whether its paper is plain.
 
         Most words are quickly seen to have ink all along them.
@@ -185,7 +187,7 @@ class Painting:
                 yield word, [at for at, box in sides if not ink.covers(box.left, box.right, 2 * gap)], True
 
     def _unpainted(
-        self, word: Word, places: Sequence[int], lower: frozenset[int], upper: frozenset[int]
+        self, word: PlacedWord, places: Sequence[int], lower: frozenset[int], upper: frozenset[int]
     ) -> list[int]:
         """Returns those of the word's characters that change no pixel."""
         hidden, shapeless = [], []
@@ -209,7 +211,7 @@ class Painting:
     def _changes(self, box: Box, texts: frozenset[int], *, colour: bool) -> bool:
         return differ(*(self._drawing(own, colour=colour).pixels(box) for own in (texts, frozenset[int]())))
 
-    def _struck(self, row: Row, word: Word) -> list[int]:
+    def _struck(self, row: Row, word: PlacedWord) -> list[int]:
         """Returns the characters that a line crosses at mid-height, with plain paper above and below it."""
         low, high = (row.height + share * row.size for share in STRIKE_HEIGHTS)
         struck = []
@@ -224,10 +226,10 @@ class Painting:
                 struck.append(at)
         return struck
 
-    def _mode(self, word: Word) -> int:
+    def _mode(self, word: PlacedWord) -> int:
         return int(raw.FPDFTextObj_GetTextRenderMode(self._characters.drawn_by(word.places[0])))
 
-    def _scanned(self, unpainted: list[tuple[Row, Word]], painted: int) -> list[Word]:
+    def _scanned(self, unpainted: list[tuple[Row, PlacedWord]], painted: int) -> list[PlacedWord]:
         """Returns the unpainted words that are the text layer of a scan, but for those blotted out in it."""
         places = {
             word: self._behind(row, word)
@@ -247,7 +249,7 @@ class Painting:
         }
         return [word for word in places if word not in gone]
 
-    def _is_traced(self, row: Row, word: Word) -> bool:
+    def _is_traced(self, row: Row, word: PlacedWord) -> bool:
         """Tells whether a word that has no ink lies on shapes of its letters, as in type with a gradient."""
         channels = [ctypes.c_uint() for _ in "RGBA"]
         raw.FPDFPageObj_GetFillColor(self._characters.drawn_by(word.places[0]), *channels)
@@ -263,7 +265,7 @@ class Painting:
             )
         )
 
-    def _behind(self, row: Row, word: Word) -> Box:
+    def _behind(self, row: Row, word: PlacedWord) -> Box:
         margin = (word.right - word.left) / 8
         height = self._characters.baseline(word.places[0])
         return Box(word.left + margin, word.right - margin, height, height + row.size / 2)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from newsroom.gather.line_ends import LineJoiner
 from newsroom.gather.omissions import without_blanks
 from newsroom.gather.pdf_records import Box, PrintedCell, PrintedLine, PrintedWord, is_right_to_left
-from newsroom.gather.tables import LONGEST_CELL_WORDS, MAX_COLUMNS, Cell, Table, is_amount, is_prose
+from newsroom.gather.tables import LONGEST_CELL_WORDS, MAX_COLUMNS, Cell, CellGrid, is_amount, is_prose
 
 # These are in font sizes.
 WIDEST_ROW_STEP = 4
@@ -36,7 +36,7 @@ class PageLine(NamedTuple):
 
 
 @dataclass
-class _Piece:
+class _CellText:
     """Text that is within one cell, with the box that places it. Later pages are lower down."""
 
     lines: list[str]
@@ -88,7 +88,7 @@ def table_rows(run: Sequence[PageLine]) -> list[tuple[str, PageLine]]:
         ]
     )
     height = max(down.stop for down in rows)
-    table = Table(cells if ruled else _with_headings_widened(cells, pieces), height)
+    table = CellGrid(cells if ruled else _with_headings_widened(cells, pieces), height)
     if table.width > MAX_COLUMNS or (not table.headings and _is_layout(run, cells, ruled=bool(ruled))):
         return []
     sources = {row: piece.source for piece, down in zip(pieces, rows, strict=True) for row in down}
@@ -147,15 +147,15 @@ def _end_of_frames(lines: Sequence[PageLine], start: int) -> int:
     return len(lines)
 
 
-def _ruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
+def _ruled_pieces(run: Sequence[PageLine]) -> list[_CellText]:
     """Returns the text in each frame, or nothing unless the frames are the cells of a grid."""
-    pieces: dict[Box, _Piece] = {}
+    pieces: dict[Box, _CellText] = {}
     for source in run:
         frames = [_lowered(cell.frame, source.page) for cell in source.line.cells if cell.frame]
         if len(frames) < len(source.line.cells) or len(set(frames)) == 1 < len(frames):
             return []
         for frame, cell in zip(frames, source.line.cells, strict=True):
-            piece = pieces.setdefault(frame, _Piece([], frame, source))
+            piece = pieces.setdefault(frame, _CellText([], frame, source))
             piece.lines.append(_text(cell.words))
             if sum(1 for text in piece.lines if _FIGURE.fullmatch(text) and is_amount(text)) > 1:
                 # The rules are around a whole row or column.
@@ -267,7 +267,7 @@ def _parted(cell: PrintedCell, gaps: Iterable[_Gap], size: float) -> list[Printe
     return [cell._replace(words=words[a:b]) for a, b in pairwise([0, *sorted(cuts), len(words)])]
 
 
-def _unruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
+def _unruled_pieces(run: Sequence[PageLine]) -> list[_CellText]:
     """Returns the text of each cell, with the lines of a wrapped one together."""
     rows = [line.cells for _, line in run]
     gaps: set[_Gap] = set()
@@ -275,18 +275,18 @@ def _unruled_pieces(run: Sequence[PageLine]) -> list[_Piece]:
     for _ in range(2):
         rows = [[part for cell in row for part in _parted(cell, gaps, run[0].line.size)] for row in rows]
         gaps = {gap for row in rows[:ROWS_COMPARED] for gap in _gaps(row)} | set(_gutters(rows))
-    pieces: list[_Piece] = []
+    pieces: list[_CellText] = []
     for source, cells in zip(run, rows, strict=True):
         size = source.line.size
         is_a_row = len(cells) > 1 and abs(cells[1].height - cells[0].height) < size / 4
         for place, cell in enumerate(cells):
             box = Box(*_sides(cell.words), cell.height - 0.1 * size, cell.height + 0.75 * size)
-            piece = _Piece([_text(cell.words)], _lowered(box, source.page), source)
+            piece = _CellText([_text(cell.words)], _lowered(box, source.page), source)
             may_go_on = pieces and not place and (not is_a_row or piece.lines[0][0].islower())
             if may_go_on and _is_wrapped(pieces[-1], piece):
                 above = pieces.pop()
                 sides = min(box.left, above.box.left), max(box.right, above.box.right)
-                piece = _Piece(
+                piece = _CellText(
                     above.lines + piece.lines, Box(*sides, piece.box.bottom, above.box.top), above.source
                 )
             pieces.append(piece)
@@ -305,7 +305,7 @@ def _gutters(rows: Sequence[Sequence[PrintedCell]]) -> Iterator[_Gap]:
     yield from ((end, left) for end, (left, _) in zip(reached, figures[1:], strict=False) if end < left)
 
 
-def _is_wrapped(above: _Piece, below: _Piece) -> bool:
+def _is_wrapped(above: _CellText, below: _CellText) -> bool:
     step = (above.box.bottom - below.box.bottom) / below.source.line.size
     overlaps = below.box.left < above.box.right and above.box.left < below.box.right
     return overlaps and 0 < step < WIDEST_LINE_STEP and not _FIGURE.fullmatch(above.lines[-1])
@@ -349,7 +349,7 @@ def _one_to_a_place(cells: list[Cell]) -> list[Cell]:
     return cells
 
 
-def _with_headings_widened(cells: list[Cell], pieces: Sequence[_Piece]) -> list[Cell]:
+def _with_headings_widened(cells: list[Cell], pieces: Sequence[_CellText]) -> list[Cell]:
     """Returns the cells with each heading of an upper row stretched over the columns that it names."""
     top, second = ([n for n, cell in enumerate(cells) if cell.rows.start == row] for row in (0, 1))
     named = {column for number in second for column in cells[number].columns} - {0}

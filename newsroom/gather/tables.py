@@ -33,7 +33,7 @@ def is_prose(text: str) -> bool:
     return words > 4 * LONGEST_CELL_WORDS or (words > LONGEST_CELL_WORDS and text.endswith((".", "”")))
 
 
-class Table:
+class CellGrid:
     """A grid of cells. A merged cell stands in every place that it covers."""
 
     def __init__(self, cells: Iterable[Cell], height: int) -> None:

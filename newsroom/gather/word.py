@@ -13,7 +13,7 @@ from newsroom.gather.documents import Page, Unreadable
 from newsroom.gather.manuscripts import TypesetParagraph, read_manuscript
 from newsroom.gather.markup import plain_text
 from newsroom.gather.omissions import without_blanks
-from newsroom.gather.tables import Cell, Table, is_prose
+from newsroom.gather.tables import Cell, CellGrid, is_prose
 from newsroom.gather.word_blocks import (
     WordFile,
     WordFileError,
@@ -72,12 +72,12 @@ def _typeset(block: WordParagraph | WordTable, body_size: float) -> Iterator[Typ
             yield TypesetParagraph(line, is_row=True)
 
 
-def _table(block: WordTable, text_of: Callable[[WordParagraph], str]) -> Table:
+def _table(block: WordTable, text_of: Callable[[WordParagraph], str]) -> CellGrid:
     cells = (Cell(text_of(joined(one.paragraphs)), one.rows, one.columns, one.marked) for one in block.cells)
-    return Table(cells, max((cell.rows.stop for cell in block.cells), default=0))
+    return CellGrid(cells, max((cell.rows.stop for cell in block.cells), default=0))
 
 
-def _prose_by_row(block: WordTable, table: Table) -> list[list[WordParagraph]]:
+def _prose_by_row(block: WordTable, table: CellGrid) -> list[list[WordParagraph]]:
     """Returns the paragraphs of each row that only lays out the page, and none for a row of data."""
     rows: list[list[WordParagraph]] = [[] for _ in table.rows]
     is_data = bool(table.headings) and (table.has_figures or table.width > 2)
