@@ -15,6 +15,8 @@ GapKind: TypeAlias = Literal[
     "search_failed",
     "unread_sources",  # those that the user named, each with its reason
     "unread_pages",  # `count` of `total`
+    "short_feeds",  # those in `names` do not reach back over the period, each with where it ended
+    "part_read",  # the articles in `names` go on over pages that were not read
     "nothing_on",  # the subjects in `names`
     "no_answer",  # to the question in `detail`
     "too_little",  # for `count` words
@@ -45,6 +47,10 @@ class Gap:
     def __str__(self) -> str:
         return self.translation or self._in_english()
 
+    def _first_names(self) -> str:
+        more = f"; and {len(self.names) - NAMES_SHOWN} more" if self.names[NAMES_SHOWN:] else ""
+        return "; ".join(self.names[:NAMES_SHOWN]) + more
+
     def _in_english(self) -> str:
         names = ", ".join(self.names)
         match self.kind:
@@ -66,8 +72,13 @@ class Gap:
             case "cannot_follow":
                 return f"The builtin desk cannot follow {names}; that needs a model."
             case "unread_sources":
-                more = f"; and {len(self.names) - NAMES_SHOWN} more" if self.names[NAMES_SHOWN:] else ""
-                return f"Could not read {'; '.join(self.names[:NAMES_SHOWN])}{more}."
+                return f"Could not read {self._first_names()}."
+            case "short_feeds":
+                who = counted(len(self.names), "feed does", "feeds do")
+                return f"{who} not reach back over the period: {self._first_names()}."
+            case "part_read":
+                who = counted(len(self.names), "article was", "articles were")
+                return f"{who} not read to the last page: {self._first_names()}."
             case "unread_pages":
                 return f"{self.count} of {counted(self.total, 'page')} could not be read."
             case "nothing_on":

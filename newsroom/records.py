@@ -98,6 +98,14 @@ class Lead:
     """The post that `content` is the text of. If that is the lead itself, there is no more to fetch."""
     kind: ArticleKind | None = None
     """What its feed shows it to be, whatever its wording."""
+    updated: Published | None = None
+    """When its feed says that it last changed, if that is after `published`."""
+    live: bool = False
+    """It is a status report or a log of updates, so `published` is the time of the latest."""
+    revision: str = ""
+    """Changes whenever its feed's entry does, so that no page cached before then stands for it."""
+    not_news: str = ""
+    """Why it may never run, such as its feed's label of satire."""
 
     @property
     def is_post(self) -> bool:
@@ -135,6 +143,8 @@ class Article:
     """Its lead's."""
     followed: bool = False
     """A feed of the user's carries it whole, as an author's, a show's or a project's does."""
+    whole: bool = True
+    """False if it goes on over further pages that were not read."""
 
     @property
     def lists_changes(self) -> bool:
@@ -170,6 +180,8 @@ class Gathered:
     failure: SearchFailure | None = None
     unread: tuple[Lead, ...] = ()
     """Those whose pages could not be read, or were not worth asking for."""
+    gaps: tuple[Gap, ...] = ()
+    """The feeds that do not reach back over the period."""
 
 
 @dataclass(frozen=True, slots=True)

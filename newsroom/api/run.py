@@ -23,6 +23,7 @@ from newsroom.errors import ArchiveError, ModelError, NewsroomError, NoNewsError
 from newsroom.events import Emit, Event, ignore
 from newsroom.gather.addresses import web_address
 from newsroom.gather.gatherer import Gatherer
+from newsroom.gather.screening import Screen
 from newsroom.gather.search import search_service, services_of
 from newsroom.gather.web import Web
 from newsroom.language.codes import language_code
@@ -30,6 +31,7 @@ from newsroom.models.prompts import read_text
 from newsroom.models.roles import Models, providers_by_role
 from newsroom.options import OWN_SEARCH, STYLES, Decision, Order
 from newsroom.ports import NewsSearch
+from newsroom.publish.own_wording import is_own_edition
 from newsroom.records import Edition
 from newsroom.research.assignment import assign
 from newsroom.research.questions import first_look
@@ -66,6 +68,7 @@ class Run:
         archive: Archive | None = None,
         briefing: str = "",
         only_new: NoveltyFilter | None = None,
+        last_run: datetime | None = None,
         remember: bool = True,
         now: datetime | None = None,
         run_id: str | None = None,
@@ -104,7 +107,9 @@ class Run:
         if search and watch_search:
             search = watch_search(search)
         web = web or Web(settings, PageCache(settings.cache_dir))
-        gatherer = Gatherer(web, search, budget, emit, now=self.now)
+        # A draft may be about an advertisement, or drawn from an edition, so `check` takes any source.
+        screen = None if order.workflow == "check" else Screen(is_own_edition)
+        gatherer = Gatherer(web, search, budget, emit, now=self.now, screen=screen, last_run=last_run)
         if "http" in order.request.lower():
             # Reading Markdown takes an import that the first search should not wait for.
             from newsroom.checking.drafts import draft_links

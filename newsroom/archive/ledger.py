@@ -38,6 +38,8 @@ class Ledger:
         self._name, self._config = identity.name, str(identity.config)
         with self._database.reading() as db:
             self._number = find_briefing(db, identity)
+        self.last_run = self._moment("SELECT ran FROM briefings WHERE number = ?")
+        """When the briefing ran before this run, if it has."""
 
     def open_run(self, now: datetime) -> None:
         """Notes where the file is, and when this run is.

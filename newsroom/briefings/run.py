@@ -185,6 +185,7 @@ class BriefingRun:
             archive=archive,
             briefing=self._briefing.name,
             only_new=memory.only_new,
+            last_run=ledger.last_run,
             remember=not self._options.dry_run,
             now=self._now,
             run_id=run_id,

@@ -19,7 +19,7 @@ LONGEST_FURNITURE = 1_000
 
 _OPTIONS = Extractor(output_format="python", comments=False)
 _CLASSES = XPath(".//body//@class")
-_FURNITURE = re.compile(
+FURNITURE = re.compile(
     r"breadcrumb|byline|author[-_]{0,2}(?:bio|box|info|desc)|caption|disclaimer|sr-only|visually-?hidden"
     r"|screen-reader|cookie-(?:banner|notice|consent)",
     re.I,
@@ -31,8 +31,8 @@ def _text(element: HtmlElement) -> str:
     return " ".join(element.text_content().split())
 
 
-def _letters(text: str) -> str:
-    """For comparing texts that differ in spacing or punctuation."""
+def letters(text: str) -> str:
+    """Returns only its letters and digits, for comparing texts that differ in spacing or punctuation."""
     return "".join(_WORD.findall(text.lower().replace("\xad", "")))
 
 
@@ -40,13 +40,13 @@ def read_body(tree: HtmlElement, *, title: str, description: str) -> str:
     """One paragraph to a line, without the headline. Prunes the tree."""
     _prune_furniture(tree)
     lines = tidy_lines(getattr(bare_extraction(tree, options=_OPTIONS), "text", None) or "").splitlines()
-    headlines = {_letters(title), *(_letters(_text(heading)) for heading in tree.iter("h1"))}
+    headlines = {letters(title), *(letters(_text(heading)) for heading in tree.iter("h1"))}
     labels = {label[-30:]: len(label) for anchor in tree.iter("a") if (label := _text(anchor))}
     kept = [
         line
         for line in dict.fromkeys(line.removeprefix("- ") for line in lines)
         if labels.get(line[-30:], 0) < TEASER_SHARE * len(line)
-        and not (len(line) < 400 and _letters(line) in headlines)
+        and not (len(line) < 400 and letters(line) in headlines)
     ]
     if kept and (standfirst := _standfirst(tree, description, kept, headlines)):
         kept.insert(0, standfirst)
@@ -63,7 +63,7 @@ def body_links(tree: HtmlElement, base: str, body: str) -> tuple[str, ...]:
 
 
 def _prune_furniture(tree: HtmlElement) -> None:
-    for element in [classes.getparent() for classes in _CLASSES(tree) if _FURNITURE.search(classes)]:
+    for element in [classes.getparent() for classes in _CLASSES(tree) if FURNITURE.search(classes)]:
         # Themes put such names on the article itself too: "post has-byline".
         if len(element.text_content()) < LONGEST_FURNITURE and next(element.iter("h1"), None) is None:
             element.drop_tree()
@@ -74,13 +74,13 @@ def _standfirst(tree: HtmlElement, description: str, body: list[str], headlines:
 
     The page's description points to it. Only words that a reader sees count.
     """
-    opening = _letters(description)[:40]
-    if len(opening) < 40 or opening in _letters(" ".join(body[:20])):
+    opening = letters(description)[:40]
+    if len(opening) < 40 or opening in letters(" ".join(body[:20])):
         return ""
     start = " ".join(description.split())[:12]
     for element in tree.iter("p", "h2", "div", "span", "strong", "b"):
         if start in (element.text or "") or (element.tag == "p" and start in element.text_content()):
             text = one_line(element.text_content())
-            if len(text) in STANDFIRST_CHARACTERS and opening in _letters(text):
-                return "" if _letters(text) in headlines else text
+            if len(text) in STANDFIRST_CHARACTERS and opening in letters(text):
+                return "" if letters(text) in headlines else text
     return ""

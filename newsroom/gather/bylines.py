@@ -7,26 +7,20 @@ from itertools import islice, takewhile
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from newsroom.gather.dates import read_date
+from newsroom.gather.dates import REVISED, WRITTEN_DATE, read_date
 from newsroom.records import Published
 
 LONGEST_BYLINE = 160
 ELEMENTS_SEEN = 150
 PARAGRAPHS_SEEN = 2
 
-_SURROUNDING_NAME = re.compile(
+SURROUNDING_NAME = re.compile(
     r"(?:^|[\s_-])(?:sidebar|side-bar|masthead|comments?|related|widget|trending|latest|popular|recommended"
     r"|teaser)(?:$|[\s_-])",
     re.I,
 )
 _DATES = XPath('.//time|.//@class[contains(., "date")]/..')
 _AFTER = XPath(f"following::*[position() <= {ELEMENTS_SEEN}]")
-_DAY, _WORD, _YEAR = r"\d\d?(?:st|nd|rd|th|er|\.|º)?", r"[^\W\d]{3,12}\.?", r"(?:19|20|٢٠|۲۰|२०)\d\d"
-_WRITTEN_DATE = re.compile(
-    rf"(?<!\w)(?:{_DAY} (?:de )?{_WORD},? (?:de )?{_YEAR}|{_WORD} {_DAY},? {_YEAR}"
-    rf"|\d\d?[./-](?:\d\d?|{_WORD})[./-]{_YEAR}|\d\d?/\d\d?/\d\d"
-    rf"|{_YEAR}[./年년-] ?\d\d?[./月월-] ?\d\d?[日일]?)(?!\d)"
-)
 _TIME_AGO = re.compile(
     r"\b(?:\d\d? ?[^\W\d]{1,8} (?:ago|fa|geleden|temu|назад|önce)"
     r"|(?:vor|hace|há|il y a) \d\d? [^\W\d]{1,8})\b"
@@ -36,7 +30,6 @@ _TIME_AGO = re.compile(
 _APART = re.compile(r"[|·•,–—]")
 _ENDS = re.compile(rf"$| ?{_APART.pattern}")
 _SENTENCE = re.compile(r"(?:\S+ ){7}.*(?<![ap]\.m)[.!?][\"”]?$")
-_REVISED = re.compile(r"updat|modifi|aktualis|actualiz|atualiz|aggiorn|mis à jour|обновл|更新", re.I)
 
 
 def is_in_surroundings(element: HtmlElement) -> bool:
@@ -47,7 +40,7 @@ def is_in_surroundings(element: HtmlElement) -> bool:
         banner = (
             part.tag in ("header", "footer") and next(part.iterancestors("article", "main"), None) is None
         )
-        named = _SURROUNDING_NAME.search(f"{part.get('class', '')} {part.get('id', '')}")
+        named = SURROUNDING_NAME.search(f"{part.get('class', '')} {part.get('id', '')}")
         if banner or named or part.tag in ("aside", "nav", "figcaption"):
             return True
     return False
@@ -74,7 +67,7 @@ def _dates_by_the_headline(tree: HtmlElement, language: str, live: bool) -> Iter
         if len(own) > LONGEST_BYLINE or _SENTENCE.match(own) or (own and own in captions):
             continue
         written = [(element.get("datetime"), own)] if element.tag == "time" else []
-        written += [(date[0], own[: date.start()][-30:]) for date in _WRITTEN_DATE.finditer(own)]
+        written += [(date[0], own[: date.start()][-30:]) for date in WRITTEN_DATE.finditer(own)]
         # Beside more words it is the headline's or the text's: "The mine closed 20 years ago".
         ago = _TIME_AGO.search(own) if live else None
         if ago and len(_APART.split(own[: ago.start()])[-1].split()) < 2 and _ENDS.match(own, ago.end()):
@@ -84,7 +77,7 @@ def _dates_by_the_headline(tree: HtmlElement, language: str, live: bool) -> Iter
             if not is_in_surroundings(element) and (
                 published := read_date(text, language, relative=relative)
             ):
-                yield published, bool(_REVISED.search(f"{label} {element.get('class', '')}"))
+                yield published, bool(REVISED.search(f"{label} {element.get('class', '')}"))
 
 
 def _near(headline: HtmlElement) -> Iterator[HtmlElement]:

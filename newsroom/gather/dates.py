@@ -27,6 +27,13 @@ _NO_YEAR = re.compile(r"(?<![\d:.+-])-?000[01](?=[ -]\d)")
 _RUN_TOGETHER = re.compile(r"^(\d{8})(\d{6})$")
 _ZONE_NAME = re.compile(r"(?<=[\dZ])\[[\w/+-]+\]$")
 _YEAR_LAST = re.compile(r"(?<![\d./-])\d\d?\. ?\d\d?\. ?\d\d")
+_DAY, _WORD, YEAR = r"\d\d?(?:st|nd|rd|th|er|\.|º)?", r"[^\W\d]{3,12}\.?", r"(?:19|20|٢٠|۲۰|२०)\d\d"
+WRITTEN_DATE = re.compile(
+    rf"(?<!\w)(?:{_DAY} (?:de )?{_WORD},? (?:de )?{YEAR}|{_WORD} {_DAY},? {YEAR}"
+    rf"|\d\d?[./-](?:\d\d?|{_WORD})[./-]{YEAR}|\d\d?/\d\d?/\d\d"
+    rf"|{YEAR}[./年년-] ?\d\d?[./月월-] ?\d\d?[日일]?)(?!\d)"
+)
+REVISED = re.compile(r"updat|modifi|aktualis|actualiz|atualiz|aggiorn|mis à jour|обновл|更新", re.I)
 # To try all 200 that the library knows takes a second, so any other must be declared by its source.
 (_LANGUAGES,) = word_groups("dates_languages")
 _parser_lock = threading.Lock()

@@ -1,5 +1,7 @@
 """What an address or a file turns out to hold. These are cached, so none depends on who asked, or when."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -11,6 +13,16 @@ MAX_MEGABYTES = 10
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
 SAME_TITLE_CHARACTERS = 40
 TOO_LARGE = f"larger than {MAX_MEGABYTES} MB"
+OWN_EDITION = "one of newsroom's own editions, not an outlet"
+LONGEST_DATELINE = 300
+_TIME_AFTER_A_DAY = re.compile(r", \d\d:\d\d")
+
+
+def datelines(lines: Iterable[str]) -> str:
+    """Returns the first few lines that give a time of day and, if any do, the last few that name a source."""
+    short = [line for line in lines if len(line) < LONGEST_DATELINE]
+    timed = list(filter(_TIME_AFTER_A_DAY.search, short))[:3]
+    return "\n".join(timed + [line for line in short if " — " in line][-3:]) if timed else ""
 
 
 class Page(Struct, frozen=True, tag=True):
@@ -25,6 +37,12 @@ class Page(Struct, frozen=True, tag=True):
     """Neither its markup nor its byline gives one."""
     continued: str = ""
     """The address of a further page of the article, which has not been read."""
+    live: bool = False
+    """It is a log of updates, dated by the latest."""
+    not_news: str = ""
+    """Why it may never run, if its markup or the labels around its text say so."""
+    datelines: str = ""
+    """Lines that date it or its sources, which its text may have lost. They give away our own editions."""
 
     def joined_by(self, further: "Page") -> "Page":
         """With the next page's text, if that has the same headline and so is not another article."""
@@ -38,6 +56,10 @@ class Page(Struct, frozen=True, tag=True):
 
 class Feed(Struct, frozen=True, tag=True):
     entries: tuple[Lead, ...]
+    older: str = ""
+    """The address of its next page, which has earlier entries."""
+    cut: str = ""
+    """Why its last entries were not read, if they were not."""
 
 
 class FeedList(Struct, frozen=True, tag=True):

@@ -1,7 +1,7 @@
 """What a feed's entry is: a teaser for a page, a post that is its own text, or a link to someone else's."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -10,9 +10,13 @@ from itertools import pairwise
 from lxml.html import HtmlElement
 
 from newsroom.gather.addresses import host_name, web_address, without_fragment
+from newsroom.gather.editors_notes import earlier, first_published
+from newsroom.gather.live_updates import Update, is_status_report, latest_update, timed_updates
 from newsroom.gather.markup import MAX_SNIPPET_CHARACTERS, fragment, plain_text, seen_text, tidy_lines
 from newsroom.gather.outlets import name_key, site_name
+from newsroom.gather.page_lines import seen_lines
 from newsroom.gather.portals import FORUM, headline_only, without_redirector
+from newsroom.gather.publisher_labels import label_in_byline, label_in_names, label_in_text
 from newsroom.gather.releases import release_changes, released_project
 from newsroom.language.sentences import split_sentences
 from newsroom.records import ArticleKind, Lead, Published, Source
@@ -35,6 +39,7 @@ _CHAPTER = re.compile(r"[(\[]?\d\d?(?::\d\d){1,2}[)\]]? .{0,80}(?<![.!?])$")
 # What Bluesky puts after a post, and Mastodon before one.
 _NETWORK_NOTE = re.compile(r"\[contains quote post or other embedded content\]$|^Content warning:.*\n")
 _ADDRESS = re.compile(r"https?://\S*[^\s.,;:!?)]")
+_CLOCKS = re.compile(r"\d:\d\d.*?\d:\d\d", re.S)
 _SUBSCRIBE_BOXES = './/*[contains(@class, "subscription-widget") or contains(@class, "button-wrapper")]'
 
 
@@ -55,6 +60,9 @@ class Entry:
     comments: str = ""
     recording: bool = False
     """It comes with audio or video."""
+    updated: Published | None = None
+    categories: tuple[str, ...] = ()
+    author: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,9 @@ class Channel:
     url: str
     site: str
     title: str
+    language: str = ""
+    not_news: str = ""
+    """Why none of its entries may run, if none may."""
 
 
 def leads_of(entries: Sequence[Entry], channel: Channel) -> tuple[Lead, ...]:
@@ -74,7 +85,16 @@ def leads_of(entries: Sequence[Entry], channel: Channel) -> tuple[Lead, ...]:
     for entry in entries:
         is_own = not gathers or site_name(without_redirector(entry.link)) in own
         leads.append(_EntryReading(entry, channel, gathers=gathers, is_own=is_own).lead(standing))
-    return _told_apart(leads, channel.site)
+    return _with_revisions(_told_apart(leads, channel.site), leads)
+
+
+def _with_revisions(leads: Sequence[Lead], texts: Sequence[tuple[Lead, str]]) -> tuple[Lead, ...]:
+    """Marks each lead with a digest of all that the feed says of its page, which entries may share."""
+    said: defaultdict[str, list[str]] = defaultdict(list)
+    for lead, text in texts:
+        said[without_fragment(lead.url)].append(f"{lead.published} {lead.updated} {lead.title} {text}")
+    digests = {page: _digest("\n".join(entries)) for page, entries in said.items()}
+    return tuple(replace(lead, revision=digests.get(without_fragment(lead.url), "")) for lead in leads)
 
 
 def _standing_lines(entries: Sequence[Entry]) -> set[str]:
@@ -95,7 +115,44 @@ class _EntryReading:
         self._anchors = [(one_line(a.text_content()), a) for a in self._body.iter("a") if a.get("href")]
 
     def lead(self, standing: set[str]) -> tuple[Lead, str]:
-        """With all the text that the feed has for it. An episode's is without the `standing` lines."""
+        """Returns the entry's lead, dated and labelled, and all the text that the feed has for it."""
+        entry = self._entry
+        # Reading the text marks the tree, so the times in it are taken first.
+        timed = _CLOCKS.search(entry.content or entry.summary)
+        updates = timed_updates(seen_lines(self._body)) if timed else []
+        lead, text = self._read(standing)
+        lead = self._dated(lead, text, updates)
+        if not_news := self._channel.not_news or self._label(text):
+            lead = replace(lead, not_news=not_news)
+        return lead, text
+
+    def _label(self, text: str) -> str:
+        entry = self._entry
+        # A forum's categories are its members' words, and a show's notes open with its sponsor.
+        if not self._is_own:
+            return ""
+        labelled = label_in_names(entry.categories, entry.title) or label_in_byline(entry.author)
+        return labelled or ("" if entry.recording else label_in_text(text, entry.title))
+
+    def _dated(self, lead: Lead, text: str, updates: Sequence[Update]) -> Lead:
+        """Dates a log or a status report by its latest update, and other entries by their first day."""
+        entry, language = self._entry, self._channel.language
+        changed = entry.updated and entry.published and entry.updated.at > entry.published.at
+        updated = entry.updated if changed else None
+        latest = latest_update(updates, text, language, updated or entry.published)
+        is_status = not lead.post and is_status_report(entry.title, text)
+        if latest or is_status:
+            published = latest or updated or entry.published
+            content = lead.content or ("" if _breaks_off(text) else text)
+            kind = "news" if is_status else lead.kind
+            return replace(lead, published=published, live=True, content=content, kind=kind)
+        first = earlier(entry.published, first_published(text.splitlines(), language))
+        return (
+            replace(lead, published=first, updated=updated) if updated or first != entry.published else lead
+        )
+
+    def _read(self, standing: set[str]) -> tuple[Lead, str]:
+        """Returns the lead and its text. An episode's text is without the `standing` lines."""
         entry = self._entry
         if project := released_project(self._channel.title, entry.title, self._link):
             return self._release_notes(project)
@@ -117,6 +174,8 @@ class _EntryReading:
             post, text = self._post(entry.title, text)
             # If the article cannot be read, the post still can.
             return replace(post, url=target, outlet="", shares_page=False) if target else post, text
+        # Some feeds open an entry's text with its headline.
+        text = text.removeprefix(f"{entry.title}\n")
         return self._teaser(text), text
 
     def _teaser(self, text: str) -> Lead:

@@ -9,17 +9,21 @@ from typing import Any
 
 from newsroom.gather.addresses import host_name, web_address
 from newsroom.gather.dates import read_date
-from newsroom.gather.documents import Feed, FeedList, Unreadable
+from newsroom.gather.documents import OWN_EDITION, Feed, FeedList, Unreadable
 from newsroom.gather.entries import Channel, Entry, leads_of
 from newsroom.gather.markup import (
     as_html,
     first_text,
     plain_line,
 )
+from newsroom.gather.publisher_labels import label_in_title
 from newsroom.records import Lead
 
 MAX_FEEDS = 2_000
 MAX_ENTRIES = 5_000
+TOO_MANY = f"only its first {MAX_ENTRIES:,} entries are read"
+_EDITION_FIELDS = {"stories", "sources", "writer", "checks"}
+_FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.I)
 _OUTLINE = re.compile(r"<outline\b", re.I)
 _ATTRIBUTE = re.compile(r"""\s(xmlurl|title|text)\s*=\s*("[^"]*"|'[^']*')""", re.I)
 _ENTITY = re.compile(r"&#?\w+;")
@@ -40,7 +44,16 @@ def read_feed(text: str, url: str) -> Feed | Unreadable:
     site, language = parsed.feed.get("link", ""), parsed.feed.get("language") or ""
     base = web_address(url) or web_address(site)
     entries = [_xml_entry(entry, base, language) for entry in parsed.entries[:MAX_ENTRIES]]
-    return Feed(leads_of(entries, Channel(url, site, plain_line(parsed.feed.get("title")))))
+    title, is_ours = plain_line(parsed.feed.get("title")), parsed.feed.get("generator") == "newsroom"
+    channel = Channel(url, site, title, language, OWN_EDITION if is_ours else label_in_title(title))
+    links = {link.get("rel"): link.get("href") for link in parsed.feed.get("links", ())}
+    older = links.get("next") or links.get("prev-archive")
+    cut_off = parsed.bozo and not _FEED_END.search(text[-2_000:])
+    return Feed(
+        leads_of(entries, channel),
+        older=web_address(older, base) if older else "",
+        cut=TOO_MANY if parsed.entries[MAX_ENTRIES:] else "it is cut off" if cut_off else "",
+    )
 
 
 def _xml_entry(entry: Any, base: str, language: str) -> Entry:
@@ -49,13 +62,18 @@ def _xml_entry(entry: Any, base: str, language: str) -> Entry:
     content = max((part.value for part in entry.get("content", ())), key=len, default="")
     summary = entry.get("summary", "")
     fields = dict(entry)
-    dates = (read_date(fields.get(name), language, relative=True) for name in ("published", "updated"))
+    published, updated = (
+        read_date(fields.get(name), language, relative=True) for name in ("published", "updated")
+    )
     return Entry(
         link=web_address(link, base) if (link := _link(entry)) else "",
         title=plain_line(entry.get("title")),
         summary=as_html(unescape(summary)) if is_video else summary,
         content=content,
-        published=next(filter(None, dates), None),
+        published=published or updated,
+        updated=updated,
+        categories=tuple(tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", ())),
+        author=plain_line(entry.get("author")),
         source=plain_line(entry.get("source", {}).get("title")),
         comments=entry.get("comments", ""),
         recording=is_video
@@ -79,6 +97,8 @@ def read_json_feed(text: str, url: str) -> Feed | Unreadable:
         return Unreadable("JSON that is malformed")
     if not isinstance(feed, dict):
         return Unreadable("JSON, but not a JSON Feed")
+    if feed.keys() >= _EDITION_FIELDS:
+        return Unreadable(OWN_EDITION)
     if isinstance(rss := feed.get("rss"), dict) and isinstance(channel := rss.get("channel"), dict):
         feed = channel | {"items": channel.get("item")}
     if not isinstance(items := feed.get("items"), list):
@@ -86,7 +106,12 @@ def read_json_feed(text: str, url: str) -> Feed | Unreadable:
     site, language = first_text(feed, "home_page_url", "link"), first_text(feed, "language")
     base = web_address(url) or web_address(site)
     entries = [_json_entry(item, base, language) for item in items[:MAX_ENTRIES] if isinstance(item, dict)]
-    return Feed(leads_of(entries, Channel(url, site, plain_line(feed.get("title")))))
+    title, older = plain_line(feed.get("title")), first_text(feed, "next_url")
+    return Feed(
+        leads_of(entries, Channel(url, site, title, language, label_in_title(title))),
+        older=web_address(older, base) if older else "",
+        cut=TOO_MANY if items[MAX_ENTRIES:] else "",
+    )
 
 
 def _json_entry(item: Mapping[str, Any], base: str, language: str) -> Entry:
@@ -94,12 +119,17 @@ def _json_entry(item: Mapping[str, Any], base: str, language: str) -> Entry:
         first_text(item, "url", "external_url", "link"),
         ("date_published", "date_modified", "pubDate"),
     )
+    tags, authors = item.get("tags"), item.get("authors")
+    author = authors[0] if isinstance(authors, list) and authors else item.get("author")
     return Entry(
         link=web_address(link, base) if link else web_address(first_text(item, "id")),
         title=plain_line(item.get("title")),
         summary=first_text(item, "summary", "description"),
         content=first_text(item, "content_html") or as_html(first_text(item, "content_text")),
         published=read_date(first_text(item, *written), language, relative=True),
+        updated=read_date(first_text(item, "date_modified"), language),
+        categories=tuple(map(plain_line, tags)) if isinstance(tags, list) else (),
+        author=plain_line(author.get("name") if isinstance(author, dict) else author),
         elsewhere=web_address(first_text(item, "external_url")) if first_text(item, "url") else "",
     )
 

@@ -28,7 +28,9 @@ NOTE = FileType("notes.read_note", (".txt", ".text", ".md", ".markdown"))
 FILE_TYPES = (
     FileType("feeds.read_feed", (".rss", ".atom", ".rdf", ".xml"), ("rss", "feed", "rdf")),
     FileType("feeds.read_opml", (".opml",), ("opml",)),
-    FileType("feeds.read_json_feed", (".json",), media="json", opening=r"(?s)\{.*jsonfeed\.org"),
+    FileType(
+        "feeds.read_json_feed", (".json",), media="json", opening=r'(?s)\{.*(?:jsonfeed\.org|"writer":)'
+    ),
     PAGE,
     NOTE,
 )

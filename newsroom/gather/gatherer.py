@@ -5,52 +5,70 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, partial
 from importlib import import_module
 from itertools import takewhile
 from typing import TypeVar
 
-from newsroom.background import in_background
+from newsroom.background import in_background, side_by_side
 from newsroom.budget import Budget
 from newsroom.errors import LimitError, SearchError
 from newsroom.events import Emit, Event, Kind
+from newsroom.gaps import Gap
 from newsroom.gather.addresses import site_of, web_address, with_login_of, without_fragment
 from newsroom.gather.blanking import Blanker
 from newsroom.gather.dates import credible
-from newsroom.gather.documents import Bundle, Document, Feed, FeedList, Page, Unreadable
+from newsroom.gather.documents import OWN_EDITION, Bundle, Document, Feed, FeedList, Page, Unreadable
+from newsroom.gather.editors_notes import earlier
+from newsroom.gather.feed_pages import older_entries, shortfall
 from newsroom.gather.file_reading import read_files
 from newsroom.gather.files import file_name, file_url, locate, skipped_files
 from newsroom.gather.guard import is_on_the_internet
-from newsroom.gather.outcomes import INDEX_PAGE, completed, why_no_article
+from newsroom.gather.outcomes import INDEX_PAGE, completed, lags_its_feed, why_no_article
 from newsroom.gather.outlets import site_name
 from newsroom.gather.reading import PageRound
-from newsroom.gather.web import Fetch, Web
+from newsroom.gather.screening import Screen
+from newsroom.gather.web import CONNECTIONS, Fetch, Web
 from newsroom.language.identify import language_of
 from newsroom.ports import NewsSearch
-from newsroom.records import Article, Gathered, Lead, Query, Skipped, Source
+from newsroom.records import Article, Gathered, Lead, Query, Skipped, Source, Window
 from newsroom.text import counted, one_line
 
 ReadResult = TypeVar("ReadResult", Article, Skipped)
 
 PREVIEW_SHARE = 0.5
+USUAL_REACH = timedelta(days=7)
+"""How far back a feed's pages are followed in a run that has no period."""
 PAST_DEADLINE = "not read before the deadline"
 
 
 class Gatherer:
     def __init__(
-        self, web: Web, search: NewsSearch | None, budget: Budget, emit: Emit, *, now: datetime
+        self,
+        web: Web,
+        search: NewsSearch | None,
+        budget: Budget,
+        emit: Emit,
+        *,
+        now: datetime,
+        screen: Screen | None = None,
+        last_run: datetime | None = None,
     ) -> None:
+        """Only `preview` gives what the `screen` bars. A briefing saw its feeds' entries up to `last_run`."""
         self._web = web
         self._blank = Blanker(web)
         self._search = search
         self._budget = budget
         self._emit = emit
         self._now = now
+        self._screen = screen
+        self._last_run = last_run
         self._lock = threading.Lock()
         self._known: dict[str, Lead] = {}
         """The addresses that `scrape` may open."""
         self._named: dict[str, Article] = {}
+        self._feeds: dict[str, Feed] = {}
         self._private_sites: set[str] = set()
         self._fetches: Counter[Fetch] = Counter()
         self._files: list[Future[Document]] = []
@@ -63,11 +81,12 @@ class Gatherer:
         found = self._budget.wait(search)
         # Whatever a service says of a page, only the page itself counts as read.
         on_the_web = enumerate((lead for lead in found if web_address(lead.url)), 1)
-        leads = self._admit(replace(lead, content="", rank=rank) for rank, lead in on_the_web)
+        leads = self._screened(self._admit(replace(lead, content="", rank=rank) for rank, lead in on_the_web))
         self._report("search", f"{query.text}: {counted(len(leads), 'result')}")
         return leads
 
     def sources(self, typed: Sequence[str]) -> Gathered:
+        """Returns the pages and files that the user named, and the entries on their feeds' first pages."""
         articles: list[Article] = []
         skipped: list[Skipped] = []
         leads: list[Lead] = []
@@ -75,9 +94,14 @@ class Gatherer:
 
         def take(url: str, document: Document) -> None:
             if isinstance(document, Feed):
-                leads.extend(entries := self._admit(document.entries))
-                self._blank.open_with(self._blank.real(url), entries)
+                self._feeds[url] = document
+                leads.extend(self._entries(url, document.entries))
                 self._report("page", f"{url}: {counted(len(document.entries), 'entry', 'entries')}")
+            elif barred := self._why_barred(document):
+                shown = (
+                    self._blank.address(document.article.source.url) if isinstance(document, Page) else url
+                )
+                skipped.append(self._announce(Skipped(shown, barred, "unwanted", named=True)))
             elif isinstance(document, Page) and not document.index:
                 article = self._named[url] = self._from_page(document, Lead(url), named=True)
                 articles.append(self._announce(article))
@@ -103,10 +127,33 @@ class Gatherer:
             take(self._blank.address(url), listed)
         return Gathered(tuple(articles), tuple(skipped), tuple(dict.fromkeys(leads)))
 
+    def older_entries(self, window: Window) -> Gathered:
+        """Returns the period's entries on further pages of the user's feeds, and a gap if any ends early."""
+        start = window.start or self._now - USUAL_REACH
+
+        def follow(url: str) -> tuple[tuple[Lead, ...], str]:
+            feed = self._feeds[url]
+            older, stopped = older_entries(self._blank.real(url), feed, start, partial(self._next_page, url))
+            unseen = max(start, self._last_run or start)
+            # With no period, only a feed that has more than was read falls short.
+            is_due = window.start or stopped
+            ended = shortfall([*feed.entries, *older], stopped, unseen, self._now) if is_due else ""
+            return self._entries(url, older), ended and f"{url} ({self._blank.text(ended)})"
+
+        feeds = list(self._feeds)
+        paged = [url for url in feeds if self._feeds[url].older]
+        followed = dict(zip(paged, side_by_side(follow, paged, at_once=CONNECTIONS), strict=True))
+        found = [followed.get(url) or follow(url) for url in feeds]
+        names = tuple(name for _, name in found if name)
+        gaps = (Gap("short_feeds", names=names),) if names else ()
+        for gap in gaps:
+            self._report("warning", str(gap))
+        return Gathered(leads=tuple(lead for leads, _ in found for lead in leads), gaps=gaps)
+
     def read(
         self, leads: Sequence[Lead], *, want: int, needed: Future[frozenset[str]] | None = None
     ) -> Gathered:
-        reading = PageRound(leads, want=want, fetch=self._fetch, judge=self._outcome, needed=needed)
+        reading = PageRound(leads, want=want, fetch=self._fetch_lead, judge=self._outcome, needed=needed)
         try:
             reading.run(self._budget)
             return reading.gathered(unfinished="too slow to answer")
@@ -181,9 +228,18 @@ class Gatherer:
             self._private_sites.add(site_of(url))
         return self._fetch(url, subscribed=True).document.result()
 
-    def _fetch(self, url: str, *, subscribed: bool = False) -> Fetch:
+    def _next_page(self, feed: str, url: str) -> Document:
+        """Reads a further page of a feed. One on another site is a mere link, and no subscription."""
+        url = with_login_of(self._blank.real(feed), url)
+        return self._await(self._fetch(url, subscribed=site_name(url) == site_name(feed)).document)
+
+    def _fetch_lead(self, lead: Lead) -> Fetch:
+        return self._fetch(web_address(lead.url), revision=lead.revision)
+
+    def _fetch(self, url: str, *, subscribed: bool = False, revision: str = "") -> Fetch:
         url = self._blank.real(url)
-        fetch = self._web.fetch(url, private=site_of(url) in self._private_sites, subscribed=subscribed)
+        private = site_of(url) in self._private_sites
+        fetch = self._web.fetch(url, private=private, subscribed=subscribed, revision=revision)
         with self._lock:
             self._fetches[fetch] += 1
         _load_readers()
@@ -213,9 +269,35 @@ class Gatherer:
         self._known.update((lead.url, lead) for lead in admitted)
         return tuple(admitted)
 
+    def _entries(self, feed: str, entries: Iterable[Lead]) -> tuple[Lead, ...]:
+        admitted = self._admit(entries)
+        self._blank.open_with(self._blank.real(feed), admitted)
+        return self._screened(admitted)
+
+    def _screened(self, leads: Iterable[Lead]) -> tuple[Lead, ...]:
+        kept = []
+        for lead in leads:
+            if barred := self._screen and self._screen.lead(lead):
+                self._announce(Skipped(lead.url, barred, "unwanted"))
+            else:
+                kept.append(lead)
+        return tuple(kept)
+
+    def _why_barred(self, document: Document) -> str:
+        if self._screen and isinstance(document, Page):
+            return self._screen.article(document.article, document)
+        return OWN_EDITION if self._screen and document == Unreadable(OWN_EDITION) else ""
+
     def _outcome(self, lead: Lead, document: Document) -> Article | Skipped:
+        """Returns the lead's article, from its page or else its feed, or why it has none that may run."""
+        barred = "" if lead.shares_page else self._why_barred(document)
+        if self._screen and not barred:
+            listed = Article(Source(lead.url, lead.title, lead.outlet), lead.content)
+            barred = self._screen.article(listed)
+        if barred:
+            return self._announce(Skipped(self._blank.address(lead.url), barred, "unwanted"))
         reason = why_no_article(document, lead)
-        if isinstance(document, Page) and not reason:
+        if isinstance(document, Page) and not reason and not lags_its_feed(document, lead):
             text = self._part_of(document.article, lead) if lead.shares_page else document.article.text
             if lead.shares_page and len(text) > len(lead.content):
                 return self._announce(self._as_listed(lead, text))
@@ -247,13 +329,18 @@ class Gatherer:
         # An outlet's own feed knows better than a date that is only somewhere on the page.
         if page.date_is_a_guess and lead.published and lead.outlet and not lead.rank:
             article = replace(article, source=replace(article.source, published=None))
+        # A page may be given a new date when it is touched, while its feed keeps the first.
+        if lead.updated and not page.live:
+            first = earlier(article.source.published, lead.published)
+            article = replace(article, source=replace(article.source, published=first))
         if page.continued:
             self._report("warning" if named else "skip", f"{lead.url}: not all of its pages could be read")
-        return self._article(article, lead, named=named)
+        return self._article(replace(article, whole=not page.continued), lead, named=named)
 
     def _article(self, article: Article, lead: Lead, *, named: bool = False) -> Article:
         article = self._blank.article(article)
         source = completed(article.source, lead, self._now)
+        is_followed = bool(lead.content) and lead.kind != "comment" and (lead.is_post or not lead.post)
         self.allow([source.url, *article.links])
         return replace(
             article,
@@ -261,7 +348,8 @@ class Gatherer:
             language=article.language.partition("-")[0].lower() or language_of(article.text),
             named=named,
             rank=lead.rank,
-            followed=bool(lead.content) and lead.kind != "comment" and (lead.is_post or not lead.post),
+            kind=article.kind or (lead.kind if lead.live else None),
+            followed=is_followed and not lead.live,
         )
 
     def _announce(self, outcome: ReadResult) -> ReadResult:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 MAX_TITLE_CHARACTERS = 300
 MAX_SNIPPET_CHARACTERS = 600
 
-_BLOCKS = ("p", "div", "br", "hr", "li", "dt", "dd", "tr", "blockquote", "pre", "section", "article")
+_BLOCKS = ("p", "div", "br", "hr", "li", "dt", "dd", "tr", "blockquote", "pre")
+_SECTIONS = ("section", "article", "aside", "header", "footer")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BREAK = "\ue000"
 # The parser turns these into characters that lxml then refuses to hold.
@@ -48,7 +49,7 @@ def fragment(html: str) -> "HtmlElement":
 
 def seen_text(tree: "HtmlElement") -> str:
     """A paragraph to a line. Marks the breaks in the tree."""
-    for element in tree.iter(*_BLOCKS, *_HEADINGS, "td", "th"):
+    for element in tree.iter(*_BLOCKS, *_SECTIONS, *_HEADINGS, "td", "th"):
         gap = " " if element.tag in ("td", "th") else _BREAK
         element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
     return "\n".join(filter(None, map(one_line, tree.text_content().split(_BREAK))))

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from itertools import filterfalse, islice
+from typing import Any
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -13,12 +15,15 @@ from lxml.html import HtmlElement
 from newsroom.gather.addresses import web_address, without_fragment
 from newsroom.gather.bylines import is_in_surroundings
 from newsroom.gather.dates import read_date
+from newsroom.gather.editors_notes import earlier
+from newsroom.gather.page_lines import tells_title
+from newsroom.gather.publisher_labels import label_in_byline, label_in_names, label_in_title, label_in_types
 from newsroom.records import Published
 
 _STRUCTURED = XPath('.//script[@type="application/ld+json"]/text()', smart_strings=False)
 _DATED_ELEMENTS = XPath('.//@itemprop[.="datePublished"]/..|.//time[@pubdate]')
-# JSON-LD is searched, not parsed: a good share of it is not valid JSON.
-_ARTICLE_TYPE = re.compile(r'"@type"\s*:[\s\[]*"\w*(?:Article|BlogPosting)"')
+# Where it can be, JSON-LD is searched and not parsed: a good share of it is not valid JSON.
+_ARTICLE_TYPE = re.compile(r'"@type"\s*:[\s\[]*(?:"\w+",\s*)*"[\w:/.]*(?:Article|BlogPosting)"')
 _DATE_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _PAYWALLED = re.compile(r'"isAccessibleForFree"\s*:\s*"?(?:https?://schema.org/)?false', re.I)
 _PAYWALL_MARK = XPath('boolean(.//@itemprop[.="isAccessibleForFree"]/../@content[.="false" or .="False"])')
@@ -35,6 +40,9 @@ _DATE_NAMES = (
     "pubdate",
     "publishdate",
 )
+_FIRST_DATE_NAME = re.compile(r"(?:\w+:)*(?:first|original)[-_]?publi\w+")
+_SECTION_NAMES = ("article:section", "og:article:section", "section", "parsely-section", "category", "genre")
+_TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 
 
@@ -53,6 +61,13 @@ class PageMetadata:
     refresh: str
     """The other address that it sends a browser to."""
     next: str
+    title: str
+    not_news: str
+    """Why it may never run, if it is marked as paid for or as satire."""
+    live: bool
+    """It is marked as a live blog."""
+    last_post: Published | None
+    """The time of the newest post that a live blog's markup lists."""
 
 
 def read_metadata(tree: HtmlElement, url: str) -> PageMetadata:
@@ -71,10 +86,19 @@ def read_metadata(tree: HtmlElement, url: str) -> PageMetadata:
     language = tree.get("lang") or meta.get("og:locale", "")
     dates = (read_date(text, language) for text in _stated_dates(tree, structured, meta))
     locked = meta.get("article:content_tier", "").lower() == "locked" or _PAYWALL_MARK(tree)
+    title = meta.get("og:title") or tree.findtext(".//title") or ""
+    own = _own_record(scripts, title)
+    firsts = [
+        *_texts(own, "datePublished"),
+        *(meta[name] for name in meta if _FIRST_DATE_NAME.fullmatch(name)),
+    ]
+    posts = (read_date(text, language) for text in _texts(own, "liveBlogUpdate", "datePublished"))
     return PageMetadata(
         article=meta.get("og:type", "").lower().endswith("article") or bool(_ARTICLE_TYPE.search(structured)),
         paywalled=bool(locked or _PAYWALLED.search(structured)),
-        published=_best(list(filter(None, dates))),
+        published=reduce(
+            earlier, (read_date(text, language) for text in firsts), _best(list(filter(None, dates)))
+        ),
         outlet=meta.get("og:site_name", ""),
         canonical=canonical,
         feeds=tuple(dict.fromkeys(filter(None, feeds))),
@@ -82,6 +106,52 @@ def read_metadata(tree: HtmlElement, url: str) -> PageMetadata:
         provider=_provider(scripts),
         refresh=_refresh(tree, url),
         next=next((web_address(link, url) for link in _NEXT(tree)), ""),
+        title=title,
+        not_news=_label(own, meta, title) or label_in_title(tree.findtext(".//title") or ""),
+        live="LiveBlogPosting" in _texts(own, "@type"),
+        last_post=max(filter(None, posts), key=lambda post: post.at, default=None),
+    )
+
+
+def _own_record(scripts: list[str], title: str) -> dict[str, Any]:
+    """Returns the JSON-LD record of the page's own article, or {}. Others may describe what it links to."""
+    records = []
+    for script in filter(_ARTICLE_TYPE.search, scripts):
+        try:
+            data = json.loads(_TRAILING_COMMA.sub("", script), strict=False)
+        except (ValueError, RecursionError):
+            data = {"@type": re.findall(r'"@type"\s*:[\s\[]*"(\w+)"', script)[:1]}
+        tops = [*_values(data), *_values(data, "@graph")]
+        records += [one for one in (*tops, *_values(tops, "mainEntity")) if _is_an_article(one)]
+    titled = [one for one in records if all(tells_title(text, title) for text in _texts(one, "headline"))]
+    # A lone record is the page's own, even if the editors have changed its headline since.
+    return next(iter(titled or records[: len(records) == 1]), {})
+
+
+def _is_an_article(record: object) -> bool:
+    return any(name.endswith(("Article", "BlogPosting")) for name in _texts(record, "@type"))
+
+
+def _values(data: object, *path: str) -> list[Any]:
+    """Returns what is found under these keys in turn, where any value may be one thing or a list of them."""
+    found = data if isinstance(data, list) else [data]
+    if not path:
+        return found
+    return [value for one in found if isinstance(one, dict) for value in _values(one.get(path[0]), *path[1:])]
+
+
+def _texts(data: object, *path: str) -> list[str]:
+    return [value for value in _values(data, *path) if isinstance(value, str)]
+
+
+def _label(own: dict[str, Any], meta: dict[str, str], title: str) -> str:
+    sections = [*_texts(own, "articleSection"), *(meta.get(name, "") for name in _SECTION_NAMES)]
+    authors = [*_texts(own, "author"), *_texts(own, "author", "name"), meta.get("author", "")]
+    return (
+        label_in_types([*_texts(own, "@type"), *_texts(own, "additionalType")])
+        or label_in_names(_texts(own, "genre"))
+        or label_in_names(sections, title)
+        or next(filter(None, map(label_in_byline, authors)), "")
     )
 
 

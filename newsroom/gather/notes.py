@@ -7,9 +7,11 @@ from markdown_it.token import Token
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import read_date
-from newsroom.gather.documents import Page, Unreadable
+from newsroom.gather.documents import Page, Unreadable, datelines
+from newsroom.gather.editors_notes import earlier, first_published
 from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
 from newsroom.gather.markup import plain_line, plain_text
+from newsroom.gather.publisher_labels import label_in_names, label_in_text
 from newsroom.records import Article, Source
 from newsroom.text import one_line, printable, shorten
 
@@ -23,6 +25,7 @@ _HEADER_LINE = re.compile(
     r"|By(?= [A-Z][^.]*$)):? +(.+)"
 )
 _HEADER_NAMES = {"published": "date", "posted": "date", "by": "author"}
+_SECTION_FIELDS = ("category", "categories", "section", "genre")
 _HEADING = re.compile(r"#{1,6} ")
 _LINE_MARK = re.compile(r"#{1,6} |[-*+•] |\d{1,2}[.)] ")
 # ">50%" is a comparison, not a block quotation.
@@ -42,7 +45,7 @@ def read_note(text: str, url: str) -> Page | Unreadable:
         fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
     lines, links = _as_seen(text, plain=url.lower().endswith((".txt", ".text")))
-    title = fields.get("title", "")
+    title, timed = fields.get("title", ""), datelines(lines)
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])
         del lines[0]
@@ -53,8 +56,10 @@ def read_note(text: str, url: str) -> Page | Unreadable:
         return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
     if not (body := "\n".join(as_paragraphs(lines))):
         return Unreadable("empty")
+    first = first_published(body.splitlines())
+    sections = [name for key in _SECTION_FIELDS for name in fields.get(key, "").strip("[]").split(",")]
     outlet = plain_line(fields.get("outlet") or fields.get("source"))
-    source = Source(url, plain_line(title) or opening_words(body), outlet, published)
+    source = Source(url, plain_line(title) or opening_words(body), outlet, earlier(published, first))
     return Page(
         Article(
             source,
@@ -63,7 +68,9 @@ def read_note(text: str, url: str) -> Page | Unreadable:
             byline=plain_line(fields.get("author") or fields.get("byline")),
             canonical=web_address(fields.get("url", "")),
             links=links,
-        )
+        ),
+        not_news=label_in_names(sections, source.title) or label_in_text(body, source.title),
+        datelines=timed,
     )
 
 

@@ -1,7 +1,7 @@
 """Sets what came from an address against what its lead said of it."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from newsroom.gather.addresses import host_name
 from newsroom.gather.dates import credible
@@ -29,6 +29,14 @@ def _is_a_stand_in(page: Page, lead: Lead) -> bool:
     if not page.date_is_a_guess or len(article.text) > LONGEST_STAND_IN or len(promised) < TELLING_TERMS:
         return False
     return not lead.shares_page and promised.isdisjoint(terms(f"{article.source.title} {article.text}"))
+
+
+def lags_its_feed(page: Page, lead: Lead) -> bool:
+    """Tells whether a live entry holds a later update than its page shows."""
+    own = page.article.source.published
+    if not (lead.live and lead.content and own and lead.published):
+        return False
+    return lead.published.at - own.latest > timedelta(minutes=1)
 
 
 def completed(source: Source, lead: Lead, now: datetime) -> Source:

@@ -12,10 +12,16 @@ from newsroom.gather.addresses import host_name, web_address
 from newsroom.gather.bodies import body_links, read_body
 from newsroom.gather.bylines import byline_date, drop_other_dates
 from newsroom.gather.dates import read_date
-from newsroom.gather.documents import Page, Unreadable
+from newsroom.gather.documents import Page, Unreadable, datelines
+from newsroom.gather.editors_notes import earlier, first_published
+from newsroom.gather.live_updates import latest_update, timed_updates
 from newsroom.gather.markup import plain_line
 from newsroom.gather.metadata import PageMetadata, read_metadata
+from newsroom.gather.missed_lines import restore_lines
+from newsroom.gather.other_articles import drop_other_articles
 from newsroom.gather.outlets import name_key
+from newsroom.gather.page_lines import headline_among, seen_lines
+from newsroom.gather.page_notes import corrections, dated_lines, page_label, shows_another_day
 from newsroom.gather.portals import NEEDS_A_BROWSER
 from newsroom.gather.visible import keep_visible
 from newsroom.gather.walls import take_offer, wall
@@ -34,15 +40,18 @@ _DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2
 _SITE_SUFFIX = re.compile(r"(?<=.{25})(?: \| [^|]{1,24}){1,3}$")
 # Cut before the slow passes. The dates in teasers would be taken for the article's own.
 _SURROUNDINGS = XPath(
-    ".//style|.//svg|.//nav[not(.//h1)]|.//footer[not(ancestor::article or ancestor::main or .//h1)]"
+    ".//style|.//svg|.//nav[not(.//h1)]"
     '|.//a[.//h2 or .//h3 or .//h4]//*[self::time or contains(@class, "date")]'
 )
+# Cut once they have been searched for notes.
+_SITE_FOOTERS = XPath(".//footer[not(ancestor::article or ancestor::main or .//h1)]")
 _PAGE_NUMBER = re.compile(r"[/?&,_-](?:(?:page|seite|pagina|p)[/=_-]?)?0?(\d)(?:/|\.\w+)?$", re.I)
 _PAGE_ENDING = re.compile(r"(?:/|\.[a-z]+)$")
 _HOME_PATH = re.compile(r"/?(?:(?:index|home|default)(?:\.\w+)?)?")
 
 
 def read_page(html: str, url: str) -> Page | Unreadable:
+    """Returns the page's own article with what the page says of it, or why it has none."""
     if html.count("<") > MAX_TAGS:
         return Unreadable(f"a page of more than {MAX_TAGS:,} tags")
     # The parser would drop the escape character alone, and leave the rest of its sequence in the text.
@@ -54,8 +63,16 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     address = web_address(url) or metadata.canonical
     scripted, offer = tree.find(".//script") is not None, "aywall" in html and take_offer(tree)
     keep_visible(tree)
-    drop_other_dates(tree)
     for element in _SURROUNDINGS(tree):
+        element.drop_tree()
+    lines = seen_lines(tree)
+    if headline := headline_among(lines, metadata.title):
+        drop_other_articles(lines, headline, address, live=metadata.live)
+    not_news = metadata.not_news or page_label(lines, headline, metadata.outlet)
+    first, updates = first_published(dated_lines(lines), metadata.language), timed_updates(lines)
+    notes = corrections(lines)
+    drop_other_dates(tree)
+    for element in _SITE_FOOTERS(tree):
         element.drop_tree()
     about = extract_metadata(tree, address or None, _DATE_SEARCH)
     title = _SITE_SUFFIX.sub("", plain_line(about.title))
@@ -63,8 +80,15 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     outlet = plain_line(metadata.outlet if "//" not in metadata.outlet else "", 80) or plain_line(
         about.sitename, 80
     )
-    stated = metadata.published or byline_date(tree, metadata.language, live=bool(web_address(url)))
+    stated = metadata.published
+    if not stated or shows_another_day(lines, headline, stated):
+        stated = earlier(stated, byline_date(tree, metadata.language, live=bool(web_address(url))))
     text = read_body(tree, title=title, description=about.description or "")
+    text = restore_lines(text, lines, headline, notes, {post for one in updates for post in one.paragraphs})
+    latest = metadata.last_post or latest_update(updates, text, metadata.language, stated)
+    # The time of a post cannot be before that of its page.
+    latest = latest if latest and not (stated and latest.latest < stated.at) else None
+    stated = latest or earlier(stated, first)
     if metadata.refresh and len(text) < LONGEST_NOTICE and not metadata.article:
         return Unreadable("only a redirect to another page", moved_to=metadata.refresh)
     if walled := wall(title, text, html, article=metadata.article, paywalled=metadata.paywalled or offer):
@@ -86,7 +110,17 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     )
     thin = len(text) < THIN_CHARACTERS and not (metadata.article or published)
     continued = metadata.next if not index and _is_next_page(address, metadata.next) else ""
-    return Page(article, metadata.feeds, index, thin, date_is_a_guess=not stated, continued=continued)
+    return Page(
+        article,
+        metadata.feeds,
+        index,
+        thin,
+        date_is_a_guess=not stated,
+        continued=continued,
+        live=bool(latest),
+        not_news=not_news,
+        datelines=datelines(line.text for line in lines),
+    )
 
 
 def _is_next_page(address: str, following: str) -> bool:

@@ -44,6 +44,10 @@ class _PageAttempt:
     asked: float
     outcome: Article | Skipped | None = None
 
+    @property
+    def is_unread(self) -> bool:
+        return isinstance(self.outcome, Skipped) and self.outcome.kind == "unreadable"
+
     def is_late(self, patience: Patience) -> bool:
         """Time in our own queue is not the site's slowness, and counts for much less."""
         if self.fetch and self.fetch.stage == "sent":
@@ -63,7 +67,7 @@ class PageRound:
         leads: Iterable[Lead],
         *,
         want: int,
-        fetch: Callable[[str], Fetch],
+        fetch: Callable[[Lead], Fetch],
         judge: Callable[[Lead, Document], Article | Skipped],
         needed: Future[frozenset[str]] | None = None,
     ) -> None:
@@ -105,7 +109,7 @@ class PageRound:
         return Gathered(
             tuple(outcome for outcome in outcomes if isinstance(outcome, Article)),
             tuple(outcome for outcome in outcomes if isinstance(outcome, Skipped)),
-            unread=tuple(attempt.lead for attempt in self._attempts if isinstance(attempt.outcome, Skipped)),
+            unread=tuple(attempt.lead for attempt in self._attempts if attempt.is_unread),
         )
 
     def _best(self) -> Iterator[_PageAttempt]:
@@ -140,7 +144,7 @@ class PageRound:
             if not (lead := next(self._reserves, None)):
                 return
             url = "" if lead.is_post else web_address(lead.url)
-            self._attempts.append(_PageAttempt(lead, self._fetch(url) if url else None, time.monotonic()))
+            self._attempts.append(_PageAttempt(lead, self._fetch(lead) if url else None, time.monotonic()))
             if url:
                 coming += 1
             else:

@@ -34,7 +34,7 @@ SHARED_SECONDS = 600
 SHARED_PAGES = 10_000
 FRESH_SECONDS = 900
 REVALIDATED_SECONDS = 14 * 86_400
-CACHE_FORMAT = 3
+CACHE_FORMAT = 4
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -44,6 +44,7 @@ class _Cached(msgspec.Struct):
     conditions: dict[str, str]
     document: Document
     at: float
+    revision: str = ""
 
 
 class _AbandonedError(Exception):
@@ -57,10 +58,11 @@ class _ShellError(FetchError):
 class Fetch:
     """One address on its way, shared by the runs that want it."""
 
-    def __init__(self, url: str, private_site: str, subscribed: bool) -> None:
+    def __init__(self, url: str, private_site: str, subscribed: bool, revision: str) -> None:
         self.url = url
         self.private_site = private_site
         self.subscribed = subscribed
+        self.revision = revision
         self.document: Future[Document] = Future()
         self.asked = self.since = time.monotonic()
         self.stage: Stage = "sent"
@@ -88,15 +90,19 @@ class Web:
         self._parsers = threading.Semaphore(PARSERS)
         self._lock = threading.Lock()
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
-        self._fetches: OrderedDict[tuple[str, str, bool], Fetch] = OrderedDict()
+        self._fetches: OrderedDict[tuple[str, str, bool, str], Fetch] = OrderedDict()
 
-    def fetch(self, url: str, *, private: bool = False, subscribed: bool = False) -> Fetch:
+    def fetch(
+        self, url: str, *, private: bool = False, subscribed: bool = False, revision: str = ""
+    ) -> Fetch:
         """Start or join the fetch of a web address; `release` it afterwards.
 
         `private` lets this one site be a private address. A `subscribed` address is the user's own choice:
         it is fetched as a feed reader would, afresh and whatever robots.txt says to crawlers.
+        Given the `revision` of a feed's entry, no copy that was read for another revision is used.
         """
-        key = (without_fragment(url), site_of(url) if private and not self.allow_private else "", subscribed)
+        private_site = site_of(url) if private and not self.allow_private else ""
+        key = (without_fragment(url), private_site, subscribed, revision)
         with self._lock:
             self._forget_old()
             if not (fetch := self._fetches.get(key)):
@@ -127,11 +133,14 @@ class Web:
         identity = f"{self.allow_private} {fetch.private_site} {fetch.subscribed} {fetch.url}"
         key = f"page {CACHE_FORMAT} {sha256(identity.encode(errors='replace')).hexdigest()}"
         cached = self._recall(key)
+        if cached and fetch.revision not in ("", cached.revision):
+            cached = None
         fresh = cached and isinstance(cached.document, Page) and 0 <= time.time() - cached.at < FRESH_SECONDS
         if cached and fresh and not fetch.subscribed:
             return cached.document
         try:
             found = self._follow(fetch, fetch.url, cached)
+            found.revision = fetch.revision
             found.document = document = self._whole(fetch, found.document)
         except FetchError as error:
             return Unreadable(str(error), shell=isinstance(error, _ShellError))
@@ -239,7 +248,7 @@ class Web:
             raise _ShellError(reason)
 
     def _drop_if_unwanted(self, fetch: Fetch) -> None:
-        key = (fetch.url, fetch.private_site, fetch.subscribed)
+        key = (fetch.url, fetch.private_site, fetch.subscribed, fetch.revision)
         with self._lock:
             if fetch.waiting <= 0:
                 if self._fetches.get(key) is fetch:

@@ -47,7 +47,9 @@ class CallerWeb(Web):
         self._listed: set[str] = set()
         self._listing = threading.Lock()
 
-    def fetch(self, url: str, *, private: bool = False, subscribed: bool = False) -> Fetch:
+    def fetch(
+        self, url: str, *, private: bool = False, subscribed: bool = False, revision: str = ""
+    ) -> Fetch:
         address = without_fragment(url)
         eligible = site_of(url) in self._own_sites or (self._user_allows and is_local(url))
         users_own = address in self._own or (
@@ -56,7 +58,7 @@ class CallerWeb(Web):
         # The gatherer asks this for every source and the feeds that it lists, a caller's too.
         subscribed = subscribed and users_own
         private = eligible and (users_own or address in self._found)
-        fetch = super().fetch(url, private=private, subscribed=subscribed)
+        fetch = super().fetch(url, private=private, subscribed=subscribed, revision=revision)
         # A public feed in the user's list is a stranger's, and vouches for nothing.
         if private and subscribed:
             with self._listing:
@@ -98,7 +100,9 @@ def _addresses_in(documents: Iterable[Document]) -> set[str]:
     urls: list[str] = []
     for document in documents:
         match document:
-            case Feed(leads) | FeedList(leads):
+            case Feed(leads, older):
+                urls += (older, *(lead.url for lead in leads))
+            case FeedList(leads):
                 urls += (lead.url for lead in leads)
             case Page(feeds=feeds):
                 urls += feeds

@@ -34,11 +34,8 @@ def _entry(edition: Edition) -> Element:
     entry = Element("entry", {"xml:lang": document.labels.language})
     when = _timestamp(edition.window.end)
     headlines = [headline for story in edition.stories if (headline := prose(story.headline))]
-    # Every edition of a briefing has the same title, which would tell its entries nothing apart.
-    title = (
-        f"{document.title}: {headlines[0]}" if edition.kind == "briefing" and headlines else document.title
-    )
-    _add(entry, id=_urn(edition.id), title=title, published=when, updated=when)
+    # Unlike the heading on its page, which every edition of a briefing shares, this is its top headline.
+    _add(entry, id=_urn(edition.id), title=document.title, published=when, updated=when)
     if headlines:
         _add(entry, summary=SEPARATOR.join(headlines))
     SubElement(entry, "content", type="html").text = to_fragment(document, passages=False)

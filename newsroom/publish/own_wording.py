@@ -1,4 +1,4 @@
-"""Recognises an edition's fixed words and dates, in any built-in language, when it comes back as a draft."""
+"""Recognises an edition's fixed words and dates, in any built-in language, when it comes back as a text."""
 
 import re
 from collections.abc import Mapping
@@ -19,6 +19,13 @@ _LINE_KEYS = (
     "update",
     "undated",
 )
+_TELLING_KEYS = ("covering", "covering_day", "in_excerpts", "one_outlet", "outlets", "story_in_excerpts")
+_TIME = re.compile(r", \d\d:\d\d")
+_CITATION = re.compile(r"\[\d+\]$", re.MULTILINE)
+_REFERENCE = re.compile(r"^.{1,400} — [^,\n]{1,80}, .{1,400}$", re.MULTILINE)
+# A language with no labels built in has them from a model, and its dates in figures.
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d, \d\d:\d\d ?\S*")
+_ISO_PERIOD = re.compile(rf"{_ISO_MOMENT.pattern} · .{{0,40}}\d{{4}}-\d\d-\d\d")
 
 
 def is_label(text: str, *keys: str) -> bool:
@@ -34,6 +41,24 @@ def is_own_line(text: str) -> bool:
 
 def is_method_note(text: str) -> bool:
     return _wording(("by_builtin", "by_model")).match(text) is not None
+
+
+def is_own_edition(text: str) -> bool:
+    """Tells whether a text is an edition that newsroom wrote, by any two of the kinds of line that it sets.
+
+    It goes by their wording and not by their place, so an edition is known in any layout and format.
+    """
+    timed, cited = _TIME.search(text), _CITATION.search(text)
+    if not (timed or cited):
+        return False
+    lines = [line.strip("*_ ") for line in text.splitlines()]
+    tags = [tag for line in lines if len(line) < 2 * MAX_LABEL_CHARACTERS for tag in line.split(" · ")]
+    dated = any(_TIME.search(tag) and (is_label(tag, "date") or _ISO_MOMENT.fullmatch(tag)) for tag in tags)
+    tagged = any(is_label(tag, *_TELLING_KEYS) for tag in tags) or _ISO_PERIOD.search(text) is not None
+    explained = any(map(is_method_note, lines))
+    # Any report may have a time and footnotes, but not our way of listing their sources as well.
+    listed = cited and (tagged or explained or _REFERENCE.search(text))
+    return dated + tagged + explained + bool(listed) >= 2
 
 
 def with_iso_dates(text: str) -> str:

@@ -22,7 +22,7 @@ class Library:
         """The order's sources, what desks with the same sources have found, and the editions' pages."""
         key = research.order.sources
         if (given := self._given.get(key)) is None:
-            given = research.open_sources()
+            given = research.open_sources(research.order.window(research.now))
             given = replace(
                 given,
                 articles=sift(

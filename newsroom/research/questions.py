@@ -98,7 +98,8 @@ def look(research: Research, query: str, window: Window, entries: Sequence[Lead]
 
 def joined(shelf: Gathered, more: Gathered) -> Gathered:
     articles = tuple(distinct([*more.articles, *shelf.articles]))
-    return Gathered(articles, shelf.skipped + more.skipped, shelf.leads, shelf.failure or more.failure)
+    skipped, failure = shelf.skipped + more.skipped, shelf.failure or more.failure
+    return Gathered(articles, skipped, shelf.leads, failure, gaps=shelf.gaps)
 
 
 def first_look(

@@ -136,10 +136,13 @@ class Research:
             self._started[key] = in_background(work)
         return self._started[key]
 
-    def open_sources(self) -> Gathered:
-        """The user's own pages and files, and the entries of their feeds."""
-        named = self.order.sources
-        return self.once(named, partial(self.gatherer.sources, named)).result() if named else Gathered()
+    def open_sources(self, window: Window) -> Gathered:
+        """Returns the user's own pages and files, and their feeds' entries back over the period."""
+        if not (named := self.order.sources):
+            return Gathered()
+        given = self.once(named, partial(self.gatherer.sources, named)).result()
+        older = self.once((named, window.start), partial(self.gatherer.older_entries, window)).result()
+        return replace(given, leads=given.leads + older.leads, gaps=older.gaps)
 
     def queries(
         self, text: str, window: Window, *, want: int, news: bool = True, leads: int = 0
@@ -231,7 +234,7 @@ class Research:
             return self.search_and_read(queries, focus, window, want=want, front_page=True, foresight=shared)
 
         searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
-        given = self.open_sources()
+        given = self.open_sources(window)
         listed = side_by_side(
             lambda focus: self.search_and_read(
                 (), focus, window, want=want, entries=given.leads, front_page=True
@@ -268,13 +271,15 @@ class Research:
             answered = len(failures) < len(searches) or bool(given.leads)
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
                 raise SourceError(f"Nothing could be read. {unread_sources(unread)}")
-        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=next(iter(failures), None)))
+        failure = next(iter(failures), None)
+        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=failure, gaps=given.gaps))
         if not (dossiers or self.order.searches or self.order.sources):
             raise NoNewsError(
                 "There is nothing to read: search is off.", hint="Give a --source, or turn search on."
             )
         if not dossiers:
-            raise _no_news(assignment, len(articles), sifted.skipped, given.leads)
+            barred = tuple(s for result in results for s in result.skipped if s.kind == "unwanted")
+            raise _no_news(assignment, len(articles) + len(barred), sifted.skipped + barred, given.leads)
         off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
         near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
         doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
@@ -294,13 +299,16 @@ class Research:
     def account_for(self, gathered: Gathered) -> tuple[Gap, ...]:
         """What could not be had. The user is warned of a failed search, and of their own sources."""
         gaps = [Gap("search_failed", gathered.failure.message)] if gathered.failure else []
-        if named := [skip for skip in gathered.skipped if skip.named]:
+        failed = [skip for skip in gathered.skipped if skip.kind == "unreadable"]
+        if named := [skip for skip in failed if skip.named]:
             gaps.append(unread_sources(named))
         for gap in gaps:
             self.emit(Event("warning", "correspondent", str(gap)))
-        if unread := len(gathered.skipped) - len(named):
+        if unread := len(failed) - len(named):
             gaps.append(Gap("unread_pages", count=unread, total=unread + len(gathered.articles)))
-        return tuple(gaps)
+        if partly := tuple(article.source.url for article in gathered.articles if not article.whole):
+            gaps.append(Gap("part_read", names=partly))
+        return (*gaps, *gathered.gaps)
 
     def _sift(self, articles: Sequence[Article], focuses: Sequence[Focus], window: Window) -> Gathered:
         results = [sift(articles, focus, window) for focus in focuses]

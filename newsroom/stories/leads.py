@@ -44,7 +44,8 @@ def screen_leads(
         if (key := page_key(lead.url)) in seen:
             continue
         slack = SEARCH_DATE_SLACK if lead.rank else FEED_DATE_SLACK
-        if lead.published and window.start and lead.published.latest < window.start - slack:
+        changed = lead.updated or lead.published
+        if changed and window.start and changed.latest < window.start - slack:
             skipped.append(Skipped(lead.url, too_old(lead), "out_of_window"))
             continue
         text = Text(lead.title, (lead.content or lead.snippet)[:LEAD_CHARACTERS])

@@ -36,11 +36,19 @@ def events():
 def gather(news, events):
     """Makes a Gatherer on the loopback web. Keywords in capitals are settings."""
 
-    def make(*, web=None, cache=None, budget=None, **values):
+    def make(*, web=None, cache=None, budget=None, screen=None, last_run=None, **values):
         settings = Settings(news.env | values)
         search = search_service([settings.get("NEWSROOM_SEARCH")], settings, events.append)
         web = web or Web(settings, cache)
-        return Gatherer(web, search, budget or Budget(), events.append, now=datetime.now(UTC))
+        return Gatherer(
+            web,
+            search,
+            budget or Budget(),
+            events.append,
+            now=datetime.now(UTC),
+            screen=screen,
+            last_run=last_run,
+        )
 
     return make
 
