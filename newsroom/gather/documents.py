@@ -19,10 +19,9 @@ _TIME_AFTER_A_DAY = re.compile(r", \d\d:\d\d")
 
 
 def datelines(lines: Iterable[str]) -> str:
-    """Returns the first few lines that give a time of day and, if any do, the last few that name a source."""
-    short = [line for line in lines if len(line) < LONGEST_DATELINE]
-    timed = list(filter(_TIME_AFTER_A_DAY.search, short))[:3]
-    return "\n".join(timed + [line for line in short if " — " in line][-3:]) if timed else ""
+    """Returns the first few of these lines that give a time of day after a comma, for `Page.datelines`."""
+    timed = [line for line in lines if len(line) < LONGEST_DATELINE and _TIME_AFTER_A_DAY.search(line)]
+    return "\n".join(timed[:3])
 
 
 class Page(Struct, frozen=True, tag=True):
@@ -42,7 +41,7 @@ class Page(Struct, frozen=True, tag=True):
     not_news: str = ""
     """Why it may never run, if its markup or the labels around its text say so."""
     datelines: str = ""
-    """Lines that date it or its sources, which its text may have lost. They give away our own editions."""
+    """Lines that give a time of day, which its text may have lost. Our own editions are known by theirs."""
 
     def joined_by(self, further: "Page") -> "Page":
         """With the next page's text, if that has the same headline and so is not another article."""

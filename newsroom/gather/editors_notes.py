@@ -39,6 +39,7 @@ _CORRECTED = re.compile(
     rf"|{NOTE_START}(?:{any_of(word_list('earlier_version'))}"
     rf"|{THIS_ARTICLE}{LINKING}(?:{any_of(word_list('correction_verbs'))}){WORD_END})"
 )
+_EDIT = re.compile(rf"{THIS_ARTICLE}|{any_of(word_list('earlier_version'))}|\b(?:typo|links?|headline)\b")
 _CORRECTION_HEADING = re.compile(rf"\W{{0,2}}(?:{_LABELS})(?:\W{{1,3}}.{{0,30}}\d.{{0,15}})?\W?")
 
 
@@ -50,6 +51,11 @@ def folded(text: str) -> str:
 def is_correction(line: str) -> bool:
     """Tells whether a line is an editor's note that corrects, updates or withdraws its article."""
     return len(line) <= LONGEST_NOTE and _CORRECTED.match(folded(line)) is not None
+
+
+def speaks_of_an_edit(note: str) -> bool:
+    """Tells whether a note is about its article's wording, and so brings no news."""
+    return _EDIT.search(folded(note)) is not None
 
 
 def heads_a_correction(line: str) -> bool:

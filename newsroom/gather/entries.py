@@ -140,6 +140,7 @@ class _EntryReading:
         changed = entry.updated and entry.published and entry.updated.at > entry.published.at
         updated = entry.updated if changed else None
         latest = latest_update(updates, text, language, updated or entry.published)
+        latest = None if latest and entry.published and latest.latest < entry.published.at else latest
         is_status = not lead.post and is_status_report(entry.title, text)
         if latest or is_status:
             published = latest or updated or entry.published

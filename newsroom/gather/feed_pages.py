@@ -35,7 +35,7 @@ def older_entries(
 
 def shortfall(entries: Sequence[Lead], stopped: str, start: datetime, now: datetime) -> str:
     """Returns where a feed ends and why, if entries since `start` are plainly missing from it, or ""."""
-    dates = [entry.published for entry in entries if entry.published]
+    dates = [entry.published for entry in entries if entry.published and not entry.not_news]
     if not dates:
         return stopped
     oldest = min(dates, key=lambda date: date.at)

@@ -4,14 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from lxml.html import HtmlElement
 
 from newsroom.gather.bylines import is_in_surroundings
-from newsroom.gather.dates import REVISED, WRITTEN_DATE, YEAR, read_date
+from newsroom.gather.dates import REVISED, WIDEST_ZONE, WRITTEN_DATE, YEAR, read_date
+from newsroom.gather.editors_notes import LONGEST_NOTE, speaks_of_an_edit
 from newsroom.gather.page_lines import HOLDS_A_TEASER, SeenLine
 from newsroom.language.wordlists import any_of, word_list
+from newsroom.language.words import word_count
 from newsroom.records import Published
 
 LONGEST_STAMP = 80
@@ -57,16 +59,29 @@ def timed_updates(lines: Sequence[SeenLine]) -> list[Update]:
 def latest_update(
     updates: Sequence[Update], text: str, language: str, near: Published | None
 ) -> Published | None:
-    """Returns the time of the newest of the updates that are in the article's text, if two or more are.
+    """Returns when the text last gained an update: by two or more posts in it, or by a dated one on top.
 
     A stamp with no year takes the one that puts it closest to `near`.
     """
-    stamps = [one.written for one in updates if any(line[-60:] in text for line in one.paragraphs)]
-    if len(set(stamps)) < 2:
-        return None
-    ends = dict.fromkeys(stamps[:STAMPS_READ] + stamps[-STAMPS_READ:])
-    moments = filter(None, (_moment(written, language, near) for written in ends))
-    return max(moments, key=lambda moment: moment.at, default=None)
+    ends = [*updates[:STAMPS_READ], *updates[-STAMPS_READ:]]
+    posted = {one.written for one in ends if any(line[-60:] in text for line in one.paragraphs)}
+    stamps = posted if len(posted) > 1 else _update_on_top(text)
+    moments = list(filter(None, (_moment(written, language, near) for written in stamps)))
+    latest = max(moments, key=lambda moment: moment.at, default=None)
+    # Times that are still to come make a programme of events, not a log.
+    return latest if latest and latest.at < datetime.now(UTC) + WIDEST_ZONE else None
+
+
+def _update_on_top(text: str) -> set[str]:
+    """Returns the time in "Update, 3 March 2031: The bridge has reopened", unless it only notes an edit."""
+    for line in text[:LONGEST_NOTE].splitlines()[:2]:
+        label, _, news = line.partition(": ")
+        if REVISED.match(label.lstrip("[(")) and len(label) < LONGEST_STAMP and not speaks_of_an_edit(news):
+            if (timed := _STAMP.search(label) or _CLOCK_FIRST.search(label)) and word_count(news) > 3:
+                return {f"{timed['day']} | {timed['clock']}"}
+            if (day := re.search(_DAY, label)) and word_count(news) > 3:
+                return {f"{day[0]} | "}
+    return set()
 
 
 def _stamp(line: SeenLine) -> str:
@@ -111,7 +126,7 @@ def _updates(stamps: dict[int, str], lines: Sequence[SeenLine]) -> list[Update]:
 
 def _moment(written: str, language: str, near: Published | None) -> Published | None:
     day, _, clock = written.partition(" | ")
-    if not clock or re.search(YEAR, day):
+    if re.search(YEAR, day):
         return read_date(f"{day} {clock}", language)
     if near is None:
         return None

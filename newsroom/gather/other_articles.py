@@ -39,7 +39,7 @@ _LIVE_NAME = re.compile(r"live[-_]?(?:blog|post|update|ticker|feed|entry)", re.I
 
 
 @dataclass
-class _Part:
+class _HeadedPart:
     """A heading below the headline, with the text that it stands over."""
 
     heading: SeenLine
@@ -96,7 +96,7 @@ def _home(headline: SeenLine, paragraphs: Sequence[SeenLine]) -> HtmlElement:
     return headline.ancestors[-1]
 
 
-def _parts(lines: Sequence[SeenLine], headline: SeenLine, opening: SeenLine) -> Iterator[_Part]:
+def _parts(lines: Sequence[SeenLine], headline: SeenLine, opening: SeenLine) -> Iterator[_HeadedPart]:
     """Yields each part of the page that has a heading like a headline, and paragraphs under it."""
     places = [place for place, line in enumerate(lines) if _could_be_a_headline(line, headline)]
     for place in places[:MOST_HEADINGS]:
@@ -105,7 +105,7 @@ def _parts(lines: Sequence[SeenLine], headline: SeenLine, opening: SeenLine) -> 
             # A page may show its headline twice, the second time over the text.
             headed = any(line.text == headline.text and not line.is_link for line in own)
             if any(line.is_prose for line in own) and not headed and opening not in own:
-                yield _Part(lines[place], elements, own)
+                yield _HeadedPart(lines[place], elements, own)
 
 
 def _elements_under(lines: Sequence[SeenLine], place: int, headline: SeenLine) -> list[HtmlElement]:
@@ -141,7 +141,7 @@ def _named_next(line: SeenLine, headline: SeenLine, opening: SeenLine) -> Iterat
     return (box for box in boxes if _NEXT_NAME.search(names_of(box)))
 
 
-def _are_posts(parts: Sequence[_Part], headline: SeenLine, paragraphs: Sequence[SeenLine]) -> bool:
+def _are_posts(parts: Sequence[_HeadedPart], headline: SeenLine, paragraphs: Sequence[SeenLine]) -> bool:
     """Tells whether several parts are the posts of a live page: timed, and short or else on its subject."""
     posts = (
         sum(line.is_prose for line in part.lines) <= POST_PARAGRAPHS
@@ -152,14 +152,14 @@ def _are_posts(parts: Sequence[_Part], headline: SeenLine, paragraphs: Sequence[
     return len(list(islice(filter(None, posts), 2))) > 1
 
 
-def _announcement(part: _Part, lines: Sequence[SeenLine]) -> list[HtmlElement]:
+def _announcement(part: _HeadedPart, lines: Sequence[SeenLine]) -> list[HtmlElement]:
     """Returns the "Next article" that stands over it, if any. Inside a text, that only leads to a link."""
     over = lines[lines.index(part.heading) - 1]
     alone = not part.heading.is_in(over.element) and not part.heading.is_link
     return [over.element] if alone and label_key(over.text) in _UP_NEXT else []
 
 
-def _has_byline(part: _Part) -> bool:
+def _has_byline(part: _HeadedPart) -> bool:
     def is_byline(line: SeenLine) -> bool:
         dated = line.element.find("time") is not None or WRITTEN_DATE.fullmatch(line.text)
         signed = _BYLINE.match(line.text) or _BYLINE_NAME.search(names_of(line.element))
@@ -168,14 +168,14 @@ def _has_byline(part: _Part) -> bool:
     return any(is_byline(line) for line in part.top if line is not part.heading)
 
 
-def _has_address(part: _Part, address: str) -> bool:
+def _has_address(part: _HeadedPart, address: str) -> bool:
     """Tells whether the part names another page as its own, as a script needs to rewrite the address bar."""
     boxes = [box for box in part.heading.ancestors if box is part.elements[0] or box.tag == "article"][:1]
     links = (box.get(name) for box in boxes for name in ("data-url", "data-href", "data-permalink"))
     return any(without_fragment(web_address(link, address)) != address for link in links if link)
 
 
-def _is_unrelated(part: _Part, headline: SeenLine, paragraphs: Sequence[SeenLine]) -> bool:
+def _is_unrelated(part: _HeadedPart, headline: SeenLine, paragraphs: Sequence[SeenLine]) -> bool:
     def telling(lines: Sequence[SeenLine]) -> set[str]:
         return set(terms(" ".join(line.text for line in lines))) - _EVERYDAY
 

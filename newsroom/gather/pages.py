@@ -12,7 +12,7 @@ from newsroom.gather.addresses import host_name, web_address
 from newsroom.gather.bodies import body_links, read_body
 from newsroom.gather.bylines import byline_date, drop_other_dates
 from newsroom.gather.dates import read_date
-from newsroom.gather.documents import Page, Unreadable, datelines
+from newsroom.gather.documents import OWN_EDITION, Page, Unreadable, datelines
 from newsroom.gather.editors_notes import earlier, first_published
 from newsroom.gather.live_updates import latest_update, timed_updates
 from newsroom.gather.markup import plain_line
@@ -45,6 +45,8 @@ _SURROUNDINGS = XPath(
 )
 # Cut once they have been searched for notes.
 _SITE_FOOTERS = XPath(".//footer[not(ancestor::article or ancestor::main or .//h1)]")
+# What `read` saves of an article has this root too, but no time of day.
+_OUR_PAPER = XPath('boolean(.//div[@class="newsroom"][@lang][@dir])')
 _PAGE_NUMBER = re.compile(r"[/?&,_-](?:(?:page|seite|pagina|p)[/=_-]?)?0?(\d)(?:/|\.\w+)?$", re.I)
 _PAGE_ENDING = re.compile(r"(?:/|\.[a-z]+)$")
 _HOME_PATH = re.compile(r"/?(?:(?:index|home|default)(?:\.\w+)?)?")
@@ -68,7 +70,9 @@ def read_page(html: str, url: str) -> Page | Unreadable:
     lines = seen_lines(tree)
     if headline := headline_among(lines, metadata.title):
         drop_other_articles(lines, headline, address, live=metadata.live)
-    not_news = metadata.not_news or page_label(lines, headline, metadata.outlet)
+    timed = datelines(line.text for line in lines)
+    ours = OWN_EDITION if timed and _OUR_PAPER(tree) else ""
+    not_news = ours or metadata.not_news or page_label(lines, headline, metadata.outlet)
     first, updates = first_published(dated_lines(lines), metadata.language), timed_updates(lines)
     notes = corrections(lines)
     drop_other_dates(tree)
@@ -119,7 +123,7 @@ def read_page(html: str, url: str) -> Page | Unreadable:
         continued=continued,
         live=bool(latest),
         not_news=not_news,
-        datelines=datelines(line.text for line in lines),
+        datelines=timed,
     )
 
 

@@ -28,7 +28,8 @@ _TITLE_ENDS = re.compile(r"^([^:：|]+?)(?: ?[:：|｜]| [–—-] )"), re.compi
 _STUDIO = re.compile(rf"(?:^| )(?:{any_of(_PAID - ADVERT_WORDS)})(?: (?:team|desk|staff))?$")
 _SAYS_PAID = re.compile(
     rf"{NOTE_START}(?:{THIS_ARTICLE}{LINKING}(?:\w+ and )?|this is an? )"
-    rf"(?:{_PAID_BY}|von [^.]{{1,60}} (?:gesponsert|bezahlt)|(?:{any_of(_PAID)})(?=$|[.,;。]| (?:and|from|by|for|that|which)\b))"
+    rf"(?:{_PAID_BY}|von [^.]{{1,60}} (?:gesponsert|bezahlt)"
+    rf"|(?:{any_of(_PAID)})(?=$|[.,;。]| (?:and|from|by|for|that|which)\b))"
 )
 _IS_SATIRE = (
     rf"{LINKING}(?:(?:{any_of(_SATIRE)})(?=$|[.,;。]| (?:and|und|et|y|e)\b)"

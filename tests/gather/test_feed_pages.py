@@ -6,12 +6,13 @@ from email.utils import format_datetime
 
 import pytest
 
+import newsroom
 from newsroom.gather import feeds
 from newsroom.gather.feed_pages import MAX_FEED_PAGES
 from newsroom.gather.parse import parse
 from newsroom.records import Window
 from tests.gather.conftest import STORY
-from tests.news_server import Reply
+from tests.news_server import Reply, article_page
 
 NOW = datetime.now(UTC)
 DAY = Window(NOW - timedelta(hours=24), NOW)
@@ -113,8 +114,19 @@ def test_entries_past_the_limit_or_a_cut_are_told(news, gather, monkeypatch):
     assert "entries are read" in follow(gather(), news.route("/long", rss([1, 2, 3])))[1]
 
 
+def test_an_edition_lists_a_short_feed_and_an_article_that_was_not_read_to_its_end(news):
+    first = news.route("/1", article_page("Port strike", STORY, head='<link rel="next" href="/1?page=2">'))
+    feed = news.route("/feed", rss([1], "/gone"))
+    missing = newsroom.wire(sources=[feed], search="none").missing
+    assert [(gap.kind, gap.names[0].split()[0]) for gap in missing] == [
+        ("part_read", first),
+        ("short_feeds", feed),
+    ]
+
+
 def test_an_entrys_text_does_not_repeat_its_headline():
-    item = f"<title>Port strike</title><content:encoded><![CDATA[<h1>Port strike</h1><p>{STORY}</p>]]></content:encoded>"
+    html = f"<![CDATA[<h1>Port strike</h1><p>{STORY}</p>]]>"
+    item = f"<title>Port strike</title><content:encoded>{html}</content:encoded>"
     (entry,) = parse(
         f"<rss><channel><item>{item}</item></channel></rss>".encode(), "https://a.example/"
     ).entries

@@ -16,7 +16,7 @@ from tests.gather.conftest import STORY, MemoryCache
 from tests.gather.test_own_article import OWN, read
 from tests.news_server import Reply, article_page
 
-REDATED = '<meta property="article:published_time" content="2031-03-09T08:00Z">'
+REDATED = '<meta property="article:published_time" content="2025-03-09T08:00Z">'
 
 
 def day(body, head=REDATED):
@@ -31,7 +31,7 @@ def day(body, head=REDATED):
         ("A version of this story appeared in the March 2020 issue of Harbour Life.", "2020-03-31"),
         ("We are running it again. This piece was first published in 2019.", "2019-12-31"),
         ("(This post first appeared on Quay Notes on Thursday, 11 August 2022.)", "2022-08-11"),
-        ("First published in May 2021, updated March 2031", "2021-05-31"),
+        ("First published in May 2021, updated March 2025", "2021-05-31"),
         ("Originally published at quay.example on August 11, 2022.", "2022-08-11"),
         ("By Ada Marsh · First published: 2022-08-11 10:15 BST", "2022-08-11"),
         ("From the archive: originally published 11 August 2022", "2022-08-11"),
@@ -63,13 +63,13 @@ def test_a_note_of_first_publication_beats_a_new_date(note, first, layout):
         "This article was published as part of a series begun in 2019.",
         "“This article was first published in 2019,” the author of the study told the court.",
         "Der Roman wurde 1998 erstmals veröffentlicht.",
-        "This article was first published in 2031.",
+        "This article was first published in 2025.",
         "This article was first published by Harbour Life.",
         '</p><div class="related"><p>This article was first published in 2019.</p></div><p>',
     ],
 )
 def test_what_was_first_published_may_be_something_else(line):
-    assert day(f"<article>{OWN}<p>{line}</p></article>") == "2031-03-09"
+    assert day(f"<article>{OWN}<p>{line}</p></article>") == "2025-03-09"
 
 
 def structured(**fields):
@@ -79,7 +79,7 @@ def structured(**fields):
 @pytest.mark.parametrize(
     "head",
     [
-        structured(**{"@type": "NewsArticle"}, datePublished="2022-08-11", dateModified="2031-03-09"),
+        structured(**{"@type": "NewsArticle"}, datePublished="2022-08-11", dateModified="2025-03-09"),
         '<meta property="article:first_published_time" content="2022-08-11T08:00Z">',
     ],
     ids=range(2),
@@ -93,21 +93,21 @@ def test_a_bylines_older_date_beats_the_markups():
 
 
 def test_a_live_blog_is_dated_by_the_posts_in_its_markup():
-    updates = [{"datePublished": "2031-03-09T08:00Z"}, {"datePublished": "2031-03-02T08:00Z"}]
-    head = structured(**{"@type": "LiveBlogPosting"}, datePublished="2031-03-01", liveBlogUpdate=updates)
-    assert day(f"<article>{OWN}</article>", head) == "2031-03-09"
+    updates = [{"datePublished": "2025-03-09T08:00Z"}, {"datePublished": "2025-03-02T08:00Z"}]
+    head = structured(**{"@type": "LiveBlogPosting"}, datePublished="2025-03-01", liveBlogUpdate=updates)
+    assert day(f"<article>{OWN}</article>", head) == "2025-03-09"
 
 
 @pytest.mark.parametrize(
     "more",
     [
-        "<p>Updated 9 March 2031, 08:00</p>",
+        "<p>Updated 9 March 2025, 08:00</p>",
         "".join(
-            f'<div class="comment"><time datetime="2031-03-0{n}T08:00Z">then</time><p>{line}</p></div>'
+            f'<div class="comment"><time datetime="2025-03-0{n}T08:00Z">then</time><p>{line}</p></div>'
             for n, line in enumerate(STORY.upper().splitlines(), 1)
         ),
         "".join(
-            f'<div><a href="/{n}">Fares to rise again</a><time datetime="2031-03-0{n}T08:00Z">then</time></div>'
+            f'<div><a href="/{n}">Fares to rise</a><time datetime="2025-03-0{n}T08:00Z">then</time></div>'
             f"<p>{line} So they say.</p>"
             for n, line in enumerate(STORY.splitlines(), 1)
         ),
@@ -119,6 +119,21 @@ def test_a_touch_comments_and_teasers_are_no_updates(more):
     assert day(f"<article>{OWN}{more}</article>", head) == "2022-08-11"
 
 
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Update, 9 March 2025: The dockers have gone back to work.", "2025-03-09"),
+        ("UPDATE (March 9, 08:00): The dockers have gone back to work.", "2025-03-09"),
+        ("Update, 9 March 2025: This article has been edited for length.", "2025-02-01"),
+        ("Updated 9 March 2025", "2025-02-01"),
+        ("Update, 9 March 2099: The dockers will go back to work then.", "2025-02-01"),
+    ],
+)
+def test_an_update_on_top_is_new_if_it_brings_news(note, expected):
+    head = '<meta property="article:published_time" content="2025-02-01T08:00Z">'
+    assert day(f"<article>{OWN.replace('<p>', f'<p>{note}</p><p>', 1)}</article>", head) == expected
+
+
 NOW = datetime.now(UTC).replace(second=0, microsecond=0)
 BEGAN, ENDED = NOW - timedelta(days=20), NOW - timedelta(hours=2)
 OUTAGE = "The booking system is down at every terminal, and our engineers are looking for the cause."
@@ -128,8 +143,10 @@ OVER = "Bookings work again at every terminal, now that a faulty switch has been
 def atom(link, html, published, updated=None):
     return (
         '<feed xmlns="http://www.w3.org/2005/Atom"><title>Port status</title><entry><id>urn:x:1</id>'
-        f'<title>Bookings are failing</title><link href="{link}"/><published>{published.isoformat()}</published>'
-        f'<updated>{(updated or published).isoformat()}</updated><summary type="html">{escape(html)}</summary>'
+        f'<title>Bookings are failing</title><link href="{link}"/>'
+        f"<published>{published.isoformat()}</published>"
+        f"<updated>{(updated or published).isoformat()}</updated>"
+        f'<summary type="html">{escape(html)}</summary>'
         "</entry></feed>"
     )
 

@@ -22,7 +22,7 @@ MORE = (
     "The dockers say that night pay at the terminal has not risen for six years.\n"
     "Their union will ballot crane drivers at two other ports about joining the strike."
 )
-BYLINE = '<div class="byline">By Jon Reed <time datetime="2031-02-01T08:00Z">1 February</time></div>'
+BYLINE = '<div class="byline">By Jon Reed <time datetime="2025-02-01T08:00Z">1 February</time></div>'
 
 
 def paragraphs(text):
@@ -60,7 +60,7 @@ def read(body, head="", title=TITLE):
         f"{paragraphs(MORE)}</article>",
         f"<article>{OWN}</article>"
         + "".join(
-            f"<article><h2>{title}</h2><p>By Jon Reed, 1 February 2031, 0{hour}:00</p>{NEXT}</article>"
+            f"<article><h2>{title}</h2><p>By Jon Reed, 1 February 2025, 0{hour}:00</p>{NEXT}</article>"
             for hour, title in enumerate([OTHER_TITLE, "Abbey concerts move to the spring"])
         ),
     ],
@@ -99,7 +99,7 @@ def test_a_digest_keeps_its_unrelated_items():
 def posts(tag, *days):
     texts = [*MORE.splitlines(), OTHER.splitlines()[0]]
     return "".join(
-        f'<{tag}><time datetime="2031-03-{day:02}T09:00Z">09:00</time><h2>What we learnt on day {day}</h2>'
+        f'<{tag}><time datetime="2025-03-{day:02}T09:00Z">09:00</time><h2>What we learnt on day {day}</h2>'
         f'<div class="author">By Jon Reed</div><p>{text}</p></{tag}>'
         for day, text in zip(days, texts, strict=False)
     )
@@ -109,10 +109,10 @@ def posts(tag, *days):
 @pytest.mark.parametrize("layout", ["<article>{}{}</article>", "<main><article>{}</article>{}</main>"])
 @pytest.mark.parametrize("days", [(9, 5, 2), (2, 5, 9)])
 def test_a_live_blog_stays_whole_and_is_as_new_as_its_latest_post(tag, layout, days):
-    head = '<meta property="article:published_time" content="2031-03-01T07:00Z">'
+    head = '<meta property="article:published_time" content="2025-03-01T07:00Z">'
     article = read(layout.format(OWN, posts(tag, *days)), head).article
     assert all(line in article.text for line in [STORY, *MORE.splitlines(), OTHER.splitlines()[0]])
-    assert article.source.published.isoformat() == "2031-03-09T09:00:00+00:00"
+    assert article.source.published.isoformat() == "2025-03-09T09:00:00+00:00"
 
 
 LEAD = "A court ordered the northern terminal to reopen on Tuesday, ending a walkout over night pay."
@@ -173,7 +173,7 @@ NOTE = "Correction: An earlier version of this article said that 30 dockers walk
         (f"<aside><h4>Correction</h4><p>{NOTE[12:]}</p></aside>", NOTE),
         (f"<h3>Correction</h3><p>{NOTE[12:]}</p>", NOTE),
         ('<div class="correction-bar">Six ships were at anchor on Monday, and not sixteen.</div>', None),
-        ("<aside>This article was amended on 3 March 2031 to give the right number of ships.</aside>", None),
+        ("<aside>This article was amended on 3 March 2025 to give the right number of ships.</aside>", None),
         ("<aside>This story has been retracted, as its sources could not be confirmed.</aside>", None),
         ("<aside>Update, 3 March, 10:15 a.m.: The talks have been put off until Friday.</aside>", None),
         ("<aside>Editor’s note: We have removed a quotation that we could not verify.</aside>", None),

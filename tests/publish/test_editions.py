@@ -237,6 +237,14 @@ def test_a_feed_has_stable_entries_newest_first():
     assert not feedparser.parse(atom_feed([], title="Empty", feed_id="urn:x:y")).bozo
 
 
+@pytest.mark.parametrize("title", ["", "The Morning Tide"])
+def test_an_entrys_title_gives_the_headline_once(title):
+    feed = feedparser.parse(
+        atom_feed([edition(kind="briefing", title=title)], title="Ports", feed_id="ports")
+    )
+    assert feed.entries[0].title == edition().headline
+
+
 def test_nothing_heavy_is_loaded_without_a_chart_to_draw():
     code = (
         "import sys; from newsroom.publish.files import render; from tests.publish.samples import edition;"
