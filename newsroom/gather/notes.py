@@ -45,7 +45,8 @@ def read_note(text: str, url: str) -> Page | Unreadable:
         fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
     lines, links = _as_seen(text, plain=url.lower().endswith((".txt", ".text")))
-    title, timed = fields.get("title", ""), datelines(lines)
+    # As written too, since Markdown takes "2. Januar" for the start of a list.
+    title, timed = fields.get("title", ""), datelines([*text.splitlines(), *lines])
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])
         del lines[0]

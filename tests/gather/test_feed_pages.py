@@ -115,7 +115,7 @@ def test_entries_past_the_limit_or_a_cut_are_told(news, gather, monkeypatch):
 
 
 def test_an_edition_lists_a_short_feed_and_an_article_that_was_not_read_to_its_end(news):
-    first = news.route("/1", article_page("Port strike", STORY, head='<link rel="next" href="/1?page=2">'))
+    first = news.route("/1", article_page("Port strike", STORY, head='<link rel="next" href="/2">'))
     feed = news.route("/feed", rss([1], "/gone"))
     missing = newsroom.wire(sources=[feed], search="none").missing
     assert [(gap.kind, gap.names[0].split()[0]) for gap in missing] == [

@@ -1,5 +1,6 @@
 """Paid content, satire and our own editions never run, and reports about them do."""
 
+import io
 import json
 from dataclasses import replace
 from html import escape
@@ -211,6 +212,15 @@ def test_no_command_runs_a_labelled_page(news, run, events, command, way):
     with pytest.raises((NoNewsError, SourceError)):
         run(command, request, sources={"search": [], "feed": [feed], "page": [link]}[way])
     assert f"{link}: {SATIRE}" in [event.text for event in events]
+
+
+@pytest.mark.parametrize("command", ["chat", "feature"])
+def test_no_model_is_shown_a_labelled_page(news, model, cli, monkeypatch, command):
+    link = news.publish("Dockers walk out", STORY, head=structured({"@type": "AdvertiserContentArticle"}))
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"How many dockers walked out, going by {link}?"))
+    result = cli(command, *(["dockers", "--source", link] if command == "feature" else []), "--verbose")
+    assert PAID in result.err and "300" not in result.out
+    assert not any("300 dockers" in request.prompt for request in model.requests)
 
 
 def test_a_labelled_page_can_still_be_read_and_checked_against(news, run, gather):
