@@ -162,6 +162,13 @@ class Gatherer:
         finally:
             self._release(reading.fetches)
 
+    def screened_again(self, gathered: Gathered) -> Gathered:
+        """Returns it without the articles that a feed has labelled since they were read."""
+        labels = {one: self._screen and self._screen.label_at(one.source.url) for one in gathered.articles}
+        barred = [Skipped(one.source.url, label, "unwanted") for one, label in labels.items() if label]
+        kept = tuple(article for article, label in labels.items() if not label)
+        return replace(gathered, articles=kept, skipped=(*gathered.skipped, *map(self._announce, barred)))
+
     def scrape(self, url: str) -> Article | Skipped:
         url = url.strip()
         if article := self._named.get(url):

@@ -68,7 +68,7 @@ def drop_other_articles(lines: list[SeenLine], headline: SeenLine, address: str,
     home = _home(headline, paragraphs)
     parts = list(_parts(lines, headline, paragraphs[0]))
     live = live or bool(_LIVE_TITLE.search(headline.text)) or _are_posts(parts, headline, paragraphs)
-    others = [box for line in paragraphs for box in _named_next(line, headline, paragraphs[0])]
+    others = _named_next(headline, paragraphs)
     for part in parts:
         if any(part.heading.is_in(other) for other in others):
             continue
@@ -77,7 +77,7 @@ def drop_other_articles(lines: list[SeenLine], headline: SeenLine, address: str,
             signs = apart + same_rank
         else:
             signs = apart + same_rank + _has_byline(part) + _has_address(part, address)
-            if signs == SIGNS_NEEDED - 1:
+            if signs == SIGNS_NEEDED - 1 and sum(line.is_prose for line in part.lines) > 1:
                 signs += _is_unrelated(part, headline, paragraphs)
         label = _announcement(part, lines)
         if label or signs >= SIGNS_NEEDED:
@@ -136,9 +136,11 @@ def _could_be_a_headline(line: SeenLine, headline: SeenLine) -> bool:
     return not tells_title(line.text, headline.text)
 
 
-def _named_next(line: SeenLine, headline: SeenLine, opening: SeenLine) -> Iterator[HtmlElement]:
-    boxes = takewhile(lambda box: not headline.is_in(box) and not opening.is_in(box), line.ancestors)
-    return (box for box in boxes if _NEXT_NAME.search(names_of(box)))
+def _named_next(headline: SeenLine, paragraphs: Sequence[SeenLine]) -> list[HtmlElement]:
+    """Returns the elements whose class or id says that their paragraphs are the next article's."""
+    boxes = {box for line in paragraphs for box in line.ancestors}
+    others = boxes.difference(headline.ancestors, paragraphs[0].ancestors)
+    return [box for box in others if _NEXT_NAME.search(names_of(box))]
 
 
 def _are_posts(parts: Sequence[_HeadedPart], headline: SeenLine, paragraphs: Sequence[SeenLine]) -> bool:

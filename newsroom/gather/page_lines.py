@@ -56,9 +56,11 @@ class SeenLine:
     @cached_property
     def is_prose(self) -> bool:
         """Whether it reads as a paragraph, and not as a heading, label or link."""
-        if self.is_link or self.element.tag in HEADINGS or not _SENTENCE_END.search(self.text[-5:]):
+        if not _SENTENCE_END.search(self.text[-5:]) or self.is_link or self.element.tag in HEADINGS:
             return False
-        return word_count(self.text[:200]) >= LEAST_PROSE_WORDS
+        return (
+            self.text.count(" ") > 2 * LEAST_PROSE_WORDS or word_count(self.text[:200]) >= LEAST_PROSE_WORDS
+        )
 
     def is_in(self, element: HtmlElement | None) -> bool:
         return element in self.ancestors

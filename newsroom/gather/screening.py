@@ -22,6 +22,10 @@ class Screen:
             self._barred[page_key(lead.url)] = reason
         return reason
 
+    def label_at(self, url: str) -> str:
+        """Returns the reason for which a lead to this page was kept out, if one was."""
+        return self._barred.get(page_key(url), "") if self._barred else ""
+
     def article(self, article: Article, page: Page | None = None) -> str:
         """Judges a text, with the page that it was read from, if there is one."""
         source = article.source
@@ -29,7 +33,7 @@ class Screen:
             return OWN_EDITION
         return (
             (page.not_news if page else "")
-            or (self._barred.get(page_key(source.url), "") if self._barred else "")
+            or self.label_at(source.url)
             or label_in_title(source.title)
             or label_in_address(source.url, source.title)
             or label_in_address(article.canonical, source.title)

@@ -140,9 +140,12 @@ class Research:
         """Returns the user's own pages and files, and their feeds' entries back over the period."""
         if not (named := self.order.sources):
             return Gathered()
-        given = self.once(named, partial(self.gatherer.sources, named)).result()
+        given = self._named_sources()
         older = self.once((named, window.start), partial(self.gatherer.older_entries, window)).result()
         return replace(given, leads=given.leads + older.leads, gaps=older.gaps)
+
+    def _named_sources(self) -> Gathered:
+        return self.once(self.order.sources, partial(self.gatherer.sources, self.order.sources)).result()
 
     def queries(
         self, text: str, window: Window, *, want: int, news: bool = True, leads: int = 0
@@ -187,6 +190,10 @@ class Research:
         foresight.events.set_result(chosen[-1].events)
         leads = in_turn([choice.leads for choice in chosen])
         gathered = self.gatherer.read(leads, want=want, needed=foresight.needed) if leads else Gathered()
+        if queries and self.order.sources:
+            # A feed that opened after the search may have labelled one of its results.
+            self._named_sources()
+            gathered = self.gatherer.screened_again(gathered)
         headlines = [lead for lead in screened if lead.headline_only]
         self._report(Skipped(lead.url, lead.headline_only) for lead in headlines)
         if (spare := len(screened) - len(headlines) - len(gathered.articles) - len(gathered.unread)) > 0:

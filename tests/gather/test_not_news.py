@@ -196,7 +196,12 @@ def run(news, monkeypatch, events):
 )
 def test_a_feeds_label_bars_its_page_from_a_search_too(news, run, events, label):
     link = news.publish("Dockers walk out", STORY)
-    feed = news.route("/rss", rss(f"<title>Dockers walk out</title><link>{link}</link>{label}"))
+
+    def slow_feed(_):
+        news.closing.wait(0.3)
+        return rss(f"<title>Dockers walk out</title><link>{link}</link>{label}")
+
+    feed = news.route("/rss", slow_feed)
     with pytest.raises(NoNewsError):
         run("wire", "dockers", sources=[feed], search="searxng")
     assert any(event.text.startswith(f"{link}: its publisher labels it") for event in events)
