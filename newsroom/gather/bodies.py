@@ -24,6 +24,8 @@ FURNITURE = re.compile(
     r"|screen-reader|cookie-(?:banner|notice|consent)",
     re.I,
 )
+# A status page puts this under each update.
+_POSTED = re.compile(r"Posted .{0,50}\d:\d\d(?: ?[A-Za-z]{2,4}){0,2}")
 _WORD = re.compile(r"\w+")
 
 
@@ -47,6 +49,7 @@ def read_body(tree: HtmlElement, *, title: str, description: str) -> str:
         for line in dict.fromkeys(line.removeprefix("- ") for line in lines)
         if labels.get(line[-30:], 0) < TEASER_SHARE * len(line)
         and not (len(line) < 400 and letters(line) in headlines)
+        and not _POSTED.fullmatch(line)
     ]
     if kept and (standfirst := _standfirst(tree, description, kept, headlines)):
         kept.insert(0, standfirst)

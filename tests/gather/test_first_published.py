@@ -92,6 +92,13 @@ def test_a_bylines_older_date_beats_the_markups():
     assert day(f"<article><p>Published 11 August 2022</p>{OWN}</article>") == "2022-08-11"
 
 
+def test_a_status_page_is_dated_by_its_times_which_are_not_its_text():
+    rows = zip(STORY.splitlines(), ("Mar 9", "Mar 4", "Mar 1"), strict=True)
+    log = "".join(f"<div><p>{text}</p><p>Posted {day}, 2025 - 02:40 UTC</p></div>" for text, day in rows)
+    article = read(f"<main><h1>Bookings are failing</h1>{log}</main>").article
+    assert (article.text, article.source.published.isoformat()) == (STORY, "2025-03-09T02:40:00+00:00")
+
+
 def test_a_live_blog_is_dated_by_the_posts_in_its_markup():
     updates = [{"datePublished": "2025-03-09T08:00Z"}, {"datePublished": "2025-03-02T08:00Z"}]
     head = structured(**{"@type": "LiveBlogPosting"}, datePublished="2025-03-01", liveBlogUpdate=updates)
