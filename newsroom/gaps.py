@@ -15,6 +15,8 @@ GapKind: TypeAlias = Literal[
     "search_failed",
     "unread_sources",  # those that the user named, each with its reason
     "unread_pages",  # `count` of `total`
+    "short_feeds",  # those in `names` do not reach back over the period, each with where it ended
+    "part_read",  # the articles in `names` go on over pages that were not read
     "nothing_on",  # the subjects in `names`
     "no_answer",  # to the question in `detail`
     "too_little",  # for `count` words
@@ -72,11 +74,21 @@ class Gap:
                 return replace(self, detail="")._in_english()
             case "unread_sources":
                 return f"{counted(len(self.names), 'source')} could not be read."
+            case "short_feeds":
+                return f"{counted(len(self.names), 'feed does', 'feeds do')} not reach back over the period."
+            case "part_read":
+                return (
+                    f"{counted(len(self.names), 'article was', 'articles were')} not read to the last page."
+                )
             case "search_failed":
                 return "A search failed, so some news may be missing."
             case "limit":
                 return "The run reached a limit, so some news may be missing."
         return "Some of the work was not done as asked."
+
+    def _first_names(self) -> str:
+        more = f"; and {len(self.names) - NAMES_SHOWN} more" if self.names[NAMES_SHOWN:] else ""
+        return "; ".join(self.names[:NAMES_SHOWN]) + more
 
     def _in_english(self) -> str:
         names = ", ".join(self.names)
@@ -100,8 +112,9 @@ class Gap:
             case "cannot_follow":
                 return f"The builtin desk cannot follow {names}; that needs a model."
             case "unread_sources":
-                more = f"; and {len(self.names) - NAMES_SHOWN} more" if self.names[NAMES_SHOWN:] else ""
-                return f"Could not read {'; '.join(self.names[:NAMES_SHOWN])}{more}."
+                return f"Could not read {self._first_names()}."
+            case "short_feeds" | "part_read":
+                return f"{self._counted()[:-1]}: {self._first_names()}."
             case "unread_pages":
                 return f"{self.count} of {counted(self.total, 'page')} could not be read."
             case "nothing_on":

@@ -106,6 +106,14 @@ class Lead:
     """What its feed shows it to be, whatever its wording."""
     private: bool = False
     """Its address is its feed's own, or repeats that feed's token."""
+    updated: Published | None = None
+    """When its feed says that it last changed, if that is after `published`."""
+    live: bool = False
+    """It is a status report or a log of updates, so `published` is the time of the latest."""
+    revision: str = ""
+    """Changes whenever its feed's entry does, so that no page cached before then stands for it."""
+    not_news: str = ""
+    """Why it may never run, such as its feed's label of satire."""
 
     @property
     def is_post(self) -> bool:
@@ -151,6 +159,8 @@ class Article:
     """A feed of the user's carries it whole, as an author's, a show's or a project's does."""
     amendments: tuple["Passage", ...] = ()
     """Its source's later notices, which stand for the sentences that they correct and `text` now lacks."""
+    whole: bool = True
+    """False if it goes on over further pages that were not read."""
 
     @property
     def lists_changes(self) -> bool:
@@ -186,6 +196,8 @@ class Gathered:
     failure: SearchFailure | None = None
     unread: tuple[Lead, ...] = ()
     """Those whose pages could not be read, or were not worth asking for."""
+    gaps: tuple[Gap, ...] = ()
+    """The feeds that do not reach back over the period."""
 
 
 @dataclass(frozen=True, slots=True)

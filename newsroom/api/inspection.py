@@ -95,6 +95,8 @@ def _evidence(run: Run, draft: str) -> tuple[list[Article], tuple[str, ...]]:
         raise UsageError(f"The draft has over {MOST_LINKS} links.", hint="Check it in parts.")
     linked = gatherer.read(leads, want=len(leads))
     gaps = tuple(f"Could not read {skip.url}: {skip.reason}." for skip in given.skipped + linked.skipped)
+    if unread := len(given.leads[MOST_LINKS:]):
+        gaps += (f"Only the first {MOST_LINKS} feed entries were read, and {unread:,} more were not.",)
     if not (articles := [*given.articles, *linked.articles]):
         raise SourceError(" ".join(["There is nothing to check the draft against.", *gaps[:3]]))
     return articles, gaps

@@ -186,6 +186,7 @@ class BriefingRun:
             briefing=self._briefing.name,
             only_new=memory.only_new,
             told=memory.told,
+            last_run=ledger.last_run,
             remember=not self._options.dry_run,
             now=self._now,
             run_id=run_id,

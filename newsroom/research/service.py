@@ -143,10 +143,16 @@ class Research:
             self._started[key] = in_background(work)
         return self._started[key]
 
-    def open_sources(self) -> Gathered:
-        """The user's own pages and files, and the entries of their feeds."""
-        named = self.order.sources
-        return self.once(named, partial(self.gatherer.sources, named)).result() if named else Gathered()
+    def open_sources(self, window: Window) -> Gathered:
+        """Returns the user's own pages and files, and their feeds' entries back over the period."""
+        if not (named := self.order.sources):
+            return Gathered()
+        given = self._named_sources()
+        older = self.once((named, window.start), partial(self.gatherer.older_entries, window)).result()
+        return replace(given, leads=given.leads + older.leads, gaps=older.gaps)
+
+    def _named_sources(self) -> Gathered:
+        return self.once(self.order.sources, partial(self.gatherer.sources, self.order.sources)).result()
 
     def queries(
         self, text: str, window: Window, *, want: int, news: bool = True, leads: int = 0
@@ -191,6 +197,10 @@ class Research:
         foresight.events.set_result(chosen[-1].events)
         leads = in_turn([choice.leads for choice in chosen])
         gathered = self.gatherer.read(leads, want=want, needed=foresight.needed) if leads else Gathered()
+        if queries and self.order.sources:
+            # A feed that opened after the search may have labelled one of its results.
+            self._named_sources()
+            gathered = self.gatherer.screened_again(gathered)
         headlines = [lead for lead in screened if lead.headline_only]
         self._report(Skipped(lead.url, lead.headline_only) for lead in headlines)
         if (spare := len(screened) - len(headlines) - len(gathered.articles) - len(gathered.unread)) > 0:
@@ -239,7 +249,7 @@ class Research:
 
         self.gatherer.watch(watched_pages(self.told, self.now))
         searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
-        given = self.open_sources()
+        given = self.open_sources(window)
         watched = in_background(self.gatherer.read_watched)
         listed = side_by_side(
             lambda focus: self.search_and_read(
@@ -281,13 +291,15 @@ class Research:
             answered = len(failures) < len(searches) or bool(given.leads)
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
                 raise SourceError(f"Nothing could be read. {unread_sources(unread)}")
-        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=next(iter(failures), None)))
+        failure = next(iter(failures), None)
+        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=failure, gaps=given.gaps))
         if not (dossiers or self.order.searches or self.order.sources):
             raise NoNewsError(
                 "There is nothing to read: search is off.", hint="Give a --source, or turn search on."
             )
         if not (dossiers or corrections):
-            raise _no_news(assignment, len(articles), sifted.skipped, given.leads)
+            barred = tuple(s for result in results for s in result.skipped if s.kind == "unwanted")
+            raise _no_news(assignment, len(articles) + len(barred), sifted.skipped + barred, given.leads)
         off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
         near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
         doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
@@ -307,13 +319,16 @@ class Research:
     def account_for(self, gathered: Gathered) -> tuple[Gap, ...]:
         """What could not be had. The user is warned of a failed search, and of their own sources."""
         gaps = [Gap("search_failed", gathered.failure.message)] if gathered.failure else []
-        if named := [skip for skip in gathered.skipped if skip.named]:
+        failed = [skip for skip in gathered.skipped if skip.kind == "unreadable"]
+        if named := [skip for skip in failed if skip.named]:
             gaps.append(unread_sources(named))
         for gap in gaps:
             self.emit(Event("warning", "correspondent", str(gap)))
-        if unread := len(gathered.skipped) - len(named):
+        if unread := len(failed) - len(named):
             gaps.append(Gap("unread_pages", count=unread, total=unread + len(gathered.articles)))
-        return tuple(gaps)
+        if partly := tuple(article.source.url for article in gathered.articles if not article.whole):
+            gaps.append(Gap("part_read", names=partly))
+        return (*gaps, *gathered.gaps)
 
     def _sift(self, articles: Sequence[Article], focuses: Sequence[Focus], window: Window) -> Gathered:
         results = [sift(articles, focus, window) for focus in focuses]
