@@ -29,7 +29,13 @@ class Published:
 
     @property
     def day(self) -> date:
+        """The date on the publisher's calendar, which is the one that its "today" means."""
         return self.at.date()
+
+    @property
+    def local_day(self) -> date:
+        """The date on the reader's calendar."""
+        return self.at.astimezone().date() if self.exact else self.day
 
     @property
     def latest(self) -> datetime:
@@ -98,6 +104,16 @@ class Lead:
     """The post that `content` is the text of. If that is the lead itself, there is no more to fetch."""
     kind: ArticleKind | None = None
     """What its feed shows it to be, whatever its wording."""
+    private: bool = False
+    """Its address is its feed's own, or repeats that feed's token."""
+    updated: Published | None = None
+    """When its feed says that it last changed, if that is after `published`."""
+    live: bool = False
+    """It is a status report or a log of updates, so `published` is the time of the latest."""
+    revision: str = ""
+    """Changes whenever its feed's entry does, so that no page cached before then stands for it."""
+    not_news: str = ""
+    """Why it may never run, such as its feed's label of satire."""
 
     @property
     def is_post(self) -> bool:
@@ -116,6 +132,12 @@ class Source:
     """The site that it was read on, if that only carries its outlet's reports."""
     read: bool = True
     """False if only its headline was seen. Nothing is ever cited from such a source."""
+    private: bool = False
+    """Its address may be the key to something of the user's, so recipients get no link."""
+
+    def as_lead(self) -> Lead:
+        """Returns what is needed to read it again."""
+        return Lead(self.url, self.title, outlet=self.outlet, published=self.published, private=self.private)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +157,10 @@ class Article:
     """Its lead's."""
     followed: bool = False
     """A feed of the user's carries it whole, as an author's, a show's or a project's does."""
+    amendments: tuple["Passage", ...] = ()
+    """Its source's later notices, which stand for the sentences that they correct and `text` now lacks."""
+    whole: bool = True
+    """False if it goes on over further pages that were not read."""
 
     @property
     def lists_changes(self) -> bool:
@@ -170,6 +196,8 @@ class Gathered:
     failure: SearchFailure | None = None
     unread: tuple[Lead, ...] = ()
     """Those whose pages could not be read, or were not worth asking for."""
+    gaps: tuple[Gap, ...] = ()
+    """The feeds that do not reach back over the period."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,6 +276,10 @@ class Told:
     """When its first article was."""
     steps: tuple[Earlier, ...] = ()
     """The editions that told its story before, oldest first."""
+    cited: tuple[Passage, ...] = ()
+    """What the edition cited, to notice when a source changes it."""
+    retracted: tuple[str, ...] = ()
+    """If it was a correction, the earlier sentences that it took back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -295,6 +327,16 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
+class Correction:
+    """What a story takes back from an earlier edition."""
+
+    was: tuple[str, ...]
+    """The source's sentences that no longer stand, where they are known."""
+    withdrawn: bool = False
+    """The source took back the whole report."""
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
     headline: str
     sentences: tuple[Sentence, ...]
@@ -307,6 +349,7 @@ class Story:
     before: tuple[Earlier, ...] = ()
     """The steps of its story before the one that it follows, oldest first."""
     kind: ArticleKind = "news"
+    correction: Correction | None = None
 
     @property
     def timeline(self) -> tuple[Earlier, ...]:
@@ -394,6 +437,8 @@ class Edition:
     """A briefing's own, or the topic in translation."""
     answer: Story | None = None
     """To the question that the request asked, which is its headline."""
+    more: int = 0
+    """How many more stories were seen than ran or are listed."""
 
     @property
     def pieces(self) -> tuple[Story, ...]:

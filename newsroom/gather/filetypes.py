@@ -28,7 +28,9 @@ NOTE = FileType("notes.read_note", (".txt", ".text", ".md", ".markdown"))
 FILE_TYPES = (
     FileType("feeds.read_feed", (".rss", ".atom", ".rdf", ".xml"), ("rss", "feed", "rdf")),
     FileType("feeds.read_opml", (".opml",), ("opml",)),
-    FileType("feeds.read_json_feed", (".json",), media="json", opening=r"(?s)\{.*jsonfeed\.org"),
+    FileType(
+        "feeds.read_json_feed", (".json",), media="json", opening=r'(?s)\{.*(?:jsonfeed\.org|"writer":)'
+    ),
     PAGE,
     NOTE,
 )
@@ -38,7 +40,7 @@ WORD = FileType("word.read_word", (".docx",), opening=r"(?s)PK\x03\x04.*word/doc
 MAIL = FileType(
     "mail.read_mail",
     (".eml", ".mbox", ".mbx"),
-    opening=r"From \S+ .*\d:\d\d.*\n[\w-]+:"
+    opening=r"From (?:\S+ .*\d:\d\d.*|-? *\r?)\n(?:>From .*\n)?[\w-]+:"
     r"|(?i:(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:message-id|mime-version|received):)",
 )
 DOCUMENT_TYPES = (PDF, WORD, MAIL)

@@ -7,9 +7,11 @@ from markdown_it.token import Token
 
 from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import read_date
-from newsroom.gather.documents import Page, Unreadable
+from newsroom.gather.documents import Page, Unreadable, datelines
+from newsroom.gather.editors_notes import earlier, first_published
 from newsroom.gather.markdown import COMMENT, FRONT_MATTER, parser
 from newsroom.gather.markup import plain_line, plain_text
+from newsroom.gather.publisher_labels import label_in_names, label_in_text
 from newsroom.records import Article, Source
 from newsroom.text import one_line, printable, shorten
 
@@ -20,9 +22,11 @@ WRAPPED_LINES = range(45, 121)
 _FIELD = re.compile(r"^[ \t]{0,2}(\w+)[ \t]*[:=](.*)$", re.M)
 _HEADER_LINE = re.compile(
     r"((?i:date|(?:published|posted)(?: on)?)(?=[: ])|(?i:source|outlet|author)(?=:)"
-    r"|By(?= [A-Z][^.]*$)):? +(.+)"
+    # A table's row may open with such a name too, and then goes on to its next column.
+    r"|By(?= [A-Z][^.]*$)):? +(?!.*; [^;:]+: )(.+)"
 )
 _HEADER_NAMES = {"published": "date", "posted": "date", "by": "author"}
+_SECTION_FIELDS = ("category", "categories", "section", "genre")
 _HEADING = re.compile(r"#{1,6} ")
 _LINE_MARK = re.compile(r"#{1,6} |[-*+•] |\d{1,2}[.)] ")
 # ">50%" is a comparison, not a block quotation.
@@ -42,7 +46,8 @@ def read_note(text: str, url: str) -> Page | Unreadable:
         fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
     lines, links = _as_seen(text, plain=url.lower().endswith((".txt", ".text")))
-    title = fields.get("title", "")
+    # As written too, since Markdown takes "2. Januar" for the start of a list.
+    title, timed = fields.get("title", ""), datelines([*text.splitlines(), *lines])
     if lines[1:] and _is_headline(lines, title):
         title = title or _unmarked(lines[0])
         del lines[0]
@@ -53,8 +58,10 @@ def read_note(text: str, url: str) -> Page | Unreadable:
         return Unreadable(f"its date, {shorten(written, 40)}, is not clear (write it like 2026-12-31)")
     if not (body := "\n".join(as_paragraphs(lines))):
         return Unreadable("empty")
+    first = first_published(body.splitlines())
+    sections = [name for key in _SECTION_FIELDS for name in fields.get(key, "").strip("[]").split(",")]
     outlet = plain_line(fields.get("outlet") or fields.get("source"))
-    source = Source(url, plain_line(title) or opening_words(body), outlet, published)
+    source = Source(url, plain_line(title) or opening_words(body), outlet, earlier(published, first))
     return Page(
         Article(
             source,
@@ -63,7 +70,9 @@ def read_note(text: str, url: str) -> Page | Unreadable:
             byline=plain_line(fields.get("author") or fields.get("byline")),
             canonical=web_address(fields.get("url", "")),
             links=links,
-        )
+        ),
+        not_news=label_in_names(sections, source.title) or label_in_text(body, source.title),
+        datelines=timed,
     )
 
 
@@ -122,11 +131,11 @@ def _is_headline(lines: list[str], title: str) -> bool:
         return first.startswith("# ") or _unmarked(first) == title
     if _HEADING.match(first):
         return True
-    stands_apart = not second or _RULE.fullmatch(second) or not _is_wrapped(first, second)
+    stands_apart = not second or _RULE.fullmatch(second) or not is_wrapped(first, second)
     return bool(stands_apart) and len(first) <= LONGEST_HEADLINE and not first.endswith(_SENTENCE_END)
 
 
-def _is_wrapped(line: str, following: str) -> bool:
+def is_wrapped(line: str, following: str) -> bool:
     """Whether an editor broke the line because the next word would not fit."""
     if line.endswith(_SENTENCE_END) or _HEADING.match(line) or _LINE_MARK.match(following):
         return False
@@ -138,7 +147,7 @@ def as_paragraphs(lines: list[str]) -> list[str]:
     paragraphs: list[list[str]] = []
     previous = ""
     for line in ("" if _RULE.fullmatch(line) else line for line in lines):
-        if line and previous and _is_wrapped(previous, line):
+        if line and previous and is_wrapped(previous, line):
             paragraphs[-1].append(line)
         elif line:
             paragraphs.append([line])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from newsroom.publish import notes
-from newsroom.publish.citing import Citer, paragraphs, prose
+from newsroom.publish.citing import OMISSION, Citer, paragraphs, prose
 from newsroom.publish.document import (
     Advert,
     Block,
@@ -21,6 +21,7 @@ from newsroom.publish.document import (
     link_target,
 )
 from newsroom.publish.labels import Labels
+from newsroom.publish.recipients import for_recipients
 from newsroom.records import Ad, Chart, Earlier, Edition, Story
 from newsroom.text import capitalised, one_line
 
@@ -29,7 +30,8 @@ _SPONSOR_LINK = re.compile(r"(https?://[!#-&*-;=?-Z_a-z~]*[A-Za-z0-9/=_#-])(?=[.
 
 
 def lay_out(edition: Edition) -> Document:
-    return _Layout(edition).document()
+    """Lays out an edition. A newsletter is made to be pasted elsewhere, so it holds only public parts."""
+    return _Layout(for_recipients(edition) if edition.style == "newsletter" else edition).document()
 
 
 def closing_notes(title: str, *blocks: Block) -> Group:
@@ -85,7 +87,7 @@ class _Layout:
     def _masthead(self) -> Iterator[Block]:
         edition = self.edition
         dateline = [self.labels.moment(edition.window.end)]
-        if edition.kind != "answer" and (covered := notes.period(edition)):
+        if edition.kind != "answer" and (covered := notes.period(edition, local=True)):
             dateline.append(self.labels.period(*covered))
         if (
             edition.writer == "builtin"
@@ -140,8 +142,9 @@ class _Layout:
             entry = self.citer.reference(replace(seen.source, title=seen.headline))
             kind = "" if seen.kind == "news" else SEPARATOR + self.say(seen.kind)
             entries.append(replace(entry, attribution=entry.attribution + kind))
+        more = [Paragraph((self.say("more", count=self.edition.more),))] if self.edition.more else []
         if entries:
-            yield closing_notes(self.say("also"), References(tuple(entries), numbered=False))
+            yield closing_notes(self.say("also"), References(tuple(entries), numbered=False), *more)
 
     def _story(self, place: int, story: Story) -> Iterator[Block]:
         headline = prose(story.headline)
@@ -156,6 +159,11 @@ class _Layout:
             yield Bullets(tuple(self.citer.lines(([one] for one in story.sentences), dated=dated)))
         else:
             yield from map(Paragraph, self.citer.lines(paragraphs(story.sentences), dated=dated))
+        if story.correction and story.correction.withdrawn:
+            yield Paragraph((self.say("was_withdrawn"),), "notice")
+        elif story.correction and story.correction.was:
+            was = self.citer.quotation(OMISSION.join(story.correction.was))
+            yield Paragraph((self.say("was") + self.labels.colon + was,))
         if self.links and story.cited and (target := link_target(story.cited[0].source.url)):
             yield Paragraph((Link(target, target),))
         elif story.timeline:
@@ -168,16 +176,16 @@ class _Layout:
         if story.kind != "news":
             yield self.say(story.kind)
         if self.is_paper and story.published:
-            yield self.labels.day(story.published.day)
+            yield self.labels.day(story.published.local_day)
         if self.edition.kind not in ("feature", "answer") and (story.outlets > 1 or not self.newsletter):
             yield self.say("outlets" if story.outlets > 1 else "one_outlet", count=story.outlets)
         if story.excerpts and self.edition.writer != "builtin" and not self.newsletter:
             yield self.say("story_in_excerpts")
         if story.follows:
-            yield self.say("update")
+            yield self.say("correction" if story.correction else "update")
 
     def _step(self, step: Earlier) -> str:
-        day = step.at.astimezone(self.edition.window.end.tzinfo).date()
+        day = step.at.astimezone().date()
         return self.labels.day(day, "date_in_same_year") + self.labels.colon + prose(step.headline)
 
     def _figure(self, place: int, chart: Chart) -> ChartBlock:

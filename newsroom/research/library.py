@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from newsroom.events import Event
-from newsroom.records import Article, Edition, Gathered, Lead, Source
+from newsroom.records import Article, Edition, Gathered, Source
 from newsroom.research.service import Research, distinct
 from newsroom.stories.relevance import sift
 
@@ -22,7 +22,7 @@ class Library:
         """The order's sources, what desks with the same sources have found, and the editions' pages."""
         key = research.order.sources
         if (given := self._given.get(key)) is None:
-            given = research.open_sources()
+            given = research.open_sources(research.order.window(research.now))
             given = replace(
                 given,
                 articles=sift(
@@ -51,7 +51,7 @@ class Library:
                 cited.setdefault(passage.source, {})[passage.text] = None
         wanted = [source for source in dict.fromkeys([*cited, *edition.sources]) if source.url not in held]
         leads = [
-            Lead(source.url, source.title, outlet=source.outlet, published=source.published)
+            source.as_lead()
             for source in wanted[:MOST_REREAD]
             if source.url.startswith("http") and source.url not in self._reread
         ]

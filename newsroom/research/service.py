@@ -26,12 +26,16 @@ from newsroom.records import (
     Query,
     SearchFailure,
     Skipped,
+    Story,
+    Told,
     Window,
+    urls_of,
 )
 from newsroom.research.request import search_words
 from newsroom.stories.dossiers import assemble
 from newsroom.stories.leads import LeadChoice, best_leads, screen_leads
 from newsroom.stories.relevance import sift
+from newsroom.stories.retractions import retractions, watched_pages
 from newsroom.stories.unread import unread_events
 from newsroom.text import counted
 
@@ -70,6 +74,8 @@ class Findings:
     """The best of what the word rules took to be off the subject. A model may know better."""
     unread: tuple[Dossier, ...] = ()
     """Events that matter, though only their headlines were seen."""
+    corrections: tuple[tuple[Dossier, Story], ...] = ()
+    """Of what a briefing has told. They need no writer, and run first."""
 
     @property
     def articles(self) -> list[Article]:
@@ -109,6 +115,7 @@ class Research:
     budget: Budget
     emit: Emit
     only_new: NoveltyFilter | None = None
+    told: Sequence[Told] = ()
     _started: dict[object, Future[Any]] = field(default_factory=dict)
     _foresights: dict[object, Foresight] = field(default_factory=dict)
 
@@ -136,10 +143,16 @@ class Research:
             self._started[key] = in_background(work)
         return self._started[key]
 
-    def open_sources(self) -> Gathered:
-        """The user's own pages and files, and the entries of their feeds."""
-        named = self.order.sources
-        return self.once(named, partial(self.gatherer.sources, named)).result() if named else Gathered()
+    def open_sources(self, window: Window) -> Gathered:
+        """Returns the user's own pages and files, and their feeds' entries back over the period."""
+        if not (named := self.order.sources):
+            return Gathered()
+        given = self._named_sources()
+        older = self.once((named, window.start), partial(self.gatherer.older_entries, window)).result()
+        return replace(given, leads=given.leads + older.leads, gaps=older.gaps)
+
+    def _named_sources(self) -> Gathered:
+        return self.once(self.order.sources, partial(self.gatherer.sources, self.order.sources)).result()
 
     def queries(
         self, text: str, window: Window, *, want: int, news: bool = True, leads: int = 0
@@ -184,6 +197,10 @@ class Research:
         foresight.events.set_result(chosen[-1].events)
         leads = in_turn([choice.leads for choice in chosen])
         gathered = self.gatherer.read(leads, want=want, needed=foresight.needed) if leads else Gathered()
+        if queries and self.order.sources:
+            # A feed that opened after the search may have labelled one of its results.
+            self._named_sources()
+            gathered = self.gatherer.screened_again(gathered)
         headlines = [lead for lead in screened if lead.headline_only]
         self._report(Skipped(lead.url, lead.headline_only) for lead in headlines)
         if (spare := len(screened) - len(headlines) - len(gathered.articles) - len(gathered.unread)) > 0:
@@ -230,8 +247,10 @@ class Research:
             shared = self._foresight(assignment) if len(focuses) == 1 else None
             return self.search_and_read(queries, focus, window, want=want, front_page=True, foresight=shared)
 
+        self.gatherer.watch(watched_pages(self.told, self.now))
         searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
-        given = self.open_sources()
+        given = self.open_sources(window)
+        watched = in_background(self.gatherer.read_watched)
         listed = side_by_side(
             lambda focus: self.search_and_read(
                 (), focus, window, want=want, entries=given.leads, front_page=True
@@ -246,8 +265,12 @@ class Research:
         )
         cut_short = self.budget.overrun
 
+        corrections = tuple(retractions(self.told, distinct([*watched.result(), *articles])))
+        correcting = urls_of(dossier for dossier, _ in corrections)
         sifted = self._sift(articles, focuses, window)
-        dossiers = self._group(sifted.articles, assignment)
+        dossiers = self._group(
+            [one for one in sifted.articles if one.source.url not in correcting], assignment
+        )
         self._report(
             Skipped(article.source.url, "undated, and no dated page reports its event")
             for article in sifted.articles
@@ -255,7 +278,7 @@ class Research:
         )
         leads = [lead for result in results for lead in result.unread]
         missed = self._unread(leads, sifted.articles, assignment)
-        if not dossiers:
+        if not (dossiers or corrections):
             if cut_short:
                 raise LimitError(f"{cut_short} Nothing had been read in time.", hint="Raise --deadline.")
             if failures:
@@ -268,18 +291,20 @@ class Research:
             answered = len(failures) < len(searches) or bool(given.leads)
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
                 raise SourceError(f"Nothing could be read. {unread_sources(unread)}")
-        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=next(iter(failures), None)))
+        failure = next(iter(failures), None)
+        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=failure, gaps=given.gaps))
         if not (dossiers or self.order.searches or self.order.sources):
             raise NoNewsError(
                 "There is nothing to read: search is off.", hint="Give a --source, or turn search on."
             )
-        if not dossiers:
-            raise _no_news(assignment, len(articles), sifted.skipped, given.leads)
+        if not (dossiers or corrections):
+            barred = tuple(s for result in results for s in result.skipped if s.kind == "unwanted")
+            raise _no_news(assignment, len(articles) + len(barred), sifted.skipped + barred, given.leads)
         off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
         near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
         doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
         doubtful = self.only_new(doubtful) if self.only_new and doubtful else doubtful
-        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful), missed)
+        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful), missed, corrections)
 
     def _unread(
         self, leads: Sequence[Lead], read: Sequence[Article], assignment: Assignment
@@ -294,13 +319,16 @@ class Research:
     def account_for(self, gathered: Gathered) -> tuple[Gap, ...]:
         """What could not be had. The user is warned of a failed search, and of their own sources."""
         gaps = [Gap("search_failed", gathered.failure.message)] if gathered.failure else []
-        if named := [skip for skip in gathered.skipped if skip.named]:
+        failed = [skip for skip in gathered.skipped if skip.kind == "unreadable"]
+        if named := [skip for skip in failed if skip.named]:
             gaps.append(unread_sources(named))
         for gap in gaps:
             self.emit(Event("warning", "correspondent", str(gap)))
-        if unread := len(gathered.skipped) - len(named):
+        if unread := len(failed) - len(named):
             gaps.append(Gap("unread_pages", count=unread, total=unread + len(gathered.articles)))
-        return tuple(gaps)
+        if partly := tuple(article.source.url for article in gathered.articles if not article.whole):
+            gaps.append(Gap("part_read", names=partly))
+        return (*gaps, *gathered.gaps)
 
     def _sift(self, articles: Sequence[Article], focuses: Sequence[Focus], window: Window) -> Gathered:
         results = [sift(articles, focus, window) for focus in focuses]
@@ -350,12 +378,12 @@ def _no_news(
     assignment: Assignment, read: int, skipped: Sequence[Skipped], entries: Sequence[Lead]
 ) -> NoNewsError:
     about = f" about “{assignment.topic}”" if assignment.topic else ""
-    since = f" since {start:%Y-%m-%d %H:%M %Z}" if (start := assignment.window.start) else ""
+    since = f" since {start.astimezone():%Y-%m-%d %H:%M %Z}" if (start := assignment.window.start) else ""
     counts = Counter(_SKIPS[skip.kind] for skip in skipped)
     counts["undated or told before"] = read - len(skipped)
     why = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
     account = f" Read {counted(read, 'page')}: {why}." if read else ""
     dates = [entry.published for entry in entries if entry.published]
     if not read and dates and all(map(assignment.window.too_old, dates)):
-        account = f" The newest feed entry is from {max(date.day for date in dates)}."
+        account = f" The newest feed entry is from {max(date.local_day for date in dates)}."
     return NoNewsError(f"Found no news{about}{since}.{account}", hint="Try other words, or a longer --since.")
