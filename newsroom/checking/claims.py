@@ -35,7 +35,7 @@ _LEADING_PINS = re.compile(r"(?:[ (,;]{0,3}\[\^\d{1,9}\]\)?)+")
 _BETWEEN_EXCERPTS = re.compile(r"(?<=\d\]) (?=[“„«「])")
 _RUN_OF_EXCERPTS = re.compile(
     r"(?P<credit>[^“„«「]{1,160}?[:：] ?)?(?P<open>[“„«「] ?)(?P<words>[^“”„«»「」]+)"
-    r"(?P<close> ?[”“»」] ?\[\^\d+\])"
+    r"(?P<close> ?[”“»」](?P<pin> ?\[\^\d+\])?)"
 )
 _MARKED = re.compile(r" \[\d+\]$")
 _INNER_QUOTATION = re.compile(r"‘(.+?)’(?!\w)")
@@ -84,6 +84,8 @@ class _ClaimReader:
         self._blocks = read.blocks
         self._leave = read.leave
         self._titles = titles
+        self._ours = False
+        """Whether the draft is one of newsroom's own editions."""
         self._notes: dict[str, str] = {}
         self.pinned: list[str] = []
         self.listed = [address for address in read.addresses if re.match(ADDRESS, address)]
@@ -92,7 +94,9 @@ class _ClaimReader:
         """Yields the blocks that may hold claims. Lists of sources become the notes that marks refer to."""
         texts = [block.text for block in self._blocks]
         has_method = any(map(is_method_note, texts))
-        ours = has_method or any(":" in text and is_own_line(text) for text in texts[:MASTHEAD_BLOCKS])
+        ours = self._ours = has_method or any(
+            ":" in text and is_own_line(text) for text in texts[:MASTHEAD_BLOCKS]
+        )
         headlines = {block.text for block in self._blocks if block.kind == "heading"}
         section = ""
         for block, text, previous in zip(self._blocks, texts, ["", *texts], strict=False):
@@ -128,13 +132,15 @@ class _ClaimReader:
         """Notes the address in an entry of a list of sources, and yields whatever else the entry says."""
         text, found = block.text, block.addresses
         self.listed += found
-        if found and (mark := _NOTE.match(text) or _NUMBERED.match(block.number or text)):
-            self._notes[mark[1].lower()] = found[0]
+        mark = _NOTE.match(text) or _NUMBERED.match(block.number or text)
+        if mark and (found or ours):
+            self._notes[mark[1].lower()] = next(iter(found), "")
         title, rest = _parted(block.pieces)
         said = _QUOTED_TITLE.sub("", re.sub(ADDRESS, "", replace(block, pieces=rest).text))
         for known in self._titles:
             said = said.replace(known, "")
-        if (ours and found) or _is_a_reference(_ENTRY_MARK.sub("", said, count=1)):
+        is_our_entry = ours and mark and (found or " — " in text)
+        if is_our_entry or _is_a_reference(_ENTRY_MARK.sub("", said, count=1)):
             self._leave(block.line, "a source", text)
         else:
             self._leave(block.line, "a source", title)
@@ -178,7 +184,9 @@ class _ClaimReader:
         sentences: list[str] = []
         text = re.sub(r"^(?:\[[ xX]\]|[•—–-]|(?:\[\^\d+\])?:) ", "", self._pinned_text(block.pieces))
         about = self._pinned_text(block.about)
-        for sentence in _one_by_one(text) or split_sentences(_BETWEEN_EXCERPTS.sub("\n", text)):
+        for sentence in _one_by_one(text, ours=self._ours) or split_sentences(
+            _BETWEEN_EXCERPTS.sub("\n", text)
+        ):
             # Marks that follow a full stop belong to the sentence before.
             marks = _LEADING_PINS.match(sentence) if sentences else None
             if marks:
@@ -228,9 +236,10 @@ def _is_a_reference(text: str) -> bool:
     return all(is_a_name(part) or not terms(re.sub(r"\d", "", part)) for part in parts)
 
 
-def _one_by_one(paragraph: str) -> list[str]:
-    """Excerpts that run together in one quotation, each with its marks and credit. [] for other text."""
-    if not (run := _RUN_OF_EXCERPTS.fullmatch(paragraph)):
+def _one_by_one(paragraph: str, *, ours: bool) -> list[str]:
+    """Returns the excerpts that run together in one quotation, each with its credit, or [] for other text."""
+    # A newsletter withholds the addresses of local files, so its marks may lead nowhere.
+    if not (run := _RUN_OF_EXCERPTS.fullmatch(paragraph)) or not (run["pin"] or ours):
         return []
     words, found = run["words"].replace(OMISSION, "\n"), []
     # Quoted speech stays whole, as it does in the source.
