@@ -1,23 +1,23 @@
-"""Takes a question apart: the kind of answer that it wants, what it is about, and its verb and tense."""
+"""Takes a question apart: the kind of answer that it wants, and the words that an answer must have."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property, lru_cache
 from typing import Literal, TypeAlias, cast
 
 from newsroom.language.figures import is_year
 from newsroom.language.lexicon import AUXILIARIES, CALENDAR, TITLES
 from newsroom.language.names import word_forms
 from newsroom.language.wordlists import any_of, spellings, word_groups, word_list
-from newsroom.language.words import is_unspaced, stem, stem_list, terms, tokens
+from newsroom.language.words import is_unspaced, stem, stem_list, tokens
 
 AnswerKind: TypeAlias = Literal[
     "name",
     "place",
     "count",
     "amount",
+    "size",
     "vote",
     "duration",
     "age",
@@ -29,37 +29,33 @@ AnswerKind: TypeAlias = Literal[
     "yes_or_no",
     "anything",  # keywords, or "What happened at the port?"
 ]
-Tense: TypeAlias = Literal["past", "present", "future"]
 
 _FORMS = spellings("asking_forms")
 _FORM = re.compile(rf"(?<![a-zà-ÿ])(?:{any_of(_FORMS)})(?![a-zà-ÿ])", re.IGNORECASE)
-_KIND_OF_NOUN = {stem(noun): kind for noun, kind in spellings("asking_nouns").items()}
+# "How did they vote?" and "How did she respond?" do not ask by what means.
+_KIND_OF_MANNER = {"vote": "vote", "respond": "thing", "react": "thing"}
+_SHORT_NAMES = spellings("asking_short_names")
+_LONG_NAME = re.compile(rf"\b(?:{any_of(_SHORT_NAMES)})\b")
+_REGIONS = word_list("subjects_regions")
 _LIGHT = stem_list("asking_light")
-_IRREGULAR = word_groups("irregular_verbs")
-_IRREGULAR_PASTS = frozenset(form for forms in _IRREGULAR for form in forms[1:] or forms)
-_VERBS = stem_list("asking_verbs").union(["say"], *(map(stem, forms) for forms in _IRREGULAR))
-_BE = frozenset({"is", "are", "was", "were"})
-_BEING = _BE | {"be", "been"}
 _DETERMINERS = word_list("asking_determiners")
-_PERIODS = frozenset({"minutes", "hours", "days", "weeks", "months", "years"})
-_HEDGES = word_list("asking_hedges")
-_SPEECH = frozenset({"say", "says", "said"})
+_INFINITIVES = {form: forms[0] for forms in word_groups("irregular_verbs") for form in forms[1:] or forms}
+_VERBS = stem_list("asking_verbs").union(map(stem, _INFINITIVES.values()), ["say"])
+_BE = frozenset({"is", "are", "was", "were"})
 
 
 @dataclass(frozen=True)
 class Keyword:
     text: str
     stems: frozenset[str]
-    """Its own forms: won for win, Kenyan for Kenya."""
+    """The roots of its own forms: Kenyan for Kenya."""
     kin: frozenset[str]
-    """Words that a report may use in its place."""
-    phrases: tuple[tuple[str, ...], ...]
-    """Other names for it, as stems: Federal Reserve for Fed."""
+    """The roots of words that a report may use in its place."""
     is_name: bool
     is_light: bool
-    """An answer may well do without it."""
-    follows: str
-    """The word before it in the same name: "New" for the Hampshire of New Hampshire."""
+    """An answer may do without it."""
+    follows: str = ""
+    """The root of the word before it in the same name: "new" for the Hampshire of New Hampshire."""
 
 
 @dataclass(frozen=True)
@@ -71,87 +67,123 @@ class Asked:
     noun: Keyword | None = None
     """What is counted or chosen: "ships" in "How many ships…" and "Which ships…"."""
     subject: Keyword | None = None
-    """Who or what does the verb or, in "Who is the mayor?", is asked after. None if that is the answer."""
-    tense: Tense = "present"
+    """What follows the auxiliary: "Lee" in "Whom did Lee back?", and "mayor" in "Who is the mayor?"."""
+    is_past: bool = False
     is_passive: bool = False
+    context: str = ""
+
+    @cached_property
+    def needed(self) -> frozenset[Keyword]:
+        """The words that an answer must have. One to "Which city…" need not have "city"."""
+        spare = None if self.kind == "count" else self.noun
+        return frozenset(keyword for keyword in self.keywords if not keyword.is_light and keyword != spare)
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        """Every root that stands for one of its words."""
+        return frozenset().union(*(keyword.stems | keyword.kin for keyword in self.keywords))
 
     @property
-    def is_about_a_win(self) -> bool:
-        """Contests recur and come in crowds, so such a question is the easiest to answer wrongly."""
-        return self.verb is not None and "win" in self.verb.stems
-
-    @property
-    def years(self) -> set[int]:
-        return {int(keyword.text) for keyword in self.keywords if is_year(keyword.text)}
+    def names_a_year(self) -> bool:
+        return any(is_year(keyword.text) for keyword in self.keywords)
 
 
+def region_of(name: str) -> str:
+    """Returns the country or state that this is the name or adjective of, or "": "kenya" for "Kenyan"."""
+    return min(_REGIONS & word_forms(name.lower().replace(".", "").removesuffix("'s")), default="")
+
+
+@lru_cache(maxsize=1 << 16)
 def root_of(word: str) -> str:
-    """Its stem. "Said" and "against" have none as search terms, but a question may turn on them."""
-    return "say" if word in _SPEECH else word if word == "against" else stem(word)
+    """Returns the form in which a word is matched: "win" for "won", and "" for a word with no content."""
+    if word.lower() in ("say", "says", "said"):
+        return "say"
+    if stem(word) and (title := word.lower().removesuffix("'s").removesuffix("s")) in TITLES:
+        # A stem would make a president preside, and a senator the Senate.
+        return title
+    if word.istitle() and (region := region_of(word)):
+        return stem(region.upper())
+    return stem(_INFINITIVES.get(word.lower(), word))
+
+
+_KIND_OF_NOUN = {root_of(noun): kind for noun, kind in spellings("asking_nouns").items()}
 
 
 def is_past(word: str) -> bool:
-    return (
-        word.lower() in _IRREGULAR_PASTS
-        or word == "said"
-        or (word.endswith("ed") and not word.endswith("eed"))
-    )
+    return word in _INFINITIVES or word == "said" or (word.endswith("ed") and not word.endswith("eed"))
+
+
+def with_short_names(text: str) -> str:
+    """Returns the text with "US" for "United States" and so on, so that either matches the other."""
+    return _LONG_NAME.sub(lambda name: _SHORT_NAMES[name[0]], text)
 
 
 def take_apart(question: str, context: str = "") -> Asked:
-    """`context` is what a follow-up leaves unsaid. Its words tell answers apart, and none is required."""
-    form, said = _form_and_words(question)
+    """Reads a question. `context` is what a follow-up leaves unsaid, and none of its words is required."""
+    kind, said = _kind_and_words(with_short_names(question))
     lower = [word.lower() for word in said]
-    capitals_tell = not (question.istitle() or question.isupper())
-    keywords = {
-        place: _keyword(word, capitals_tell and (place > 0 or form != "anything"), said[place - 1 : place])
-        for place, word in enumerate(said)
-        if root_of(word) and word not in _HEDGES and (word != "against" or stem(said[place - 1]) in _VERBS)
-    }
-    if form == "yes_or_no":
-        keywords = {place: _with_its_opposites(keyword) for place, keyword in keywords.items()}
-    auxiliary = next((place for place, word in enumerate(lower) if word in AUXILIARIES), None)
-    verb = None if form == "anything" else _verb(lower, keywords, auxiliary)
-    opens_with_is = auxiliary == 0 and lower[0] in _BE
+    if question.istitle() or question.isupper():
+        said = lower
+    keywords = {place: _keyword(said, place, kind) for place, word in enumerate(said) if root_of(word)}
+    auxiliary = next((place for place, word in enumerate(lower) if word in AUXILIARIES), len(said))
+    helper = "".join(lower[auxiliary : auxiliary + 1])
+    at = len(said) if kind == "anything" else _verb(lower, keywords, auxiliary)
+    if kind == "name" and lower[:1] == ["will"] and 1 in keywords and not keywords[1].is_name:
+        at = 1
+    has_few_words = sum(not one.is_light for one in keywords.values()) < 2
+    if at in keywords and lower[at] != "last" and (kind == "name" or has_few_words):
+        # Even "take" or "call" is needed where there is little else to go by.
+        keywords[at] = replace(keywords[at], is_light=False)
+    verb, subject = keywords.get(at), _head(keywords, range(auxiliary, at))
+    noun = _head(keywords, range(min(auxiliary, at))) if kind in ("thing", "count", "amount") else None
 
-    noun = None
-    if form in ("thing", "count", "amount"):
-        opening = min(place for place in (auxiliary, verb, len(said)) if place is not None)
-        noun = 0 if opening and 0 in keywords and lower[0].endswith("'s") else _head(keywords, range(opening))
-    if form == "thing" and opens_with_is:
-        # In "What is the death toll in Italy?", the toll says which kind of answer is wanted.
-        head = _head(keywords, range(len(said)))
-        if head is not None and stem(said[head]) in _KIND_OF_NOUN:
-            noun, verb = head, None
-
-    kind = _KIND_OF_NOUN.get(stem(said[noun]), form) if form == "thing" and noun is not None else form
-    if form == "count" and noun is not None and lower[noun] in _PERIODS:
-        kind = "duration"
-    elif form in ("name", "thing") and opens_with_is and all(map(_is_part_of_a_name, said[1:])):
+    if kind == "thing" and not noun and helper in _BE and subject and root_of(subject.text) in _KIND_OF_NOUN:
+        # In "What is the death toll?", the toll says which kind of answer is wanted.
+        noun, verb = subject, None
+    if noun and not verb:
+        subject = None
+    if kind == "thing" and lower[-1:] in (["called"], ["named"]):
+        noun, verb, subject = subject, None, None
+    if kind == "thing" and noun:
+        kind = _KIND_OF_NOUN.get(root_of(noun.text), kind)
+    elif kind in ("name", "thing") and helper in _BE and all(map(_is_part_of_a_name, said[1:])):
         kind = "description"
-    elif form == "thing" and "happen" in map(stem, said):
-        kind, noun, verb = "anything", None, None
+    elif kind == "manner" and verb:
+        kind = _KIND_OF_MANNER.get(root_of(verb.text), kind)
+    elif kind == "thing" and "happen" in map(stem, said):
+        kind, verb = "anything", None
 
-    subject = None if auxiliary is None or verb is None else _head(keywords, range(auxiliary, verb))
-    if opens_with_is and verb is None and noun is None:
-        subject = _head({place: one for place, one in keywords.items() if not one.is_light}, range(len(said)))
-    known = frozenset().union(*(keyword.stems for keyword in keywords.values()))
-    unsaid = (word for word in tokens(context) if stem(word) and stem(word) not in known)
-    borrowed = (replace(_keyword(word, False, []), is_light=True) for word in unsaid)
+    known = {"", *map(root_of, said)}
+    unsaid = [word for word in tokens(with_short_names(context)) if root_of(word) not in known]
+    borrowed = [replace(_keyword([word], 0, kind), is_name=False, is_light=True) for word in unsaid]
+    has_a_past_verb = verb is not None and is_past(verb.text)
     return Asked(
         question,
         cast(AnswerKind, kind),
         tuple(dict.fromkeys([*keywords.values(), *borrowed])),
-        verb=None if verb is None else keywords[verb],
-        noun=None if noun is None else keywords[noun],
-        subject=None if subject is None else keywords[subject],
-        tense=_tense(*("" if place is None else lower[place] for place in (auxiliary, verb))),
-        is_passive=verb is not None and is_past(lower[verb]) and not _BEING.isdisjoint(lower[:verb]),
+        verb,
+        noun,
+        subject,
+        is_past=helper.startswith(("did", "was", "were", "ha")) if helper else has_a_past_verb,
+        is_passive=has_a_past_verb and not {*_BE, "be", "been"}.isdisjoint(lower[:at]),
+        context=context,
     )
 
 
-def _form_and_words(question: str) -> tuple[str, list[str]]:
-    """The kind of answer that its asking words call for, and its other words."""
+def cased_as(text: str, sample: str) -> str:
+    """Returns a headline or a hastily typed question with each word in the case that the sample prefers."""
+    counts = Counter(tokens(sample))
+
+    def as_written(word: re.Match[str]) -> str:
+        lower = word[0].lower()
+        forms = (lower, lower.capitalize(), lower.upper(), word[0])
+        return max(forms, key=counts.__getitem__) if root_of(word[0]) or lower == "us" else lower
+
+    return re.sub(r"(?<!['’])\b\w+", as_written, text)
+
+
+def _kind_and_words(question: str) -> tuple[str, list[str]]:
+    """Returns the kind of answer that the asking words call for, and the question's other words."""
     question = re.sub(r"\b(wh\w+|how)['’]s\b", r"\1 is", question, flags=re.IGNORECASE)
     said = tokens(question)
     if said and said[0].lower() in AUXILIARIES:
@@ -160,106 +192,77 @@ def _form_and_words(question: str) -> tuple[str, list[str]]:
     if form is None:
         return "anything", said
     # What comes before the asking word is setting, so it goes last: "After the vote, who resigned?"
+    rest = f"{question[form.end() :]} {question[: form.start()]}"
     kind = _FORMS.get(form[0].lower(), "anything")
-    return kind, tokens(f"{question[form.end() :]} {question[: form.start()]}")
+    # A length does not say how tall, so the answer needs that word too.
+    return kind, tokens(rest) + (tokens(form[0])[-1:] if kind == "size" else [])
 
 
 def _is_part_of_a_name(word: str) -> bool:
     return word[0].isupper() and not word.endswith("'s")
 
 
-def _verb(said: list[str], keywords: dict[int, Keyword], auxiliary: int | None) -> int | None:
-    """The place of the main verb. Which forms it may take depends on the auxiliary before it."""
-    helper = "" if auxiliary is None else said[auxiliary]
-    before, after = ["", *said], [*said[1:], ""]
+def _verb(said: list[str], keywords: dict[int, Keyword], auxiliary: int) -> int:
+    """Returns the place of the first word with the form that the auxiliary calls for, or else the end."""
+    helper = "".join(said[auxiliary : auxiliary + 1])
+    before = ["", *said]
     free = [
         place
         for place, keyword in keywords.items()
         if not (keyword.is_name or before[place] in _DETERMINERS or before[place].endswith("'s"))
-        and not (said[place] == "last" and stem(after[place]))
+        and not (said[place] == "last" and place + 1 in keywords)
     ]
 
     def fits(place: int) -> bool:
-        word = said[place]
-        is_listed = root_of(word) in _VERBS
-        if auxiliary is None or place < auxiliary:
-            return is_past(word) or (is_listed and auxiliary is None and word.endswith("s"))
+        word, is_listed = said[place], root_of(said[place]) in _VERBS
+        if place < auxiliary:
+            is_present = is_listed and not helper and word.endswith("s")
+            return is_present or (is_past(word) and not helper.startswith("d"))
         if helper in _BE or helper.startswith("ha") or before[place] == "be":
-            ends_a_phrase = after[place] in _DETERMINERS or place + 1 not in free
-            return is_past(word) or (word.endswith("ing") and (is_listed or ends_a_phrase))
-        return is_listed and not re.search("(?:ing|[^s]s)$", word)
-
-    found = list(filter(fits, free))
-    if auxiliary is None:
-        return next((place for place in found if is_past(said[place])), next(iter(found), None))
-    if helper in _BE or helper.startswith("ha"):
-        return next(iter(found), None)
-    if found:
+            # In "the funding bill", "funding" is no verb.
+            return is_past(word) or (word.endswith("ing") and (is_listed or place + 1 not in free))
         # In "did the dock strike last", a noun that could be a verb comes first.
-        return found[1] if found[0] > auxiliary and found[0] + 1 in found else found[0]
-    after_a_name = (p for p in free if p > auxiliary and p - 1 in keywords and keywords[p - 1].is_name)
-    ends_a_phrase = (p for p in free if p > auxiliary and p - 1 in keywords and p + 1 not in keywords)
-    return next(chain(after_a_name, ends_a_phrase), None)
+        is_a_noun = place - 1 > auxiliary and place + 1 in free and fits(place + 1)
+        return is_listed and not is_a_noun and not re.search("(?:ing|[^s]s)$", word)
+
+    # After "did" or "will" there is a verb, whether or not we know it.
+    ends = (place for place in free if place - 1 in keywords and place + 1 not in keywords)
+    unlisted = next(ends, len(said)) if helper.startswith(("do", "did", "will")) else len(said)
+    return next(filter(fits, free), unlisted)
 
 
-def _head(keywords: dict[int, Keyword], phrase: range) -> int | None:
-    """The last of the phrase's first run of keywords: "troops" in "US troops in Iraq"."""
-    own = [place for place in phrase if place in keywords]
-    return next((place for place in own if place + 1 not in own), None)
+def _head(keywords: dict[int, Keyword], phrase: range) -> Keyword | None:
+    """Returns the last of the phrase's first run of keywords: "troops" in "US troops in Iraq"."""
+    # Neither "last quarter" nor "reportedly" is part of the run.
+    own = [p for p in phrase if p in keywords and not re.fullmatch(r"last|[a-z]+[^iupl]ly", keywords[p].text)]
+    return next((keywords[place] for place in own if place + 1 not in own), None)
 
 
-def _tense(auxiliary: str, verb: str) -> Tense:
-    if auxiliary.startswith(("w", "c", "sh")) and not auxiliary.startswith(("was", "were")):
-        return "future"
-    return "past" if auxiliary.startswith(("did", "was", "were", "had")) or is_past(verb) else "present"
-
-
-def _keyword(word: str, capital_tells: bool, before: list[str]) -> Keyword:
+def _keyword(said: list[str], place: int, kind: str) -> Keyword:
+    word, before = said[place], said[place - 1] if place else "the"
     root, bare = root_of(word), word.lower().removesuffix("'s")
-    is_name = capital_tells and word[0].isupper() and bare not in TITLES and bare not in CALENDAR
-    stems = _inflections().get(root, frozenset({root}))
-    if word[0].isupper() and not is_unspaced(word):
-        stems |= {stem(form) for form in word_forms(bare)} - {""}
-    others = _other_names().get(root, ())
-    kin = frozenset() if is_name else _kin().get(min(stems, key=lambda one: one not in _kin()), frozenset())
+    is_name = word[0].isupper() and bare not in TITLES and bare not in CALENDAR
+    forms = map(stem, word_forms(bare)) if is_name else ()
+    # That she tested negative answers whether she tested positive.
+    opposites = _kin("asking_opposites").get(root, ()) if kind == "yes_or_no" else ()
+    is_joined = is_name and _is_part_of_a_name(before) and before.lower() not in TITLES
     return Keyword(
         word,
-        stems.union(other[0] for other in others if len(other) == 1),
-        kin - stems,
-        tuple(other for other in others if len(other) > 1),
+        frozenset({root, *forms}) - {""},
+        frozenset() if is_name else frozenset({*_kin("asking_kin").get(root, ()), *opposites}),
         is_name,
-        root in _LIGHT and not is_name,
-        "".join(
-            one
-            for one in before
-            if _is_part_of_a_name(one) and stem(one) and word[0].isupper() and capital_tells
-        ),
+        # Without spaces, many a pair of characters is no word.
+        (root in _LIGHT and not is_name) or is_unspaced(word),
+        root_of(before) if is_joined else "",
     )
 
 
-def _with_its_opposites(keyword: Keyword) -> Keyword:
-    """That she tested negative answers whether she tested positive."""
-    pairs = (terms(" ".join(pair)) for pair in word_groups("asking_opposites"))
-    roots = {root for pair in pairs if not keyword.stems.isdisjoint(pair) for root in pair}
-    return replace(keyword, stems=keyword.stems.union(*(_inflections().get(root, {root}) for root in roots)))
-
-
 @cache
-def _inflections() -> dict[str, frozenset[str]]:
-    return {stem(form): frozenset(map(stem, forms)) for forms in _IRREGULAR for form in forms}
-
-
-@cache
-def _kin() -> dict[str, frozenset[str]]:
-    kin: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
-    for group in word_groups("asking_kin"):
-        stems = {form for root in map(root_of, group) for form in _inflections().get(root, {root})}
-        for root in stems:
-            kin[root] |= stems - {""}
+def _kin(name: str) -> dict[str, set[str]]:
+    """Returns, for each root in a list of groups, the other roots in its groups."""
+    kin: defaultdict[str, set[str]] = defaultdict(set)
+    for group in word_groups(name):
+        roots = set(map(root_of, group)) - {""}
+        for root in roots:
+            kin[root] |= roots - {root}
     return dict(kin)
-
-
-@cache
-def _other_names() -> dict[str, tuple[tuple[str, ...], ...]]:
-    groups = [[tuple(terms(name)) for name in group] for group in word_groups("synonyms")]
-    return {name[0]: tuple(group) for group in groups for name in group if len(name) == 1}

@@ -1,365 +1,276 @@
-"""Lays a question over a sentence: where its words fall, and whether they play the same parts there."""
+"""Finds the place in a sentence that gives the very thing which a question asks for."""
 
-import heapq
 import re
-from calendar import month_name
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import dropwhile, pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from newsroom.language.asking import Asked, Keyword, is_past, root_of
-from newsroom.language.lexicon import CALENDAR, NEGATIONS, TITLES
-from newsroom.language.search import TextIndex
-from newsroom.language.wordlists import word_list
-from newsroom.language.words import stem, terms, tokens
-from newsroom.passages.answer_spans import AnswerSpan, spans_in
-from newsroom.passages.candidates import Candidate, candidates_in
-from newsroom.records import Article
+from newsroom.language.asking import Asked, Keyword, is_past, root_of, with_short_names
+from newsroom.language.lexicon import CALENDAR, TITLES
+from newsroom.language.names import names
+from newsroom.language.wordlists import any_of, word_list
+from newsroom.language.words import tokens
+from newsroom.passages.answer_spans import settings_in, spans_in
 
-SHORTLIST = 80
-# What a word of the same meaning counts for, and one that an answer may do without.
-KIN = 0.8
-LIGHT = 0.2
-# What is left of a match whose words are in the wrong parts, as when the subject is an object.
-MISCAST = 0.4
-FURTHEST_OBJECT = 12
-LONGEST_TITLE = 6
-_PREPOSITIONS = word_list("asking_prepositions")
-_NOT_YET = re.compile(
-    r"\b(?:will|would|could|may|might|should|must)(?: \S+){0,2}$|\b(?:will|would) .{1,30} (?:and|or)$"
-    r"|\b(?:before|until|without|be)$"
-)
+# Distances in words.
+NEAR = 8
+FAR = 20
+
+_BREAK = re.compile(r"[,;:][”\"]? |—| [-–] |[()]")
+_UNREAL = re.compile(rf"\b(?:{any_of(word_list('asking_unreal'))})\b")
+_NOT_YET = re.compile(rf"\b(?:{any_of(word_list('asking_not_yet'))})(?: \S+){{0,2}}$|\bbe$")
+_DENIED = re.compile(r"(?:\bnot|n't|\bnever|\bno|yet to)(?: \S+){0,2}$")
 _DONE_BY = word_list("asking_done_by")
-_CONDITION = re.compile(
-    r"\b(?:if|whether|unless|whoever|hopes?|hoped|hoping|needs?|needed|chances?|seeks?|seeking)\b"
-)
-_TURNS = frozenset({"but", "while", "after", "before", "despite", "than"})
-_VERBS = word_list("asking_verbs")
+_PREPOSITIONS = word_list("asking_prepositions")
+_BEFORE_A_NOUN = word_list("asking_determiners") | _PREPOSITIONS - {"to"}
+_TURNS = word_list("asking_turns")
+_LINKS = word_list("asking_links")
+_FORMER = word_list("asking_former")
+_WEAK_CAUSES = word_list("asking_weak_causes") | {"for"}
+_SAYS = frozenset({"said", "says", "told"})
 _BEING = frozenset({"is", "are", "was", "were", "be", "been", "being"})
 
 
-def nearness(gap: float, *, half: float) -> float:
-    """1 for neighbouring words, and a half for those `half` words further apart."""
-    return 1 / (1 + max(0, gap - 1) / half)
-
-
-def strength(keyword: Keyword, found: frozenset[str]) -> float:
-    if not keyword.stems.isdisjoint(found) or any(map(found.issuperset, keyword.phrases)):
-        return 1
-    return 0 if keyword.kin.isdisjoint(found) else KIN
-
-
-class Inquiry:
-    """A question with the pages that were read for it, which show how telling each of its words is."""
-
-    def __init__(self, asked: Asked, articles: Sequence[Article]) -> None:
-        self.asked = asked
-        self._sentences = {article.source.url: list(candidates_in(article)) for article in articles}
-        self._every = [one for own in self._sentences.values() for one in own]
-        self.needed = [keyword for keyword in asked.keywords if not self._may_go_unsaid(keyword)]
-        index = TextIndex({k.text for k in asked.keywords if strength(k, one.terms)} for one in self._every)
-        self._weights = {
-            k: (1 + index.weight(k.text)) * (1 if k in self.needed else LIGHT) for k in asked.keywords
-        }
-        self.verb = asked.verb if asked.verb and not asked.verb.is_light else None
-
-    def _may_go_unsaid(self, keyword: Keyword) -> bool:
-        """The answer to "Which city…" need not have the word "city"."""
-        is_the_kind = keyword == self.asked.noun and self.asked.kind != "count"
-        return keyword.is_light or is_the_kind or "say" in keyword.stems
-
-    def share(self, strengths: Mapping[Keyword, float]) -> float:
-        """Of the question, by weight."""
-        return sum(self._weights[k] * strengths[k] for k in strengths) / (sum(self._weights.values()) or 1)
-
-    def strengths(self, found: frozenset[str]) -> dict[Keyword, float]:
-        return {keyword: strength(keyword, found) for keyword in self._weights}
-
-    def shortlist(self) -> list[Candidate]:
-        shares = {one: share for one in self._every if (share := self.share(self.strengths(one.terms)))}
-        return heapq.nlargest(SHORTLIST, shares, key=lambda one: shares[one] + LIGHT / (1 + one.place))
-
-    def terms_of(self, article: Article, sentences: int | None = None) -> frozenset[str]:
-        """Of its headline and its first sentences, or all of them."""
-        own = self._sentences[article.source.url][:sentences]
-        return frozenset(terms(article.source.title)).union(*(one.terms for one in own))
-
-    def is_of_the_kind(self, name: str) -> bool:
-        """For "Which senator…", whether any page calls this one a senator."""
-        return stem(name.split()[-1]) in self._beside_the_noun
-
-    @cached_property
-    def _beside_the_noun(self) -> set[str]:
-        noun, found = self.asked.noun, set()
-        for sentence in self._every:
-            if noun and strength(noun, sentence.terms):
-                stems = list(map(stem, tokens(sentence.text)))
-                for place in (place for place, root in enumerate(stems) if root in noun.stems | noun.kin):
-                    found.update(stems[max(0, place - 2) : place + 4])
-        return found
+@dataclass(frozen=True)
+class AnswerSpan:
+    text: str
+    """The name, figure or the like, or "" where the statement as a whole is the answer."""
+    gap: int
+    """How many words lie between it and the question's main word."""
+    spread: int
+    """How far from both of those the furthest of the question's other words is."""
+    is_reworded: bool
+    """The sentence has another word, or a noun, in place of the question's main word."""
 
 
 class Overlay:
-    """One sentence under the question. A place is a word's number in the sentence."""
+    """A sentence as it bears on a question. A place is a word's number in the sentence."""
 
-    def __init__(self, inquiry: Inquiry, candidate: Candidate) -> None:
-        self.inquiry, self.asked, self.candidate = inquiry, inquiry.asked, candidate
-        self.words = tokens(candidate.text)
-        self._stems = list(map(root_of, self.words))
-        self.places = {keyword: self._places_of(keyword) for keyword in self.asked.keywords}
-        verbs = self.places[inquiry.verb] if inquiry.verb else []
-        self.verbs = [verb for verb in verbs if not self._is_unreal(verb) and self._has_its_object(verb)]
-        """The places where the question's verb tells of the deed that is asked about."""
+    def __init__(self, asked: Asked, text: str) -> None:
+        self._asked = asked
+        self._text = with_short_names(text)
+        self._words = tokens(self._text)
+        self._roots = list(map(root_of, self._words))
+        self._breaks = [self._place_at(mark.start()) for mark in _BREAK.finditer(self._text)]
+        self.places = {keyword: own for keyword in asked.keywords if (own := self._places_of(keyword))}
+        """Where each of the question's words stands, for those that the sentence has."""
+        self._known = {place for own in self.places.values() for place in own}
+        self._needed = [keyword for keyword in self.places if not keyword.is_light]
+        self._main = next((k for k in (asked.verb, asked.subject, asked.noun) if k in self._needed), None)
+        self._has_verb = self._main is not None and self._main == asked.verb
 
-    @cached_property
-    def own(self) -> dict[Keyword, float]:
-        """How surely the sentence has each of the question's words."""
-        own = {
-            keyword: max((KIN if self._stems[place] in keyword.kin else 1.0 for place in places), default=0)
-            for keyword, places in self.places.items()
-        }
-        for first, last in pairwise(self.asked.keywords):
-            if (
-                last.is_name
-                and last.follows == first.text
-                and not own[first]
-                and self._is_short_for(first, last)
-            ):
-                own[first] = 1
-        return own
+    def answer(self) -> AnswerSpan | None:
+        """Returns the thing of the right kind that stands closest to the question's words, if any does."""
+        if self._words[:1] == ["If"]:
+            return None
+        return min(self._answers(), key=lambda answer: answer.gap + answer.spread / 2, default=None)
 
-    @cached_property
-    def nearby(self) -> dict[Keyword, float]:
-        """The same, with the sentence before it and the top of its report."""
-        before = self.candidate.previous.terms if self.candidate.previous else frozenset()
-        around = self.inquiry.strengths(before | self.inquiry.terms_of(self.candidate.article, 2))
-        return {keyword: max(own, around[keyword]) for keyword, own in self.own.items()}
+    def _answers(self) -> Iterator[AnswerSpan]:
+        anchors = self.places[self._main] if self._main else sorted(self._known)
+        anchors = [anchor for anchor in anchors if not self._turns_away(anchor)]
+        if self._has_verb:
+            anchors = [verb for verb in anchors if self._is_done(verb) and self._has_its_subject(verb)]
+        spans = spans_in(self._text, self._asked) if anchors else []
+        if spans is None:
+            yield from (self._measured("", at, at, at) for at in anchors if not self._is_set_elsewhere(at))
+        for start, end in spans or ():
+            first, last = self._place_at(start), self._place_at(end) - 1
+            if not self._is_set_elsewhere(first):
+                fitting = (anchor for anchor in anchors if self._fits(first, last, anchor))
+                yield from (self._measured(self._text[start:end], first, last, anchor) for anchor in fitting)
 
-    @cached_property
-    def anywhere(self) -> dict[Keyword, float]:
-        """The same, with the whole of its report."""
-        whole = self.inquiry.strengths(self.inquiry.terms_of(self.candidate.article))
-        return {keyword: max(own, whole[keyword]) for keyword, own in self.own.items()}
-
-    @cached_property
-    def span(self) -> AnswerSpan | None:
-        """The likeliest answer in it."""
-
-        def promise(span: AnswerSpan) -> float:
-            return float(span.fit**0.5 * (self.closeness(span) + self.in_place(span)))
-
-        spans = spans_in(self.candidate.text, self.asked)
-        if self.asked.kind == "reason" and self.inquiry.verb:
-            # "After", "over" and the like give a reason only for what comes just before them.
-            spans = [span for span in spans if span.fit == 1 or self._follows_the_verb(span)]
-        return max(spans, key=promise, default=None)
-
-    @cached_property
-    def force(self) -> float:
-        """From 0 to 1, how plainly it gives its answer."""
-        span = self.span
-        return self.inquiry.share(self.own) ** 2 * self.in_place(span) * span.fit if span else 0
-
-    def closeness(self, span: AnswerSpan | None) -> float:
-        """How near the question's words stand to the answer or, without one, to each other."""
-        centres = [self._range(span)] if span else [(p, p) for own in self.places.values() for p in own]
-
-        def around(first: int, last: int) -> float:
-            gaps = {k: min(max(first - p, p - last) for p in own) for k, own in self.places.items() if own}
-            return self.inquiry.share({k: self.own[k] * nearness(gap, half=5) for k, gap in gaps.items()})
-
-        return max((around(*centre) for centre in centres), default=0)
-
-    def in_place(self, span: AnswerSpan) -> float:
-        """Whether the answer stands where the question's grammar puts it."""
-        first, last = self._range(span)
-        if self.inquiry.verb:
-            return max((self._place_by_the_verb(first, last, verb) for verb in self.verbs), default=0)
-        anchors = [self.asked.subject] if self.asked.subject and not self.asked.verb else self.inquiry.needed
-        places = [place for keyword in anchors for place in self.places[keyword]]
-        return max(
-            (nearness(max(first - p, p - last), half=2) for p in places if p < first or p > last), default=0
+    def _measured(self, text: str, first: int, last: int, anchor: int) -> AnswerSpan:
+        distances = (
+            min(min(self._gap(anchor, anchor, p), self._gap(first, last, p)) for p in self.places[keyword])
+            for keyword in self._needed
         )
+        is_kin = self._main is not None and self._roots[anchor] not in self._main.stems
+        is_reworded = is_kin or (self._has_verb and self._is_a_noun(anchor))
+        return AnswerSpan(text, self._gap(first, last, anchor), max(distances, default=0), is_reworded)
 
-    def _place_by_the_verb(self, first: int, last: int, verb: int) -> float:
-        asked, leads = self.asked, last < verb
-        gap = verb - last if leads else first - verb
-        if asked.kind in ("reason", "place", "time"):
-            return nearness(gap, half=8) * (MISCAST if leads and gap > 2 and first else 1)
-        if asked.kind != "name":
-            return nearness(gap, half=4)
-        if asked.subject or asked.is_passive:
-            is_cast = leads == (asked.subject is None)
-        elif leads and not self._may_act(first):
-            return 0
-        else:
-            is_cast = leads or "by" in self.words[verb + 1 : first]
-        # A description may stand between a subject and its verb, but not another subject.
-        near = nearness(gap, half=8) * (MISCAST if self._has_a_stranger(last, verb) else 1)
-        return (near if leads else nearness(gap, half=4)) * (1 if is_cast else MISCAST)
-
-    @cached_property
-    def subject_acts(self) -> float:
-        """Whether the question's subject is the one who does its verb here."""
-        subject = self.asked.subject
-        if not (subject and self.inquiry.verb):
-            return 1
-        if not self.places[subject]:
-            # "He", "the company" and the like may mean it.
-            unnamed = any(not self._has_a_stranger(-1, verb) for verb in self.verbs)
-            return 0.5 if unnamed and self.nearby[subject] else 0
-        return max(
-            (self._acts(place, verb) for place in self.places[subject] for verb in self.verbs), default=0
-        )
-
-    def _acts(self, subject: int, verb: int) -> float:
-        wants_passive = self.asked.is_passive
-        if subject > verb:
-            may_follow = wants_passive or self._stems[verb] == "say"
-            is_its_object = is_past(self.words[verb]) and "by" not in self.words[verb:subject]
-            return nearness(subject - verb, half=3) * (1 if may_follow else 0 if is_its_object else MISCAST)
-
-        # In "Mayor Ana Silva said", the name is the mayor's own.
-        named = next((p for p in range(subject + 1, verb) if not self.words[p][0].isupper()), verb) - 1
-        faults = (
-            self._has_a_stranger(named, verb) and not self._is_taken_up(subject, verb),
-            # Counted twice, as "with Silva" is surely not the subject.
-            2 * (not self._may_act(subject)),
-            not _TURNS.isdisjoint(self.words[subject:verb]),
-            is_past(self.words[verb]) and self._is_passive(verb) != wants_passive,
-        )
-        return nearness(verb - subject, half=8) * MISCAST ** sum(faults)
-
-    @cached_property
-    def phrasing(self) -> float:
-        """How far the question's words stand together here, and in the same order."""
-        pairs = list(pairwise(keyword for keyword in self.asked.keywords if not keyword.is_light))
-        return sum(nearness(self._gap(*pair), half=3) for pair in pairs) / len(pairs) if pairs else 1
-
-    @property
-    def parts_a_name(self) -> bool:
-        """It has "Super" and "Tuesday", but not Super Tuesday."""
-        return any(
-            last.follows == first.text
-            and self.places[first]
-            and self.places[last]
-            and self._gap(first, last) > 3
-            for first, last in pairwise(self.asked.keywords)
-        )
-
-    def _follows_the_verb(self, span: AnswerSpan) -> bool:
-        return any(0 < self._range(span)[0] - verb <= FURTHEST_OBJECT for verb in self.verbs)
-
-    def _is_unreal(self, verb: int) -> bool:
-        """It tells of what may be, or is wanted, rather than of what was."""
-        before = [word.lower() for word in self.words[max(0, verb - 8) : verb]]
-        if self.asked.tense == "future":
-            return False
-        if any(word in NEGATIONS or word.endswith("n't") for word in before[-2:]):
-            return self.asked.kind != "yes_or_no"
-        # "Plans to win" has not won, but "voted to block" has blocked, and "tried to block" is as asked.
-        asked = {
-            self.words[place].lower() for k, own in self.places.items() if not k.is_name for place in own
-        }
-        is_an_aim = before[-1:] == ["to"] and (_DONE_BY | asked).isdisjoint(before[-5:])
-        is_to_come = is_an_aim or _NOT_YET.search(" ".join(before))
-        return bool(_CONDITION.search(" ".join(before)) or (is_to_come and self.asked.tense == "past"))
-
-    def _has_its_object(self, verb: int) -> bool:
-        """In "won in Ohio but lost Iowa", the win is not Iowa's."""
-        asked = self.asked
-        after_the_verb = list(dropwhile(lambda keyword: keyword != asked.verb, asked.keywords))[1:]
-        follows = bool(after_the_verb) and after_the_verb[0].is_name
-        named = next(
-            (keyword for keyword in after_the_verb if keyword.is_name and self.places[keyword]), None
-        )
-        if named is None or not (asked.is_about_a_win or (asked.kind == "yes_or_no" and follows)):
+    def _fits(self, first: int, last: int, anchor: int) -> bool:
+        """Says whether the words from `first` to `last` play the part that the question asks about."""
+        asked, gap, word = self._asked, self._gap(first, last, anchor), self._words[first].lower()
+        # "After" and "by" say why or how only of what comes before them.
+        if asked.kind == "reason" and word in _WEAK_CAUSES:
+            return first > anchor and gap < FAR
+        if asked.kind == "reason" and word == "as":
+            return first > anchor and gap < NEAR / 2
+        if asked.kind == "manner":
+            return first > anchor and gap < NEAR
+        if not asked.verb:
+            if asked.kind == "name":
+                return self._holds_the_role(first, last, anchor)
+            return asked.kind == "count" or gap <= NEAR
+        if not self._has_verb or not (
+            asked.kind in ("name", "thing") or (asked.kind == "place" and asked.noun)
+        ):
             return True
-        # "Did Lee back Silva?" is not answered by Silva's backing Lee.
-        may_lead = asked.is_about_a_win or self._is_passive(verb)
-        stretches = (
-            self.words[min(p, verb) : max(p, verb)] for p in self.places[named] if p > verb or may_lead
+        # "Who beat Lee?" wants the doer, and "Whom did Lee beat?" and "Who was beaten?" do not.
+        wants_the_doer = bool(asked.subject) == asked.is_passive
+        if first < anchor:
+            between = set(self._words[last + 1 : anchor])
+            only_speaks = between & _SAYS and not between & {"he", "she", "it", "they", "who"}
+            is_the_subject = self._may_act(first) and not (
+                only_speaks or self._has_another_actor(last, anchor)
+            )
+            return is_the_subject and self._is_passive(anchor) != wants_the_doer
+        if "by" in self._words[anchor + 1 : first][-4:] or (first == anchor + 1 and self._is_a_role(anchor)):
+            return wants_the_doer
+        return not wants_the_doer and not self._has_another_actor(anchor, first)
+
+    def _holds_the_role(self, first: int, last: int, role: int) -> bool:
+        """Says whether the name is the mayor's, as in "Mayor Lee" or "Lee, the mayor of Wick"."""
+        start = role
+        while start and (start - 1 in self._known or self._words[start - 1].lower() in TITLES):
+            start -= 1
+        before = {word.lower() for word in self._words[max(0, start - 3) : role]}
+        # The owner may be far off or unsaid, so long as no other stands in its place: "Wick mayor Lee".
+        is_anothers = start > 0 and start not in self._breaks and self._is_a_name(start - 1)
+        reach = NEAR / 2 if is_anothers else NEAR
+        tied = {k for k, own in self.places.items() if min(abs(place - role) for place in own) <= reach}
+        if (not self._asked.is_past and before & _FORMER - {*tokens(self._asked.text)}) or any(
+            is_anothers or not keyword.is_name for keyword in self._asked.needed - tied
+        ):
+            return False
+        if first < role:
+            is_linked = self._may_act(first) and not _LINKS.isdisjoint(self._words[last:role])
+            is_described = last + 1 in self._breaks and (role - last <= 4 or self._may_act(first))
+            return (is_linked or is_described) and role - last <= (FAR if is_linked else NEAR)
+        between = {self._words[p].lower() for p in range(role + 1, first) if p not in self._known}
+        return between <= TITLES | {"of", "in", "the", "is", "was"} and self._words[first - 1] not in (
+            "of",
+            "in",
+            "the",
         )
+
+    def _turns_away(self, anchor: int) -> bool:
+        """Says whether a "but" parts this word from a name: "won in Ohio but lost Iowa" is no Iowa win."""
+        named = (own for k, own in self.places.items() if k.is_name and k != self._asked.subject)
         return any(
-            len(words) <= FURTHEST_OBJECT and (_TURNS | {"by"}).isdisjoint(words) for words in stretches
+            all(_TURNS.intersection(self._words[min(p, anchor) : max(p, anchor)]) for p in own)
+            for own in named
         )
 
-    def _is_taken_up(self, subject: int, verb: int) -> bool:
-        """The sentence opens with the subject, and a "he" or "she" comes after any other name."""
-        last = max((p for p in range(subject, verb) if self.words[p] in ("he", "she")), default=0)
-        return bool(last) and not (self._has_a_stranger(last, verb) or subject > LONGEST_TITLE)
+    def _is_set_elsewhere(self, place: int) -> bool:
+        """Says whether the question names a country, day, month or year, and the sentence another."""
+        asked, own = self._asked, settings_in(self._text)
+        is_a_figure = asked.kind in ("count", "amount")
+        for sort, wanted in settings_in(with_short_names(asked.text)).items():
+            found = {self._place_at(start): name for start, name in own.get(sort, {}).items()}
+            if sort == "region":
+                is_the_doer = asked.verb and asked.subject and asked.subject.text.lower() in wanted.values()
+                has_it = all(k in self.places for k in asked.keywords if k.is_name)
+                if is_the_doer or asked.kind == "place" or (has_it and not is_a_figure):
+                    continue
+            if is_a_figure and sort in ("region", "year"):
+                # Of several, a figure belongs to the nearest, which tends to follow it: "61 deaths in Italy".
+                found = {p: found[p] for p in sorted(found, key=lambda p: abs(p - place - 2))[:1]}
+            if found and set(wanted.values()).isdisjoint(found.values()):
+                return True
+        return False
 
-    def _is_passive(self, verb: int) -> bool:
-        return is_past(self.words[verb]) and not _BEING.isdisjoint(self.words[max(0, verb - 2) : verb])
+    def _is_done(self, verb: int) -> bool:
+        """Says whether the question's verb here tells of the deed, and not of a hope, a plan or a denial."""
+        asked, word = self._asked, self._words[verb].lower()
+        before = " ".join(self._words[max(0, verb - NEAR) : verb]).lower()
+        assert asked.verb is not None
+        is_its_own = self._roots[verb] in asked.verb.stems
+        # A union's leader leads it now, but need not have led its march.
+        if word in TITLES and asked.is_past:
+            return False
+        is_loose = not is_its_own or asked.kind in ("time", "reason", "thing", "yes_or_no")
+        if self._is_a_noun(verb) and is_loose and not ("win" in asked.verb.stems or self._is_a_role(verb)):
+            return False
+        if _UNREAL.search(before) and (asked.is_past or asked.kind == "yes_or_no"):
+            return False
+        is_against = self._words[verb + 1 : verb + 2] == ["against"]
+        is_the_other_side = is_against != (f"{asked.verb.text} against" in asked.text)
+        if _DENIED.search(before) or (is_the_other_side and asked.verb.stems & {"vote", "rule"}):
+            return asked.kind == "yes_or_no"
+        # "Plans to win" has not won, but "voted to block" has blocked.
+        is_an_aim = before.endswith(" to") and _DONE_BY.isdisjoint(before.split()[-5:])
+        return not (asked.is_past and (is_an_aim or _NOT_YET.search(before)))
 
-    def _gap(self, first: Keyword, last: Keyword) -> float:
-        gaps = (b - a if b > a else 2 * (a - b) + 1 for a in self.places[first] for b in self.places[last])
-        return min(gaps, default=float("inf"))
-
-    def _places_of(self, keyword: Keyword) -> list[int]:
-        ends = {phrase[-1] for phrase in keyword.phrases if self.candidate.terms.issuperset(phrase)}
-        wanted = keyword.stems | keyword.kin | ends
-        found = [place for place, root in enumerate(self._stems) if root in wanted]
-        if keyword == self.asked.verb:
-            return [place for place in found if self._may_be_the_verb(place, keyword)]
-        if not found and keyword.text == self._last_month:
-            return [place for place, pair in enumerate(pairwise(self.words)) if pair == ("last", "month")]
-        if found or not keyword.text.isupper() or len(keyword.text) < 2:
-            return found
-        places = [place for place, root in enumerate(self._stems) if root]
-        at = "".join(self.words[place][0] for place in places).find(keyword.text)
-        return [places[at + len(keyword.text) - 1]] if at >= 0 else []
-
-    @property
-    def _last_month(self) -> str:
-        published = self.candidate.article.source.published
-        return month_name[(published.day.month - 2) % 12 + 1] if published else ""
-
-    def _may_be_the_verb(self, place: int, verb: Keyword) -> bool:
-        """Not "president", for all that it has the stem of "preside", nor the noun in "after the vote"."""
-        word = self.words[place].lower().removesuffix("'s")
-        is_led = place > 0 and self.words[place - 1] in ("to", "not", "did", "didn't", "would", "will")
-        is_a_noun = word in _VERBS and not is_past(word) and (self._stems[place] in verb.kin or not is_led)
-        is_a_noun |= (
-            word.endswith("ing") and place > 0 and self.words[place - 1].endswith(("'s", "the", "any"))
+    def _has_its_subject(self, verb: int) -> bool:
+        """Says whether the one whom the question names could be doing the verb here."""
+        subject = self._asked.subject
+        if subject and subject not in self.places:
+            return not self._has_another_actor(-1, verb)
+        if not (subject and subject.is_name):
+            return True
+        if self._asked.is_passive:
+            return any(self._gap(place, place, verb) <= NEAR for place in self.places[subject])
+        return any(
+            (self._may_act(place) or verb - place < 3)
+            and not (self._is_passive(verb) or self._has_another_actor(place, verb))
+            if place < verb
+            else place - verb < 4 and ("by" in self._words[verb:place] or self._roots[verb] == "say")
+            for place in self.places[subject]
         )
-        return word not in TITLES and not (is_a_noun and self.asked.tense == "past")
 
-    def _is_short_for(self, first: Keyword, last: Keyword) -> bool:
-        """As "Silva" is for Ana Silva, once the report has named her. "Tom Silva" is not."""
-        bare = any(not (place and self._is_a_name(place - 1)) for place in self.places[last])
-        return bare and f"{first.text} {last.text}".removesuffix("'s") in self.candidate.article.text
-
-    def _range(self, span: AnswerSpan) -> tuple[int, int]:
-        text = self.candidate.text
-        first = len(tokens(text[: span.start]))
-        return first, max(first, len(tokens(text[: span.end])) - 1)
-
-    def _is_a_name(self, place: int) -> bool:
-        word = self.words[place]
-        is_capitalised = word[0].isupper() and len(word) > 2 and bool(self._stems[place])
-        return is_capitalised and word.lower() not in CALENDAR and word.lower() not in TITLES
-
-    def _may_act(self, place: int) -> bool:
-        """The name at this place does not follow a preposition, as it does in "talks with Mayor Silva"."""
-        while place and place not in self._clause_starts:
-            place -= 1
-            word = self.words[place]
-            if word.lower() in _PREPOSITIONS:
+    def _has_another_actor(self, after: int, before: int) -> bool:
+        """Says whether someone whom the question does not name could be acting between these places."""
+        words = self._words
+        if after >= 0:
+            # The rest of the same name, and any joined to it, are no one else.
+            while after + 1 < before and after + 1 not in self._breaks:
+                if not (words[after + 1][0].isupper() or words[after + 1] == "and"):
+                    break
+                after += 1
+            if self._gap(after, after, before) < 3 or {"he", "she"} & {*words[before - 3 : before]}:
                 return False
-            if not (word[0].isupper() or word in ("the", "former")):
-                break
-        return True
-
-    @cached_property
-    def _clause_starts(self) -> set[int]:
-        text = self.candidate.text
-        return {len(tokens(text[: mark.start()])) for mark in re.finditer(r"[,;:] |—", text)}
-
-    def _has_a_stranger(self, after: int, before: int) -> bool:
-        """Whether someone whom the question does not name could be acting between these places."""
-        known = {place for own in self.places.values() for place in own}
         return any(
-            self._is_a_name(place) and self._may_act(place) and known.isdisjoint((place, place + 1))
+            self._is_a_name(place) and self._known.isdisjoint((place, place + 1)) and self._may_act(place)
             for place in range(after + 1, before)
         )
+
+    def _places_of(self, keyword: Keyword) -> list[int]:
+        found = [p for p, root in enumerate(self._roots) if root in keyword.stems or root in keyword.kin]
+        if not keyword.follows:
+            return found
+        # The World Cup is not the Super Cup, nor is Tom Silva Ana Silva.
+        others = {
+            p + 1 for p in range(len(self._words)) if self._is_a_name(p) and self._roots[p] != keyword.follows
+        }
+        return [place for place in found if place not in others or place in self._breaks]
+
+    def _place_at(self, offset: int) -> int:
+        return len(tokens(self._text[:offset]))
+
+    def _gap(self, first: int, last: int, place: int) -> int:
+        """Counts the words between, less a description that commas set off: "Lee, the mayor, said"."""
+        low, high = (last, place) if last < place else (place, first)
+        commas = [mark for mark in self._breaks if low < mark <= high]
+        has_an_aside = len(commas) > 1 and commas[0] == low + 1 and high - commas[-1] < 3
+        return max(0, high - low - 1 - (commas[-1] - commas[0] if has_an_aside else 0))
+
+    def _is_passive(self, verb: int) -> bool:
+        return is_past(self._words[verb]) and not _BEING.isdisjoint(self._words[max(0, verb - 2) : verb])
+
+    def _is_a_noun(self, place: int) -> bool:
+        word, before = self._words[place], self._words[place - 1].lower() if place else ""
+        if before in ("a", "an") and place > 1 and is_past(self._words[place - 2]):
+            # "Filed a lawsuit" is as good as "sued".
+            return False
+        return not is_past(word) and (before in _BEFORE_A_NOUN or before.endswith("'s") or word[0].isupper())
+
+    def _is_a_role(self, place: int) -> bool:
+        return self._words[place].endswith(("er", "or", "ers", "ors")) or self._words[place] in TITLES
+
+    def _is_a_name(self, place: int) -> bool:
+        word = self._words[place]
+        if not place:
+            return bool(names(word))
+        is_plain = (
+            len(word) < 3 or not self._roots[place] or word.lower() in CALENDAR or word.lower() in TITLES
+        )
+        return word[0].isupper() and not is_plain
+
+    def _may_act(self, place: int) -> bool:
+        """Says whether the name here follows no preposition, as it does in "talks with Mayor Silva"."""
+        while place and place not in self._breaks:
+            place -= 1
+            word = self._words[place]
+            if word.lower() in _PREPOSITIONS or not (word[0].isupper() or word in ("the", "former")):
+                return word.lower() not in _PREPOSITIONS
+        return True

@@ -1,12 +1,13 @@
 """Finds the sentences that bear on a question, for a model to judge: BM25, preferring the kind asked for."""
 
 import math
-import re
 from collections.abc import Sequence
 
+from newsroom.language.asking import take_apart
 from newsroom.language.figures import figures
 from newsroom.language.search import TextIndex
 from newsroom.language.words import stem_list, terms
+from newsroom.passages.answer_spans import spans_in
 from newsroom.passages.candidates import Candidate, candidates_in
 from newsroom.records import Article
 
@@ -20,28 +21,10 @@ NEAR_THE_BEST = 0.5
 _K1, _B = 1.2, 0.4
 
 _ASKING = stem_list("answers_asking")
-_NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|dozen|hundred|thousand|million)"
-_HOW_MANY = re.compile(r"\bhow many\b", re.IGNORECASE)
-_WHO_IS = re.compile(r"(?:who|what) (?:is|was|are|were) (?:[\w.'-]+ ){0,2}([\w'-]+)\W*", re.IGNORECASE)
-_KINDS = [
-    (re.compile(asks, re.IGNORECASE), re.compile(gives))
-    for asks, gives in {
-        r"\bhow much\b.*\b(?:cost|pay|spend|worth)|\bprice\b": r"[$€£¥]|\b(?:dollars|euros|pounds)",
-        r"\bhow (?:many|much|long|old|far|big|large)\b|\bwhat (?:percent|share)": _NUMBER,
-        r"combien|wie viel|cuánt|多少|何人": r"\d",
-        r"^when\b|\bwhat (?:time|day|date|year)\b|^quand|^wann|cuándo|いつ|何时": (
-            r"day\b|\b(?:19|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|[ap]\.m\.|\d[日月]"
-        ),
-        r"^why\b": r"\b(?:because|due to|reason|after|blamed?|caused?|citing|in order to|so that|credits?)\b",
-        r"^who\b": r"\b[A-Z][a-z]+ [A-Z][a-z]+",
-        r"^where\b": r"\b(?:in|at|near|off|from) (?:the )?[A-Z]",
-        r"\b(?:say|said|react|respond)\b": r"[“\"]|\b(?:said|says|told)\b",
-    }.items()
-]
 
 
 def answers(question: str, articles: Sequence[Article]) -> list[list[Candidate]]:
-    """Runs of sentences that stand on their own, best first, down to half of the best one's score."""
+    """Returns runs of sentences that stand on their own, best first, down to half of the best one's score."""
     best = 0.0
     given: set[Candidate] = set()
     runs: list[list[Candidate]] = []
@@ -65,11 +48,8 @@ def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Can
     index = TextIndex(candidate.terms & asked for candidate in every)
     weights = {term: index.weight(term) for term in asked}
     usual_length = max(1.0, sum(len(candidate.terms) for candidate in every) / len(every))
-    kind = next((gives for asks, gives in _KINDS if asks.search(question.strip())), None)
-
+    parsed = take_apart(question)
     enough = ENOUGH if len(asked) <= 5 else ENOUGH_OF_A_LONG_ONE
-    wants_a_count = _HOW_MANY.search(question) is not None
-    described = _description_of(question)
 
     def share(found: set[str]) -> float:
         return math.fsum(weights[term] for term in found) / math.fsum(weights.values())
@@ -82,27 +62,21 @@ def _scored(question: str, articles: Sequence[Article]) -> list[tuple[float, Can
             if not own:
                 continue
             around = (about | (asked & candidate.previous.terms if candidate.previous else set())) - own
-            if share(own | around) < enough or (wants_a_count and not _counts(candidate.text, asked)):
+            if share(own | around) < enough or (
+                parsed.kind == "count" and not _counts(candidate.text, asked)
+            ):
                 continue
             length = 1 - _B + _B * len(candidate.terms) / usual_length
             score = (share(own) + 0.35 * share(around)) * (_K1 + 1) / (1 + _K1 * length)
-            score *= 0.5 if kind and not kind.search(candidate.text) else 1
-            score *= 1.5 if described and described.search(candidate.text) else 1
-
+            score *= 0.5 if spans_in(candidate.text, parsed) == [] else 1
             scored.append((score * (1 + 0.2 / (1 + candidate.place)), candidate))
     return sorted(scored, key=lambda entry: -entry[0])
 
 
 def _counts(sentence: str, asked: set[str]) -> bool:
-    """Whether a figure other than a year stands beside something that the question names."""
+    """Says whether a figure other than a year stands beside something that the question names."""
     return any(
         asked.intersection(terms(sentence[max(0, figure.start - 20) : figure.end + 30]))
         for figure in figures(sentence)
         if not (figure.ordinal or figure.is_year or sentence.endswith("-", 0, figure.start))
     )
-
-
-def _description_of(question: str) -> re.Pattern[str] | None:
-    """For "Who is Lee?", what finds "Lee, the mayor" and "Lee is a"."""
-    asked = _WHO_IS.fullmatch(question.strip())
-    return asked and re.compile(rf"{re.escape(asked[1])}(?:,| is| was| are) (?:the|an?) ", re.IGNORECASE)

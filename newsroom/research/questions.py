@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 
 from newsroom.background import in_background
@@ -32,6 +33,7 @@ from newsroom.stories.relevance import sift
 from newsroom.text import one_line
 
 PAGES = 10
+RECENT = timedelta(days=7)
 STANDALONE_KEYWORDS = 3
 CONTEXT_KEYWORDS = 5
 NEAR_MISSES = 3
@@ -81,10 +83,15 @@ def stands_alone(asked: str) -> bool:
 
 
 def look(research: Research, query: str, window: Window, entries: Sequence[Lead] = ()) -> Gathered:
-    """Read the best of the news, the general web and the feed entries. Only the news keeps to `window`."""
+    """Reads the best of the news, the general web and the feed entries.
+
+    Only the news keeps to `window`, or to the last week if that has no start.
+    """
     order = research.order
     focus, period = order.focus(query), order.window(research.now)
     text = " ".join([query, *focus.require]) if query else ""
+    # The general web has the older pages, and without a limit they would crowd out the newest reports.
+    window = replace(window, start=window.start or window.end - RECENT)
     queries = research.queries(text, window, want=PAGES) + research.queries(
         text, period, want=PAGES, news=False
     )

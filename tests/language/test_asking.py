@@ -6,30 +6,34 @@ from newsroom.language.asking import take_apart
 
 
 @pytest.mark.parametrize(
-    ("question", "kind", "verb", "subject", "tense"),
+    ("question", "kind", "verb", "subject", "past"),
     [
-        ("Who won the Skerry election?", "name", "won", None, "past"),
-        ("Whom did Edda Varnum appoint?", "name", "appoint", "Varnum", "past"),
-        ("how long did the dock strike last", "duration", "last", "strike", "past"),
-        ("How much did the Varnum campaign raise last quarter?", "amount", "raise", "campaign", "past"),
-        ("After the vote, which minister resigned?", "name", "resigned", None, "past"),
-        ("Which country closed its border?", "place", "closed", None, "past"),
-        ("What's the death toll in Wickholm?", "count", None, None, "present"),
-        ("What was the council's vote on closing the port?", "vote", None, None, "past"),
-        ("When will the ferry be refloated?", "time", "refloated", "ferry", "future"),
-        ("Has the WHO declared an emergency?", "yes_or_no", "declared", "WHO", "past"),
-        ("Why are the dockers protesting?", "reason", "protesting", "dockers", "present"),
-        ("Who is the harbour master?", "name", None, "master", "present"),
-        ("Who is Edda Varnum?", "description", None, "Varnum", "present"),
-        ("What happened at Skerry Point?", "anything", None, None, "present"),
-        ("ferry inquiry", "anything", None, None, "present"),
-        ("Wie viele Passagiere wurden gerettet?", "count", None, None, "present"),
+        ("Who won the Skerry election?", "name", "won", None, True),
+        ("Whom did Edda Varnum appoint?", "name", "appoint", "Varnum", True),
+        ("how long did the dock strike last", "duration", "last", "strike", True),
+        ("How much did the Varnum campaign raise last quarter?", "amount", "raise", "campaign", True),
+        ("After the vote, which minister resigned?", "name", "resigned", None, True),
+        ("Which country closed its border?", "place", "closed", None, True),
+        ("What's the death toll in Wickholm?", "count", None, None, False),
+        ("What was the council's vote on closing the port?", "vote", None, None, True),
+        ("When will the ferry be refloated?", "time", "refloated", "ferry", False),
+        ("Has the WHO declared an emergency?", "yes_or_no", "declared", "WHO", True),
+        ("Why are the dockers protesting?", "reason", "protesting", "dockers", False),
+        ("Who is the harbour master?", "name", None, "master", False),
+        ("Who is Edda Varnum?", "description", None, "Varnum", False),
+        ("What happened at Skerry Point?", "anything", None, None, False),
+        ("How many people did the Wickholm fire kill?", "count", "kill", "fire", True),
+        ("How tall is the sea wall?", "size", None, "tall", False),
+        ("Who will prosecute Varnum in the trial?", "name", "prosecute", None, False),
+        ("How did the council vote?", "vote", "vote", "council", True),
+        ("ferry inquiry", "anything", None, None, False),
+        ("Wie viele Passagiere wurden gerettet?", "count", None, None, False),
     ],
 )
-def test_a_question_is_taken_apart(question, kind, verb, subject, tense):
+def test_a_question_is_taken_apart(question, kind, verb, subject, past):
     asked = take_apart(question)
     parts = [part and part.text for part in (asked.verb, asked.subject)]
-    assert (asked.kind, *parts, asked.tense) == (kind, verb, subject, tense)
+    assert (asked.kind, *parts, asked.is_past) == (kind, verb, subject, past)
 
 
 def test_a_follow_up_borrows_words_that_an_answer_may_lack():

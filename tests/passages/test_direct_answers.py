@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from newsroom.language.asking import take_apart
 from newsroom.passages.direct_answers import closest_reports
 from newsroom.passages.excerpts import excerpt_answer
+from newsroom.records import Published
 from tests.samples.reports import GAZETTE, HERALD, report
 
 
@@ -73,6 +75,76 @@ def answer(question, *articles):
             "The ferry sank after its bow door was left open.",
             "It is the first ferry that sank since 1994.",
         ),
+        (
+            "When was Wickholm founded?",
+            "Wickholm was founded by herring fishers in 1821.",
+            "A census in Wickholm on Sunday found 2,140 nesting pairs.",
+        ),
+        (
+            "Who is building the sea wall?",
+            "Brandt Marine is building the sea wall with local stone.",
+            "Engineer Ola Brink said a study of the sea wall would come before any building contract.",
+        ),
+        (
+            "How tall is the sea wall?",
+            "The sea wall will be 4 metres high along the quay.",
+            "The sea wall will run for 2.4 kilometres along the quay.",
+        ),
+        (
+            "Who is the mayor of Wickholm?",
+            "The bridge was opened by Edda Varnum, the mayor of Wickholm.",
+            "The bridge was opened by former Wickholm mayor Ola Brink.",
+        ),
+        (
+            "Who won the Skerry Cup?",
+            "Wickholm Rovers won the Skerry Cup on penalties.",
+            "Brandt Town won the Northern Cup at Skerry on penalties.",
+        ),
+        (
+            "Who voted for the sea wall?",
+            "Councillor Edda Varnum voted for the sea wall on Monday.",
+            "Councillor Ola Brink voted against the sea wall on Monday.",
+        ),
+        (
+            "How did the captain die?",
+            "The captain died in a fall from the bridge on Monday.",
+            "The captain died on Monday, the company said.",
+        ),
+        (
+            "Which storm flooded Wickholm?",
+            "Storm Ida flooded Wickholm on Monday night.",
+            "The storm flooded Wickholm on Monday night.",
+        ),
+        (
+            "Who is presiding over the inquiry?",
+            "Judge Edda Varnum is presiding over the inquiry.",
+            "Union leader Ola Brink attacked the president of the inquiry.",
+        ),
+        (
+            "Who is Kenya's transport minister?",
+            "Kenyan Transport Minister Edda Varnum ordered an inquiry.",
+            "Danish Transport Minister Ola Brink flew to Kenya on Monday.",
+        ),
+        (
+            "How many sailors died?",
+            "Three U.S. sailors died when the ferry sank on Monday.",
+            "Three U.S. ships searched for the sailors who died.",
+        ),
+        (
+            "Which senator resigned?",
+            "Senator Edda Varnum resigned on Friday over the affair.",
+            "The club's coach Ola Brink resigned on Friday over the affair.",
+        ),
+        (
+            "How many jobs did the port add in February?",
+            "The port added 340 jobs last month, its owner said.",
+            "The port added 120 jobs in January, its owner said.",
+        ),
+        (
+            "How much did the council pay for the ferry?",
+            "The council paid $4 million for the ferry last week.",
+            "The council said the ferry had earned $2 million in fares.",
+        ),
     ],
 )
 def test_the_answer_is_told_from_a_sentence_with_the_same_words(question, right, decoy):
@@ -89,6 +161,42 @@ def test_the_newest_figure_runs_though_more_reports_have_the_old_one(named):
     articles.append(report("Herald", new, title="Wickholm mourns", day=12))
     articles = [replace(article, named=named) for article in articles]
     assert answer("How many people did the Wickholm fire kill?", *articles) == [new]
+
+
+def test_a_running_count_is_not_given_once_newer_reports_have_moved_on():
+    old = report("Post", "There are 12 measles cases in Wickholm, doctors said.", title="Measles", day=3)
+    new = report("Herald", "Measles cases in Wickholm have doubled again this week.", title="Measles", day=12)
+    question = "How many measles cases are there in Wickholm?"
+    assert answer(question, old) == [old.text]
+    assert answer(question, old, new) == []
+
+
+def test_the_evenings_count_runs_before_the_mornings():
+    morning = report("Post", "The fire killed 12 people in Wickholm, the police said.", title="Fire")
+    evening = report("Herald", "The fire killed 17 people in Wickholm, the mayor said.", title="Fire")
+    at = Published(evening.source.published.at + timedelta(hours=10))
+    evening = replace(evening, source=replace(evening.source, published=at))
+    assert answer("How many people died in the Wickholm fire?", morning, evening)[0] == evening.text
+
+
+def test_a_headline_shows_which_reworded_sentence_is_the_answer():
+    line = "The gale claimed the lives of 12 sailors off Wickholm on Tuesday."
+    question = "How many sailors drowned off Wickholm?"
+    assert answer(question, report("Herald", line, title="12 Sailors Drown Off Wickholm")) == [line]
+    assert answer(question, report("Herald", line, title="Gale Batters Wickholm")) == []
+
+
+@pytest.mark.parametrize("typed", [str, str.lower, str.upper, str.title])
+def test_capitals_make_no_difference(typed):
+    lines = ["Port Wickholm has a new bridge.", "It was opened by Mayor Edda Varnum on Friday."]
+    assert answer(typed("Who is the mayor of Port Wickholm?"), report("Herald", *lines)) == lines
+
+
+def test_a_columnists_reason_is_no_answer():
+    line = "The ferry sank because ministers starved the line of money."
+    column = report("Post", line, title="Opinion: A disaster made in the capital")
+    assert answer("Why did the ferry sink?", column) == []
+    assert answer("Why did the ferry sink?", replace(column, named=True)) == [line]
 
 
 def test_a_year_in_the_question_picks_that_year():

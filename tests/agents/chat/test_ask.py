@@ -52,7 +52,8 @@ def test_it_searches_news_and_the_web_with_keywords(port, ask):
     searches = [request.params for request in port.requests if request.path == "/search"]
     assert set(port.searches) == {"dockers walked Eastmere"}
     assert len({params.get("categories") for params in searches}) == 2
-    assert not any(params.get("time_range") for params in searches)
+    limited = {params.get("categories"): limit for params in searches if (limit := params.get("time_range"))}
+    assert list(limited) == ["news"]
 
 
 def test_only_since_rules_out_an_old_page(news, ask):
