@@ -221,10 +221,10 @@ class Earlier:
 
 @dataclass(frozen=True, slots=True)
 class Dossier:
-    """Everything read about one event, before anything is written."""
+    """Everything read about one running story, before anything is written."""
 
     articles: tuple[Article, ...]
-    """One for each independent piece. The first is the one to lead on, and reports come before comment."""
+    """The independent pieces on its latest step. The first is the one to lead on, and comment comes last."""
     reprints: tuple[Article, ...] = ()
     outlets: int = 1
     """How many independent outlets report it."""
@@ -243,6 +243,8 @@ class Dossier:
     """Related news has come since, so what it expects has probably happened."""
     vouched: bool = False
     """A model chose it, so the word rules' doubts do not keep it out."""
+    background: tuple[Article, ...] = ()
+    """The pieces on its earlier steps, newest first."""
 
     @property
     def headline(self) -> str:
@@ -254,7 +256,7 @@ class Dossier:
 
     @property
     def urls(self) -> frozenset[str]:
-        return frozenset(article.source.url for article in (*self.articles, *self.reprints))
+        return frozenset(article.source.url for article in (*self.articles, *self.reprints, *self.background))
 
 
 def urls_of(dossiers: Iterable[Dossier]) -> frozenset[str]:
@@ -439,6 +441,10 @@ class Edition:
     """To the question that the request asked, which is its headline."""
     more: int = 0
     """How many more stories were seen than ran or are listed."""
+    opening: tuple[Sentence, ...] = ()
+    """Two or three sentences, above the stories, on what the period amounts to."""
+    briefs: tuple[Story, ...] = ()
+    """Lesser stories, each as one sentence or, if it has none, as its headline and source."""
 
     @property
     def pieces(self) -> tuple[Story, ...]:

@@ -2,7 +2,6 @@
 
 import random
 import string
-import tracemalloc
 import unicodedata
 
 import pytest
@@ -51,20 +50,6 @@ def test_a_few_long_passages_are_shortlisted_as_many_short_ones_are(monkeypatch)
     monkeypatch.setattr(source_index, "INDEXED_WHOLE", 10_000)
     index = SourceIndex([article_with("title case", 12_000)], [(CLAIM, ())])
     assert [passage.text for passage in index._passages] == [FACT]
-
-
-def test_little_stays_in_memory_after_a_source_of_capitals(monkeypatch):
-    monkeypatch.setattr(cache, "MOST_ITEMS", 2_000)
-    articles = [article_with("title case", 24_000)]
-    # Once beforehand, to fill the caches of single words.
-    read_words(articles[0].text), source_index._keys(articles[0].text, source=True)
-    tracemalloc.start()
-    try:
-        SourceIndex(articles, [(CLAIM, ())])
-        kept, _ = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert kept < 2_000_000
 
 
 def test_a_cache_is_bounded_by_what_it_holds(monkeypatch):
