@@ -18,6 +18,7 @@ MOST_DOUBT = 0.65
 MOST_MENTIONS = 10
 MOST_NEW_ITEMS = 50
 MOST_COMMENT = 3
+MOST_BRIEFS = 3
 # From this chance of being a preview, a story does not run once related news has followed it.
 STALE_PREVIEW = 0.3
 
@@ -76,6 +77,21 @@ def may_run(dossier: Dossier, focus: Focus) -> bool:
     first = dossier.articles[0]
     stale = dossier.overtaken and (genre_of(first).early >= STALE_PREVIEW or is_unsettled(dossier.headline))
     return first.named or (dossier.kind in Subject(focus.subject).kinds and not stale)
+
+
+def in_brief(
+    ranked: Sequence[Dossier], chosen: Sequence[Dossier], focus_of: Callable[[str], Focus]
+) -> list[Dossier]:
+    """Returns the few stories that matter enough to run, but have no sentence that tells their news."""
+    told = urls_of(chosen)
+    return [
+        dossier
+        for dossier in ranked[: len(chosen) + MOST_BRIEFS]
+        if told.isdisjoint(dossier.urls)
+        and dossier.doubt <= MOST_DOUBT
+        and may_run(dossier, focus := focus_of(dossier.section))
+        and lead_of(dossier, focus) is None
+    ][:MOST_BRIEFS]
 
 
 def also_seen(ranked: Sequence[Dossier], ran: Collection[Dossier]) -> tuple[AlsoSeen, ...]:

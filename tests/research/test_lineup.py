@@ -5,7 +5,7 @@ from newsroom.checking.quantities import figure_fault
 from newsroom.language.references import leans_back
 from newsroom.passages.excerpts import excerpt_story
 from newsroom.records import Article, Dossier, Focus, Published, Source, Window
-from newsroom.research.lineup import line_up
+from newsroom.research.lineup import in_brief, line_up
 from newsroom.stories.dossiers import assemble
 
 NOW = datetime(2026, 3, 6, tzinfo=UTC)
@@ -79,3 +79,10 @@ def test_like_leads_about_different_places_stay_two_stories():
     text = "A fire destroyed a furniture warehouse in {} on Thursday night, the fire brigade said."
     fires = [article(f"Fire guts warehouse in {town}", text.format(town)) for town in ("Leeds", "Gdansk")]
     assert len(headlines(*fires)) == 2
+
+
+def test_news_with_no_sentence_to_open_it_is_in_brief():
+    untold = Dossier((article("Harbour master resigns", "He said so too."),))
+    stories = [Dossier((VERDICT,)), untold, replace(untold, kind="comment"), Dossier((FARES,))]
+    chosen = line_up(stories, lambda _: Focus(), most=1)
+    assert in_brief(stories, chosen, lambda _: Focus()) == [untold]
