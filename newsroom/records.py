@@ -448,8 +448,19 @@ class Edition:
 
     @property
     def pieces(self) -> tuple[Story, ...]:
-        """All that it says, in the order printed: any answer, then the stories."""
+        """Any answer, then the stories."""
         return (self.answer, *self.stories) if self.answer else self.stories
+
+    @property
+    def contents(self) -> tuple[Story, ...]:
+        """All that it says, in the order printed. The opening comes as a story with no headline."""
+        opening = Story("", self.opening) if self.opening else None
+        return tuple(filter(None, (self.answer, opening, *self.stories, *self.briefs)))
+
+    @property
+    def headlines(self) -> tuple[str, ...]:
+        """Those of its stories, then those of its briefs."""
+        return tuple(story.headline for story in (*self.stories, *self.briefs) if story.headline)
 
     @property
     def gaps(self) -> tuple[str, ...]:
@@ -458,9 +469,9 @@ class Edition:
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        """Story by story, cited sources first. A source's number is its place here, from 1."""
+        """As printed, each part's cited sources first. A source's number is its place here, from 1."""
         by_url: dict[str, Source] = {}
-        for story in self.pieces:
+        for story in self.contents:
             for source in sources_of(story):
                 by_url.setdefault(source.url, source)
         return tuple(by_url.values())

@@ -45,7 +45,7 @@ class SearchWords:
 
     def stories(self, editions: Sequence[Edition]) -> tuple[StoryMatch, ...]:
         """Those that hold the most of the words, which is all of them if only the topic does."""
-        stories = [(edition, story) for edition in editions for story in edition.pieces]
+        stories = [(edition, story) for edition in editions for story in (*edition.pieces, *edition.briefs)]
         with closing(sqlite3.connect(":memory:")) as db:
             db.executescript(f"{SEARCH_TABLE}; {SPELLINGS_TABLE}")
             for number, (_, story) in enumerate(stories):
@@ -58,7 +58,7 @@ class SearchWords:
 
 
 def index(db: sqlite3.Connection, number: int | None, edition: Edition, briefing: str) -> None:
-    stories = [text for story in edition.pieces for text in _texts_of(story)]
+    stories = [text for story in edition.contents for text in _texts_of(story)]
     _add(db, number, [briefing, edition.topic, edition.headline, *stories])
 
 

@@ -141,13 +141,14 @@ class Archive:
     ) -> None:
         """Save within the caller's transaction."""
         edition = scrubbed(edition, self.secrets)
+        stories = len(edition.stories) + len(edition.briefs)
         db.execute("DELETE FROM editions WHERE id = ?", (edition.id,))
         number = db.execute(
             """INSERT INTO editions (id, at, briefing, kind, status, topic, headline, stories, body, about)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (
                 *(edition.id, edition.window.end.timestamp(), briefing, edition.kind, edition.status),
-                *(edition.topic, edition.headline, len(edition.stories), pack(edition), about),
+                *(edition.topic, edition.headline, stories, pack(edition), about),
             ),
         ).lastrowid
         index(db, number, edition, briefing)

@@ -94,7 +94,7 @@ def _service(briefing: Briefing, url: str, place: int) -> Destination:
         raise UsageError(f"{where}: {error.message}", hint=error.hint) from None
 
     def steps(edition: Edition) -> list[Step]:
-        title = f"{briefing.title or briefing.name}: {edition.stories[0].headline}"
+        title = ": ".join([briefing.title or briefing.name, *edition.headlines[:1]])
         parts = service.parts(edition, title)
         titles = [f"({n}/{len(parts)}) {title}" for n in range(1, len(parts) + 1)] if parts[1:] else [title]
         return [partial(service.send, *message) for message in zip(titles, parts, strict=True)]

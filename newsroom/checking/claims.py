@@ -11,7 +11,7 @@ from newsroom.language.dates import without_dates
 from newsroom.language.sentences import sentence_spans, split_sentences
 from newsroom.language.words import stem, terms
 from newsroom.publish.citing import OMISSION
-from newsroom.publish.own_wording import is_label, is_method_note, is_own_line
+from newsroom.publish.own_wording import is_a_listing, is_label, is_method_note, is_own_line
 from newsroom.records import LeftOut
 from newsroom.text import one_line, printable
 
@@ -107,6 +107,13 @@ class _ClaimReader:
                 ours and is_label(text, "also", "earlier")
             ):
                 section, why = "notes", OWN_NOTE
+            elif ours and is_label(text, "briefs"):
+                section, why = "briefs", OWN_NOTE
+            elif section == "briefs" and block.kind == "item":
+                if not is_a_listing(text):
+                    yield block
+                    continue
+                why = "a source"
             elif block.kind == "quote" and (section == "ad" or _opens_an_ad(text)):
                 section, why = "ad", "an advertisement"
             elif (

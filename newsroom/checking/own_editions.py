@@ -10,7 +10,7 @@ from newsroom.text import one_line
 MASTHEAD_LINES = 4
 _INDENT = "    "
 _SECTION = re.compile(r"== (.+) ==")
-_MARK = re.compile(r"(?<=[”“»」] )\[(\d+)\]$", re.MULTILINE)
+_MARK = re.compile(r"(?<=[”“»」] )\[(\d+)\](?= \S+:/\S+$|$)", re.MULTILINE)
 _CREDIT = re.compile(r"[^“„«「]{1,160}(?=[“„«「])")
 
 
@@ -41,9 +41,9 @@ def as_markdown(draft: str) -> tuple[str, list[LeftOut]]:
 
 
 def has_stories(left_out: Sequence[LeftOut]) -> bool:
-    """Dated stories stand under a topic or a briefing's name. A feature's title is a claim."""
+    """Dated stories and briefs stand under a topic or a briefing's name. A feature's title is a claim."""
     tags = (tag for part in left_out for tag in part.text.split(" · "))
-    return any(":" not in tag and is_label(tag, "date", "outlets", "one_outlet") for tag in tags)
+    return any(":" not in tag and is_label(tag, "date", "outlets", "one_outlet", "briefs") for tag in tags)
 
 
 def with_plain_credit(excerpt: str) -> str:

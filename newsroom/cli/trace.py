@@ -46,5 +46,5 @@ def trace_text(run: RunRecord, edition: Edition | None) -> str:
 
 
 def _verdicts(edition: Edition | None) -> list[tuple[str, str]]:
-    stories = edition.pieces if edition else ()
+    stories = edition.contents if edition else ()
     return [(sentence.verdict, one_line(sentence.text)) for story in stories for sentence in story.sentences]

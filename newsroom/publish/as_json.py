@@ -118,7 +118,9 @@ def edition_data(edition: Edition) -> shapes.EditionJson:
         "language": edition.language,
         "writer": edition.writer,
         "answer": _story(edition.answer, numbers, written=True) if edition.answer else None,
+        "opening": [_sentence(sentence, numbers) for sentence in edition.opening],
         "stories": [_story(story, numbers, written=edition.kind != "wire") for story in edition.stories],
+        "briefs": [_story(brief, numbers, written=True) for brief in edition.briefs],
         "sources": _numbered(sources),
         "also": [
             {**_source(seen.source), "headline": seen.headline, "kind": seen.kind} for seen in edition.also

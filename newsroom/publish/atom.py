@@ -33,7 +33,7 @@ def _entry(edition: Edition) -> Element:
     document = lay_out(for_recipients(edition))
     entry = Element("entry", {"xml:lang": document.labels.language})
     when = _timestamp(edition.window.end)
-    headlines = [headline for story in edition.stories if (headline := prose(story.headline))]
+    headlines = list(filter(None, map(prose, edition.headlines)))
     # Unlike the heading on its page, which every edition of a briefing shares, this is its top headline.
     _add(entry, id=_urn(edition.id), title=document.title, published=when, updated=when)
     if headlines:

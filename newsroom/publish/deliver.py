@@ -65,7 +65,7 @@ class Service:
         if len(parts) <= self._max_parts:
             return parts
         note = f"Too long for {self.name}, so these are its headlines."
-        return self.split("\n\n".join([note, *(story.headline for story in edition.stories)]), title)
+        return self.split("\n\n".join([note, *edition.headlines]), title)
 
     def split(self, body: str, title: str) -> list[str]:
         # Room is left for the title, which some services count, and for the escapes that they add.

@@ -138,7 +138,7 @@ class ChartBlock:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    role: Literal["masthead", "glance", "lead", "story", "notes", "draft"] | Verdict
+    role: Literal["masthead", "opening", "glance", "lead", "story", "briefs", "notes", "draft"] | Verdict
     blocks: tuple["Block", ...]
 
 

@@ -152,7 +152,9 @@ class EditionJson(TypedDict):
     language: str
     writer: str
     answer: Annotated[StoryJson | None, Meta(description="To a question in a request for an edition.")]
+    opening: Annotated[list[SentenceJson], Meta(description="What the period amounts to. It may be empty.")]
     stories: list[StoryJson]
+    briefs: Annotated[list[StoryJson], Meta(description="Lesser stories, each with one sentence or none.")]
     sources: list[NumberedSourceJson]
     also: list[AlsoSeenJson]
     more: Annotated[int, Meta(description="How many more stories were seen than ran or are in `also`.")]

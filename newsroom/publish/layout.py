@@ -14,15 +14,18 @@ from newsroom.publish.document import (
     Document,
     Group,
     Heading,
+    Line,
     Link,
     Paragraph,
+    Reference,
     References,
+    Span,
     line,
     link_target,
 )
 from newsroom.publish.labels import Labels
 from newsroom.publish.recipients import for_recipients
-from newsroom.records import Ad, Chart, Earlier, Edition, Story
+from newsroom.records import Ad, ArticleKind, Chart, Earlier, Edition, Source, Story, sources_of
 from newsroom.text import capitalised, one_line
 
 SEPARATOR = " · "
@@ -60,7 +63,7 @@ class _Layout:
         blocks = (
             masthead,
             *self._answer(),
-            *self._at_a_glance(),
+            *(self._opening() if self.edition.opening else self._at_a_glance()),
             *self._body(),
             *self._also_seen(),
             *self._back_matter(),
@@ -71,7 +74,8 @@ class _Layout:
         """An edition's headline is its top story's, which follows at once: the topic stands above it."""
         edition = self.edition
         headline, topic = prose(edition.headline), prose(edition.topic)
-        top_story = prose(edition.stories[0].headline) if edition.stories else ""
+        top = (*edition.stories, *edition.briefs)[:1]
+        top_story = prose(top[0].headline) if top else ""
         if title := prose(edition.title):
             return title
         if headline and (headline != top_story or edition.kind in ("feature", "answer")):
@@ -92,7 +96,7 @@ class _Layout:
         if (
             edition.writer == "builtin"
             and not self.newsletter
-            and any(story.excerpts for story in edition.stories)
+            and any(story.excerpts for story in (*edition.stories, *edition.briefs))
         ):
             dateline.append(self.say("in_excerpts"))
         yield Heading(1, self.title, "title")
@@ -114,9 +118,11 @@ class _Layout:
             yield Group("lead" if leads else "story", tuple(self._story(place, story)))
             if self.newsletter and place == 0:
                 yield from ads[:1]
-        if not edition.stories:
+        if items := tuple(filter(None, map(self._brief, edition.briefs))):
+            yield Group("briefs", (Heading(2, self.say("briefs"), "label"), Bullets(items)))
+        elif not edition.stories:
             yield Paragraph((self.say("nothing"),))
-        if not self.newsletter:
+        if not (self.newsletter and edition.stories):
             yield from ads
 
     def _answer(self) -> Iterator[Block]:
@@ -125,6 +131,32 @@ class _Layout:
             question = prose(answer.headline)
             heading = [] if question == self.title else [Heading(2, question, "headline")]
             yield Group("story", (*heading, *lines))
+
+    def _opening(self) -> Iterator[Block]:
+        yield Group("opening", tuple(map(Paragraph, self.citer.lines(paragraphs(self.edition.opening)))))
+
+    def _brief(self, brief: Story) -> Line:
+        """Returns its sentence or, if it has none, its headline as a link to its first source."""
+        first = next(iter(sources_of(brief)), None)
+        spans: list[Span] = []
+        for said in self.citer.lines(paragraphs(brief.sentences)):
+            spans += [" ", *said] if spans else said
+        if first and not spans:
+            entry = self._listed(replace(first, title=brief.headline or first.title), brief.kind)
+            title = entry.title if self.links else Link(entry.title, entry.target, f"[{entry.number}]")
+            spans = [title, f" — {entry.attribution}"]
+        # The links style has no list of sources for a number to lead to.
+        if self.links and first and (target := link_target(first.url)):
+            spans += [" ", Link(target, target)]
+        return line(spans)
+
+    def _listed(self, source: Source, kind: ArticleKind) -> Reference:
+        entry = self.citer.reference(source)
+        return (
+            entry
+            if kind == "news"
+            else replace(entry, attribution=entry.attribution + SEPARATOR + self.say(kind))
+        )
 
     def _at_a_glance(self) -> Iterator[Block]:
         stories = [story for story in self.edition.stories if story.cited and prose(story.headline)]
@@ -137,11 +169,9 @@ class _Layout:
             yield Group("glance", (Heading(2, self.say("glance"), "label"), Bullets(items)))
 
     def _also_seen(self) -> Iterator[Block]:
-        entries = []
-        for seen in self.edition.also:
-            entry = self.citer.reference(replace(seen.source, title=seen.headline))
-            kind = "" if seen.kind == "news" else SEPARATOR + self.say(seen.kind)
-            entries.append(replace(entry, attribution=entry.attribution + kind))
+        entries = [
+            self._listed(replace(seen.source, title=seen.headline), seen.kind) for seen in self.edition.also
+        ]
         more = [Paragraph((self.say("more", count=self.edition.more),))] if self.edition.more else []
         if entries:
             yield closing_notes(self.say("also"), References(tuple(entries), numbered=False), *more)

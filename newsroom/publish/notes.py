@@ -28,7 +28,7 @@ def rules_only(edition: Edition) -> int:
     """How many sentences no judge has read."""
     return sum(
         sentence.verdict == "no_mismatch" and not sentence.excerpt
-        for story in edition.pieces
+        for story in edition.contents
         for sentence in story.sentences
     )
 
@@ -37,12 +37,13 @@ def method(edition: Edition, labels: Labels) -> list[str]:
     """Who wrote it, which layers of the check ran, and what they changed."""
     say, checks = labels.say, edition.checks
     read = [say("pages_read", count=edition.pages_read)] if edition.pages_read else []
-    if not any(story.sentences for story in edition.pieces):
+    sentences = [sentence for story in edition.contents for sentence in story.sentences]
+    if not sentences:
         return read
     unjudged = rules_only(edition)
     return [
         say("by_builtin")
-        if all(story.excerpts for story in edition.pieces)
+        if all(sentence.excerpt for sentence in sentences)
         else say("by_model", model=edition.writer),
         *read,
         say("checks", layers="; ".join(say(f"layer_{layer}") for layer in checks.layers)),

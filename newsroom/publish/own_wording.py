@@ -39,6 +39,13 @@ def is_own_line(text: str) -> bool:
     return len(text) < 2 * MAX_LABEL_CHARACTERS and all(is_label(part, *_LINE_KEYS) for part in parts)
 
 
+def is_a_listing(text: str) -> bool:
+    """Tells whether a line ends on a source's outlet and date, as a brief that is only a headline does."""
+    _, dash, attribution = text.rpartition(" — ")
+    parts = re.split(r", | · | (?=\w+:/)", attribution)
+    return bool(dash) and "[" not in attribution and any(is_label(part, "date", "undated") for part in parts)
+
+
 def is_method_note(text: str) -> bool:
     return _wording(("by_builtin", "by_model")).match(text) is not None
 

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
 from newsroom.gaps import Gap
-from newsroom.records import Ad, Edition, Passage, Source, Story
+from newsroom.records import Ad, Edition, Passage, Sentence, Source, Story
 from newsroom.text import one_line
 
 _WITHHELD = "withheld:"
@@ -14,7 +14,7 @@ _WITHHELD = "withheld:"
 def for_recipients(edition: Edition) -> Edition:
     """Returns the edition without paths, private addresses, unused files' names or the causes of its gaps."""
     numbers = {source.url: number for number, source in enumerate(edition.sources)}
-    cited = {passage.source.url for story in edition.pieces for passage in story.cited}
+    cited = {passage.source.url for story in edition.contents for passage in story.cited}
 
     def source(own: Source) -> Source:
         return _public_source(own, numbers.setdefault(own.url, len(numbers)), cited=own.url in cited)
@@ -22,8 +22,11 @@ def for_recipients(edition: Edition) -> Edition:
     def passage(own: Passage) -> Passage:
         return Passage(source(own.source), own.text)
 
+    def sentence(own: Sentence) -> Sentence:
+        return replace(own, citations=tuple(map(passage, own.citations)))
+
     def story(own: Story) -> Story:
-        sentences = tuple(replace(s, citations=tuple(map(passage, s.citations))) for s in own.sentences)
+        sentences = tuple(map(sentence, own.sentences))
         chart = own.chart and replace(
             own.chart, points=tuple(replace(p, citation=passage(p.citation)) for p in own.chart.points)
         )
@@ -45,7 +48,9 @@ def for_recipients(edition: Edition) -> Edition:
         pages_read=edition.pages_read,
         more=edition.more,
         answer=edition.answer and story(edition.answer),
+        opening=tuple(map(sentence, edition.opening)),
         stories=tuple(map(story, edition.stories)),
+        briefs=tuple(map(story, edition.briefs)),
         also=tuple(replace(seen, source=source(seen.source)) for seen in edition.also),
         ads=tuple(Ad(ad.text, ad.sponsored, ad.subject) for ad in edition.ads),
         missing=tuple(dict.fromkeys(map(_public_gap, edition.missing))),

@@ -46,7 +46,7 @@ class Library:
     def _behind(self, research: Research, edition: Edition, held: set[str]) -> list[Article]:
         """An edition's pages. For one that has gone, the passages that were cited from it stand in."""
         cited: dict[Source, dict[str, None]] = {}
-        for story in edition.pieces:
+        for story in edition.contents:
             for passage in story.cited:
                 cited.setdefault(passage.source, {})[passage.text] = None
         wanted = [source for source in dict.fromkeys([*cited, *edition.sources]) if source.url not in held]

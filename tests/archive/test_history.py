@@ -36,6 +36,20 @@ def terminal(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
+def test_an_opening_and_briefs_are_kept_and_found(archive, cli):
+    opening = story("", "Cranes stood idle all week.", 0).sentences
+    briefs = (
+        story("Pilots get a launch", "The launch cost $2m.", 0),
+        replace(story("Buoy adrift", "", 0), sentences=()),
+    )
+    archive.save(paper := edition("20260507-0000ffff", opening=opening, briefs=briefs))
+    assert archive.edition(paper.id) == paper
+    assert [found.id for found in archive.history("cranes")] == [paper.id]
+    for word, headline in (("cost launch", "Pilots get a launch"), ("buoy", "Buoy adrift")):
+        assert [match.headline for match in archive.history(word)[0].matches] == [headline]
+    assert "The launch cost $2m." in cli("show", paper.id).out
+
+
 def test_at_80_columns_every_headline_is_whole(archive, cli, terminal):
     archive.save(edition("20260506-0000dddd", headline="港口工人今天罢工" * 9, status="draft"))
     archive.start_run("20260506-0000eeee", Order(LONG), at=NOON)

@@ -9,7 +9,11 @@ from urllib.parse import unquote
 
 import pytest
 
+from newsroom.publish.formats import FORMATS, render
+from newsroom.publish.recipients import for_recipients
+from newsroom.records import Passage, Sentence, Source, Story
 from tests.news_server import Reply, article_page
+from tests.publish.samples import edition
 
 NEWS = [
     ("Dockers walk out", "About 300 dockers walked out at the port on Monday over night shifts."),
@@ -117,6 +121,29 @@ def test_no_secret_reaches_a_recipient(cli, configure, news, home, mailbox, webh
         assert plot.found_in(sent) == [] and str(home) not in sent
     assert "sources could not be read." in delivered(mailbox, webhook)
     assert plot.found_in(result.err), "the user is told which"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_part_of_an_edition_keeps_a_secret(news, home, seed):
+    plot = Plot(seed, news, home)
+
+    def private():
+        url = f"https://gazette.example/{plot.secret()}"
+        file = f"file:///{plot.secret()}/note.md"
+        return Source(url, "Notes", "Gazette", private=True), Source(file, "Notes", "note.md")
+
+    def sentences():
+        return tuple(
+            Sentence("Tugs came.", (Passage(one, "Tugs came.", (plot.secret(),)),)) for one in private()
+        )
+
+    unused = Source(f"file:///notes/{plot.secret()}.md", "Buoy adrift", "")
+    briefs = (Story("Tugs", sentences(), private()), Story("Buoy adrift", (), (unused, *private())))
+    public = for_recipients(edition(opening=sentences(), briefs=briefs))
+    assert plot.found_in(repr(public)) == []
+    for format in FORMATS:
+        page = render(public, format)
+        assert page.count("Tugs came.") >= 4 and "Buoy adrift" in page
 
 
 def test_a_failure_is_announced_by_its_kind_alone(cli, configure, news, home, mailbox, webhook):

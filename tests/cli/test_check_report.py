@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 import newsroom
 from newsroom.checking import source_index
-from newsroom.records import Earlier
+from newsroom.records import Earlier, Source, Story
 
 ARTICLES = Path(__file__).parents[2] / "examples/articles"
 TRUE = "Several grocers ran out of fresh fruit last week."
@@ -121,11 +121,20 @@ def test_large_sources_give_the_same_verdicts(check, monkeypatch):
 
 
 @pytest.mark.parametrize("style", ["wire", "bulletin", "newsletter", "links"])
-def test_our_own_editions_are_supported_in_every_form(style):
+@pytest.mark.parametrize("only_briefs", [False, True])
+def test_our_own_editions_are_supported_in_every_form(style, only_briefs):
     edition = newsroom.write("Port Avalon", sources=ARTICLES, style=style, model="builtin")
     first, *rest = edition.stories
     update = replace(first, follows=Earlier("e1", edition.window.end, "Dockers walk out"))
-    edition = replace(edition, stories=(update, *rest), title="Our harbour briefing for week 12")
+    unread = Source("https://signal.example/light", "Lighthouse gets 77 lamps", "Signal", read=False)
+    briefs = (Story(unread.title, (), (unread,)), replace(first, sentences=first.sentences[:1]))
+    edition = replace(
+        edition,
+        title="Our harbour briefing for week 12",
+        opening=() if only_briefs else rest[0].sentences[:1],
+        stories=() if only_briefs else (update, *rest),
+        briefs=briefs,
+    )
     for language in ("en", "de", "fr", "ru", "ar", "ja"):
         printed = replace(edition, language=language)
         for name, text in (("news.md", printed.markdown()), ("news.txt", printed.text())):

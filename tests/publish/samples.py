@@ -71,6 +71,14 @@ FERRY = Story(
     (GAZETTE,),
     follows=Earlier("a1b2c3", NOW - timedelta(days=3), "Ferry operator reviews fares"),
 )
+BUGLE = Source("https://bugle.example/tugs", "Port orders tugs", "Bay Bugle", Published(NOW))
+SIGNAL = Source("https://signal.example/light", "Lighthouse reopens | Signal", "Signal", Published(NOW))
+TUGS = Passage(BUGLE, "The port ordered two electric tugs on Monday.")
+OPENING = (Sentence("A strike left 14 ships waiting this week.", (SHIPS,), "supported"),)
+BRIEFS = (
+    Story("Port orders tugs", (Sentence("Two electric tugs are on order.", (TUGS,), "supported"),), (BUGLE,)),
+    Story("Lighthouse reopens", (), (SIGNAL,)),
+)
 SPONSOR = Ad("Tide tables for $4.99 with code SEA_20: https://tides.example/buy?a=1&b_c=2.", sponsored=True)
 
 

@@ -24,12 +24,16 @@ from newsroom.records import (
     Window,
 )
 from tests.publish.samples import (
+    BRIEFS,
+    BUGLE,
     COURIER,
     FERRY,
     GAZETTE,
     LEDGER,
     NOW,
+    OPENING,
     SHIPS,
+    SIGNAL,
     SPONSOR,
     STRIKE,
     WALKOUT,
@@ -60,6 +64,46 @@ def test_every_format_tells_the_same_things_in_the_same_order(format):
         "Written by the model compatible:quill.",
         "Sentences mended: 1. Sentences cut: 2.",
     )
+
+
+@pytest.mark.parametrize("style", ["wire", "bulletin", "newsletter", "links"])
+@pytest.mark.parametrize("format", READABLE)
+def test_the_opening_comes_first_and_the_briefs_follow_the_stories(format, style):
+    page = render(edition(opening=OPENING, briefs=BRIEFS, style=style), format)
+    assert in_order(
+        page, "A strike left 14", "led about 300", "In brief", "Two electric tugs", "Lighthouse reopens"
+    )
+    assert BUGLE.url in page and SIGNAL.url in page and "At a glance" not in page
+
+
+def test_sources_are_numbered_in_the_order_printed():
+    paper = edition(opening=OPENING, briefs=BRIEFS)
+    assert paper.sources == (LEDGER, COURIER, GAZETTE, BUGLE, SIGNAL)
+    assert "\nA strike left 14 ships waiting this week. [1]\n" in render(paper, "md")
+    assert (
+        "- Two electric tugs are on order. [4]\n"
+        f"- [Lighthouse reopens]({SIGNAL.url}) — Signal, 10 March 2031\n"
+    ) in render(paper, "md")
+    assert "- Lighthouse reopens [5] — Signal, 10 March 2031\n" in render(paper, "text")
+    data = json.loads(render(paper, "json"))
+    assert data["opening"][0]["citations"] == [{"source": 1, "passage": SHIPS.text}]
+    assert [(brief["sources"], len(brief["sentences"])) for brief in data["briefs"]] == [([4], 1), ([5], 0)]
+
+
+@pytest.mark.parametrize("style", ["wire", "newsletter"])
+def test_an_edition_of_briefs_alone_stands_under_its_topic(style):
+    paper = edition(stories=(), briefs=BRIEFS, headline=BRIEFS[0].headline, style=style)
+    page = render(paper, "md")
+    assert in_order(page, "# Port Averil", "## In brief", "Advertisement", "## Sources")
+    assert "Nothing was found" not in page
+    (entry,) = feedparser.parse(atom_feed([paper], title="Port", feed_id="port")).entries
+    assert entry.summary == "Port orders tugs · Lighthouse reopens"
+
+
+def test_the_closing_note_counts_the_opening_and_the_briefs():
+    unjudged = (replace(OPENING[0], verdict="no_mismatch"),)
+    page = render(edition(stories=(FERRY,), opening=unjudged, briefs=(Story("Ships", unjudged),)), "md")
+    assert "Written by the model" in page and "was not checked: 2." in page
 
 
 def test_the_topic_stands_above_the_top_headline_which_is_printed_once():

@@ -40,7 +40,7 @@ PIECES = [
     "https://a.example/x", "www.a.example", "a@b.example", "\x1b[31m", "\x00", "\u202e", "\ud800", "\u2028",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).filter(prose)
-styles = st.sampled_from(["wire", "bulletin", "newsletter"])
+styles = st.sampled_from(["wire", "bulletin", "newsletter", "links"])
 
 
 def saying(text, style="wire", chart=False):
@@ -56,7 +56,13 @@ def saying(text, style="wire", chart=False):
     return edition(
         kind="feature",
         headline=f"{text} x",
+        opening=story.sentences[:1],
         stories=(story,),
+        briefs=(
+            Story(text, story.sentences[:1]),
+            Story(text, story.sentences[2:]),
+            Story(text, (), (source,)),
+        ),
         ads=(Ad(text),),
         missing=(Gap("worded", text),),
         style=style,
@@ -76,7 +82,8 @@ def test_markdown(text, style):
     page = from_markdown(render(saying(text, style, chart=True), "md"))
     assert structure(page) == structure(from_markdown(render(saying("word", style, chart=True), "md")))
     words = prose(text)
-    assert page.h3.get_text() == page.td.get_text() == page.ol.a.get_text() == words
+    assert page.h3.get_text() == page.td.get_text() == words
+    assert style == "links" or page.ol.a.get_text() == words
     assert style == "newsletter" or page.blockquote.find_all("p")[-1].get_text() == words
     assert f"{words} [1]" in page.get_text()
     assert "[7]" not in page.get_text()
@@ -126,7 +133,7 @@ def test_html(text, style):
 @given(texts)
 def test_atom_text_and_json(text):
     feed = ElementTree.fromstring(atom_feed([saying(text)], title=text, feed_id=text).encode())
-    assert feed.findtext("{*}entry/{*}summary") == prose(text)
+    assert feed.findtext("{*}entry/{*}summary") == " · ".join([prose(text)] * 4)
     for format in ("text", "md", "json"):
         output = render(saying(text), format)
         assert printable(output) + "\n" == output
