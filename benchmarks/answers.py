@@ -29,7 +29,7 @@ from newsroom.records import Article, Gathered, Lead, Published, Query, Source
 from newsroom.research.questions import Question, first_look
 
 sys.path.append(str(Path(__file__).with_name("lab")))
-from corpus import roll, rows
+from corpus import corpus_of, roll, rows
 from web import Web
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -60,11 +60,11 @@ class Corpus:
     """Stands in for the web: it searches as the lab does, and hands over each article's text."""
 
     def __init__(self, data: Path, day: str) -> None:
-        every = rows(data / ("news" if day < "2024" else "wide") / "articles.jsonl.gz")
+        every = rows(data / corpus_of(day) / "articles.jsonl.gz")
         kept = [row for row in every if any(first <= row["date"] <= last for first, last in OPEN_PERIODS)]
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "news").mkdir()
-            with gzip.open(Path(folder, "news/articles.jsonl.gz"), "wt", compresslevel=0) as file:
+            Path(folder, corpus_of(day)).mkdir()
+            with gzip.open(Path(folder, corpus_of(day), "articles.jsonl.gz"), "wt", compresslevel=0) as file:
                 file.writelines(f"{json.dumps(row)}\n" for row in kept)
             now = datetime.fromisoformat(f"{day}T23:30Z")
             self._web = Web(Path(folder), date.fromisoformat(day), "instant", 80, now)

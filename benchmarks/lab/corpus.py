@@ -16,6 +16,11 @@ def rows(path: Path) -> list[dict]:
         return [json.loads(line) for line in lines]
 
 
+def corpus_of(day: str) -> str:
+    """Returns the name of the folder whose articles cover that day."""
+    return "news" if day < "2024" else "wide"
+
+
 def roll(key: str, purpose: str) -> int:
     """A number from 0 to 99 that is the same on every run."""
     return zlib.crc32(f"{purpose}:{key}".encode()) % 100
@@ -36,7 +41,7 @@ def page(article: dict, published: datetime) -> str:
         stamp = f'<meta property="article:published_time" content="{published.isoformat()}">'
     body = "".join(f"<p>{escape(p)}</p>" for p in article["text"].split("\n") if p.strip())
     return (
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title} | {outlet}</title>'
+        f'<!doctype html><html lang="{article.get("language", "en")}"><head><meta charset="utf-8"><title>{title} | {outlet}</title>'
         f'<meta property="og:title" content="{title}"><meta property="og:site_name" content="{outlet}">{stamp}'
         f'<link rel="alternate" type="application/rss+xml" href="/feed.xml"><script>{SCRIPT}</script></head>'
         f'<body><div class="cookie-banner">We use cookies. <button>Accept all</button></div><nav><ul>{MENU}</ul></nav>'

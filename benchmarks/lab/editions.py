@@ -1,15 +1,18 @@
 """Score what a reader gets, through the command line, on the lab web with the clock set to its day.
 
-    uv run --with aiohttp --with time-machine python benchmarks/lab/editions.py TASK --data DIR
+    uv run --with aiohttp --with time-machine python benchmarks/lab/editions.py TASK --data DIR [--corpus wide]
 
-write   A week's edition on each topic of DIR/news/topics.jsonl.
-        sound   stories that lead on a news report, of an event that no story above has told, under
-                that event's headline, with three sentences in four from articles on that event
-        value   the worth of the events that lead its five stories, over the most that five could be worth
+write   A week's edition on each topic of the corpus's topics.jsonl.
+        sound   stories that lead on a news report, of an event that no story above has told and no later
+                news has overtaken, under that event's headline, with three sentences in four from
+                articles on that event or its earlier steps
+        clean   editions in which every story is sound
+        value   the worth of the events that lead its five stories, over the most that five could be worth.
+                An overtaken event is worth nothing, and passes its weight on to its latest step
         second  stories that cite a second outlet, of those whose event two outlets had reported
 brief   A daily briefing on each topic, seven days running.
         sound   as above, across days: an event told again is unsound, even as an update
-        major   front-page events on the topic that led a story, of those reported in the week
+        major   front-page events on the topic that led a story, or whose later step did, of the week's
 ask     The questions of DIR/news/questions.jsonl.
         right   answerable questions with the answer in the first two sentences
         wrong   questions given an answer that lacks it, or that the sources cannot answer
@@ -45,8 +48,26 @@ runpy.run_module("newsroom", run_name="__main__")
 """
 
 
+def load(corpus: Path) -> None:
+    """Reads the articles and labels that all the functions below go by."""
+    global folder, articles, labels, overtaken, first_reported
+    folder = corpus
+    articles = {article["id"]: article for article in rows(folder / "articles.jsonl.gz")}
+    labels = {label["id"]: label for label in rows(folder / "labels.jsonl.gz")}
+    overtaken = json.loads((folder / "overtaken.json").read_text())
+    reports = sorted(
+        (
+            (articles[key]["date"], label["event"])
+            for key, label in labels.items()
+            if label["kind"] == "news" and label["event"]
+        ),
+        reverse=True,
+    )
+    first_reported = {event: day for day, event in reports}
+
+
 def lines(name: str) -> list[dict]:
-    return [json.loads(line) for line in (args.labels / name).read_text().splitlines()]
+    return [json.loads(line) for line in (folder / name).read_text().splitlines()]
 
 
 @contextmanager
@@ -56,7 +77,7 @@ def lab(day: str) -> Iterator[dict[str, str]]:
         port = probe.getsockname()[1]
     options = [
         "--data",
-        args.data,
+        folder.parent,
         "--day",
         day,
         "--now",
@@ -107,6 +128,28 @@ def newsroom(day: str, web: dict[str, str], home: str, *words: str) -> list[dict
     ]
 
 
+def steps(event: str | None, day: str) -> list[str | None]:
+    """The event, and the later ones that had overtaken it by that day."""
+    later = overtaken.get(event)
+    return [event, *steps(later, day)] if later and first_reported[later] <= day else [event]
+
+
+def standing(weights: dict[str, int], day: str) -> Counter:
+    """Each event's weight, given to its latest step."""
+    found = Counter()
+    for event, weight in weights.items():
+        found |= {steps(event, day)[-1]: weight}
+    return found
+
+
+def opening(article: dict, words: int) -> str:
+    return (
+        article["text"][: 2 * words]
+        if article.get("language") == "zh"
+        else " ".join(article["text"].split()[:words])
+    )
+
+
 def events(case: dict, reach: int) -> dict[str, int]:
     """The weight of each event with a news report that week whose headline or first words name the topic."""
     first = (date.fromisoformat(case["day"]) - timedelta(days=6)).isoformat()
@@ -115,20 +158,20 @@ def events(case: dict, reach: int) -> dict[str, int]:
         for key, label in labels.items()
         if label["kind"] == "news"
         and first <= articles[key]["date"] <= case["day"]
-        and re.search(
-            case["pattern"], " ".join([articles[key]["title"], *articles[key]["text"].split()[:reach]]), re.I
-        )
+        and articles[key].get("language") == case.get("language", articles[key].get("language"))
+        and re.search(case["pattern"], f"{articles[key]['title']} {opening(articles[key], reach)}", re.I)
     }
 
 
-def judge(story: dict, told: set[str]) -> tuple[str | None, list[str]]:
-    """The event that the story's lead reports, if it is news and new, and the story's faults."""
+def judge(story: dict, told: set[str], day: str) -> tuple[str | None, list[str]]:
+    """The event that the story's lead reports, if it is news, new and current, and the story's faults."""
     cited = [labels.get(key, UNLABELLED) for key in story["cites"][0]]
     lead = next((label for label in cited if label["kind"] == "news"), cited[0])
     event = lead["event"]
     on_event = [
         any(
-            key == story["cites"][0][0] or (event and labels.get(key, UNLABELLED)["event"] == event)
+            key == story["cites"][0][0]
+            or (event and event in steps(labels.get(key, UNLABELLED)["event"], day))
             for key in keys
         )
         for keys in story["cites"]
@@ -141,11 +184,12 @@ def judge(story: dict, told: set[str]) -> tuple[str | None, list[str]]:
     faults = {
         "not news": lead["kind"] != "news",
         "repeat": event in told,
+        "stale": lead["kind"] == "news" and len(steps(event, day)) > 1,
         "mixed": sum(on_event) < 0.75 * len(on_event),
         "headline": bool(headed)
         and not any(key in story["cites"][0] or (event and labels[key]["event"] == event) for key in headed),
     }
-    fresh = event if not (faults["not news"] or faults["repeat"]) else None
+    fresh = event if not (faults["not news"] or faults["repeat"] or faults["stale"]) else None
     told.update([fresh] if fresh else [])
     return fresh, [fault for fault, found in faults.items() if found]
 
@@ -160,9 +204,9 @@ def outlets(event: str, keys: Iterable[str], day: str) -> int:
 
 
 def read_stories(day: str, topic: str, stories: list[dict], told: set[str], tally: Counter) -> list[str]:
-    led = []
+    led, unsound = [], tally["stories"] - tally["sound"]
     for story in stories:
-        event, faults = judge(story, told)
+        event, faults = judge(story, told, day)
         led += [event] if event else []
         tally.update(["stories", *(faults or ["sound"])])
         tally.update(words=len(" ".join(story["texts"]).split()))
@@ -170,13 +214,14 @@ def read_stories(day: str, topic: str, stories: list[dict], told: set[str], tall
             tally.update(shared=1, second=outlets(event, chain(*story["cites"]), day) > 1)
         if faults:
             print(f"{day} {topic}: {', '.join(faults)}: {story['headline']}")
+    tally.update(clean=bool(stories) and unsound == tally["stories"] - tally["sound"])
     return led
 
 
 def shares(tally: Counter) -> dict:
     each = {
         name: round(tally[name] / max(1, tally["stories"]), 3)
-        for name in ("sound", "not news", "repeat", "mixed", "headline", "words")
+        for name in ("sound", "not news", "repeat", "stale", "mixed", "headline", "words")
     }
     return each | {"second": round(tally["second"] / max(1, tally["shared"]), 3), "stories": tally["stories"]}
 
@@ -191,13 +236,18 @@ def score_write() -> dict:
                         day, web, home, "write", case["topic"], "--stories", str(STORIES), "--quiet"
                     )
                 led = read_stories(day, case["topic"], stories, set(), tally)
-                best, relevant = events(case, 60), events(case, 200)
+                best, relevant = standing(events(case, 60), day), standing(events(case, 200), day)
                 most = sum(sorted((WORTH[weight] for weight in best.values()), reverse=True)[:STORIES])
                 values.append(min(1.0, sum(WORTH[relevant.get(event, 0)] for event in led) / most))
                 print(
                     f"{day} {case['topic']}: value {values[-1]:.2f}; left out: {[e for e, w in best.items() if w == 3 and e not in led]}"
                 )
-    return {"value": round(sum(values) / len(values), 3), **shares(tally), "editions": len(values)}
+    return {
+        "value": round(sum(values) / len(values), 3),
+        "clean": round(tally["clean"] / len(values), 3),
+        **shares(tally),
+        "editions": len(values),
+    }
 
 
 def score_brief() -> dict:
@@ -222,8 +272,9 @@ def score_brief() -> dict:
                         read_stories(day, case["topic"], stories, told[n], tally)
         for case, own in zip(cases, told, strict=True):
             major = {event for event, weight in events(case, 60).items() if weight == 3}
-            tally.update(major=len(major), found=len(major & own))
-            print(f"week to {last} {case['topic']}: missed {sorted(major - own)}")
+            missed = sorted(event for event in major if own.isdisjoint(steps(event, last)))
+            tally.update(major=len(major), found=len(major) - len(missed))
+            print(f"week to {last} {case['topic']}: missed {missed}")
     return {"major": round(tally["found"] / tally["major"], 3), **shares(tally)}
 
 
@@ -253,10 +304,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--labels", type=Path, help="a folder of labels and topics other than DIR/news")
+    parser.add_argument("--corpus", choices=["news", "wide"], default="news")
     parser.add_argument("--pace", default="instant")
     args = parser.parse_args()
-    args.labels = args.labels or args.data / "news"
-    articles = {article["id"]: article for article in rows(args.data / "news/articles.jsonl.gz")}
-    labels = {label["id"]: label for label in rows(args.labels / "labels.jsonl.gz")}
+    load(args.data / args.corpus)
     print(json.dumps(tasks[args.task]()))

@@ -19,19 +19,28 @@ from html import escape
 from pathlib import Path
 
 from aiohttp import web
-from corpus import page, roll, rows
+from corpus import corpus_of, page, roll, rows
 
 DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    """Chinese is indexed by pairs of characters."""
+    pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)
+    return re.findall(r"[^\W\u4e00-\u9fff]+", text.lower()) + pairs
+
+
+def hours_before_midnight(article: dict) -> float:
+    if stamp := article.get("time"):
+        at = datetime.fromisoformat(stamp)
+        return max(0.0, 23.5 - at.hour - at.minute / 60)
+    return 1 + roll(article["id"], "hour") % 22
 
 
 class Web:
     def __init__(self, data: Path, day: date, pace: str, port: int, now: datetime) -> None:
         self.pace, self.port, self.now = pace, port, now.astimezone(UTC).replace(microsecond=0)
-        corpus = rows(data / "news/articles.jsonl.gz")
+        corpus = rows(data / corpus_of(day.isoformat()) / "articles.jsonl.gz")
         self.hosts = {d: f"127.0.1.{n}" for n, d in enumerate(sorted({a["domain"] for a in corpus}), 1)}
         visible = [a for a in corpus if a["date"] <= day.isoformat()]
         if pace == "rough":
@@ -41,7 +50,7 @@ class Web:
         self.index: dict[str, dict[str, int]] = defaultdict(dict)
         for a in visible:
             age = day - date.fromisoformat(a["date"])
-            a["published"] = self.now - age - timedelta(hours=1 + roll(a["id"], "hour") % 22)
+            a["published"] = self.now - age - timedelta(hours=hours_before_midnight(a))
             a["url"] = f"http://{self.hosts[a['domain']]}:{port}/news/{a['id']}"
             for word, count in Counter(words(a["title"]) * 5 + words(a["text"])[:400]).items():
                 self.index[word][a["id"]] = count
