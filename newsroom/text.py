@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 from difflib import get_close_matches
 from urllib.parse import unquote
 
@@ -36,6 +37,15 @@ def shorten(text: str, limit: int) -> str:
         return line
     whole_words = line[:limit].rpartition(" ")[0]
     return (whole_words if len(whole_words) > 0.7 * limit else line[: limit - 1]).rstrip(" ,;") + "…"
+
+
+def defused(text: str) -> str:
+    """Returns page text that can pass for neither a number in a prompt nor the end of its block."""
+    return one_line(text).translate(str.maketrans("[]<>", "()‹›"))
+
+
+def spelt_out(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

@@ -19,9 +19,9 @@ from newsroom.passages.excerpts import excerpt_story
 from newsroom.passages.openings import lead_of
 from newsroom.passages.selection import select_passages
 from newsroom.records import Dossier, Passage
-from newsroom.text import shorten
+from newsroom.text import defused, shorten
 from newsroom.writing.assembly import main_language
-from newsroom.writing.citations import defused, numbered
+from newsroom.writing.citations import numbered
 from newsroom.writing.early_check import Opening, StoryProgress
 from newsroom.writing.lead_watch import LeadWatch
 from newsroom.writing.pipeline import (

@@ -11,8 +11,8 @@ from newsroom.models.schemas import Numbers, Phrase, Schema, picked
 from newsroom.options import Decision
 from newsroom.passages.openings import lead_of
 from newsroom.records import Dossier, urls_of
-from newsroom.text import shorten
-from newsroom.writing.citations import byline, defused
+from newsroom.text import defused, shorten
+from newsroom.writing.citations import byline
 from newsroom.writing.early_check import Opening
 
 REPLY_TOKENS = 150

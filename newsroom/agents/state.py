@@ -9,7 +9,7 @@ from newsroom.agents.closing import SharedState
 from newsroom.language.headlines import headline_of
 from newsroom.records import Assignment, Dossier, Story
 from newsroom.research.service import Findings
-from newsroom.writing.citations import defused
+from newsroom.text import defused
 from newsroom.writing.pipeline import Draft
 
 

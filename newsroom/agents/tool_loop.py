@@ -24,8 +24,8 @@ from newsroom.models.prompts import Prompt
 from newsroom.models.schemas import Schema
 from newsroom.models.streaming import Listener
 from newsroom.records import Article, Passage, SearchFailure
-from newsroom.text import shorten
-from newsroom.writing.citations import defused, numbered
+from newsroom.text import defused, shorten
+from newsroom.writing.citations import numbered
 
 TOOL_ROUNDS = 2
 CALLS_PER_ROUND = 4

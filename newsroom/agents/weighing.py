@@ -20,8 +20,7 @@ from newsroom.research.lineup import may_run
 from newsroom.research.service import Findings, LeadEvents
 from newsroom.stories.dossiers import merge, narrowed
 from newsroom.stories.likeness import Piece
-from newsroom.text import counted, shorten
-from newsroom.writing.citations import defused, spelt_out
+from newsroom.text import counted, defused, shorten, spelt_out
 
 SPARE_CANDIDATES = 7
 LEAD_CHARACTERS = 220

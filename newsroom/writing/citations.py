@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
+from newsroom.checking.judge import MOST_HEADLINE_CHARACTERS
 from newsroom.checking.rules import overlap
+from newsroom.language.injection import addresses_a_model
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import word_count
 from newsroom.records import Passage, Sentence, Source
-from newsroom.text import one_line, shorten
+from newsroom.text import defused, one_line, shorten, spelt_out
 
 MOST_HEADLINE_WORDS = 20
 LEAST_SENTENCE_WORDS = 4
@@ -35,21 +36,14 @@ _ENDS = re.compile(r"[.!?。！？؟।][\"”’'»」)]*$")
 _DATA = re.compile(r'^[{}\[\]]+,?$|^\{|^"\w+" ?:|</?\w+>')
 
 
-def spelt_out(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B %Y}"
-
-
 def byline(source: Source) -> str:
     when = spelt_out(source.published.day) if source.published else "undated"
     return f"{shorten(source.credit or source.outlet, 60)}, {when}"
 
 
-def defused(text: str) -> str:
-    """Page text that can pass for neither a passage's number nor the end of the block that holds it."""
-    return one_line(text).translate(str.maketrans("[]<>", "()‹›"))
-
-
-def numbered(passages: Sequence[Passage], among: Sequence[Passage] | None = None) -> str:
+def numbered(
+    passages: Sequence[Passage], among: Sequence[Passage] | None = None, *, headlines: bool = False
+) -> str:
     """Each passage under its source and date, numbered by its place `among` all that the agent has seen."""
     numbers = {passage: number for number, passage in enumerate(among or passages, 1)}
     lines, source = [], None
@@ -57,6 +51,8 @@ def numbered(passages: Sequence[Passage], among: Sequence[Passage] | None = None
         if passage.source != source:
             source = passage.source
             lines.append(f"From {defused(byline(source))}:")
+            if headlines and source.title and not addresses_a_model(source.title):
+                lines.append(f"Headline: {defused(shorten(source.title, MOST_HEADLINE_CHARACTERS))}")
         lines.append(f"[{numbers[passage]}] {defused(passage.text)}")
     return "\n".join(lines)
 

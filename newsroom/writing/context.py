@@ -8,7 +8,7 @@ from newsroom.checking.checker import Checker
 from newsroom.events import Emit, Event, Kind
 from newsroom.models.roles import Models
 from newsroom.options import STYLES
-from newsroom.writing.citations import spelt_out
+from newsroom.text import spelt_out
 from newsroom.writing.early_check import EarlyCheck
 
 

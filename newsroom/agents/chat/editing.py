@@ -19,9 +19,9 @@ from newsroom.options import RANGES
 from newsroom.passages.excerpts import answer_story
 from newsroom.passages.selection import best_passages, select_passages
 from newsroom.records import Article, CheckReport, Dossier, Edition, Focus, Passage, Story
-from newsroom.text import counted
+from newsroom.text import counted, defused
 from newsroom.writing.assembly import tally, with_stories, without_stories
-from newsroom.writing.citations import defused, numbered
+from newsroom.writing.citations import numbered
 from newsroom.writing.pipeline import Attempt, Draft, Written, settle_draft, write_draft
 from newsroom.writing.proofreading import Copy, tokens_for
 from newsroom.writing.stories import length

@@ -18,8 +18,7 @@ from newsroom.agents.tools import ToolScope
 from newsroom.language.words import word_count
 from newsroom.models.client import estimate_tokens
 from newsroom.models.schemas import Schema
-from newsroom.text import shorten
-from newsroom.writing.citations import defused
+from newsroom.text import defused, shorten
 from newsroom.writing.stories import length
 
 MOST_HANDOFFS = 4

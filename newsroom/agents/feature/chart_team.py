@@ -22,8 +22,8 @@ from newsroom.errors import LimitError
 from newsroom.language.dates import amounts
 from newsroom.passages.selection import best_passages
 from newsroom.records import Passage, Sentence
-from newsroom.text import counted, shorten
-from newsroom.writing.citations import defused, numbered
+from newsroom.text import counted, defused, shorten
+from newsroom.writing.citations import numbered
 
 MOST_TURNS = 3
 SERIES_SHOWN = 3

@@ -10,8 +10,7 @@ from newsroom.agents.feature.replies import OutlineReply
 from newsroom.agents.feature.state import Angle, FeatureState, Section, WritingOutput
 from newsroom.interleave import in_turn
 from newsroom.records import Article, Dossier, Passage
-from newsroom.text import counted, shorten
-from newsroom.writing.citations import defused
+from newsroom.text import counted, defused, shorten
 from newsroom.writing.stories import length
 
 PREVIEW_CHARACTERS = 900

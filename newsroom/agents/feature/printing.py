@@ -9,7 +9,7 @@ from newsroom.language.references import leans_back
 from newsroom.language.words import terms
 from newsroom.passages.repeats import repeats
 from newsroom.records import Sentence, Story
-from newsroom.writing.citations import defused
+from newsroom.text import defused
 from newsroom.writing.stories import length
 
 

@@ -27,8 +27,8 @@ from newsroom.passages.selection import select_passages
 from newsroom.records import Article, Assignment, Dossier, Focus
 from newsroom.research.request import search_words
 from newsroom.research.service import Findings, distinct
-from newsroom.text import counted, shorten
-from newsroom.writing.citations import byline, defused
+from newsroom.text import counted, defused, shorten
+from newsroom.writing.citations import byline
 from newsroom.writing.stories import length
 
 STORIES_SHOWN_PER_ANGLE = 5

@@ -6,7 +6,7 @@ from newsroom.agents.tools import ToolScope, shared_tools
 from newsroom.language.words import terms
 from newsroom.models.schemas import numbers_in, picked
 from newsroom.records import Article, Assignment, Focus, Passage
-from newsroom.writing.citations import defused
+from newsroom.text import defused
 
 REPLY_TOKENS = 100
 

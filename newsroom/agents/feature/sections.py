@@ -17,8 +17,8 @@ from newsroom.models.client import Model
 from newsroom.passages.excerpts import excerpt_story
 from newsroom.passages.repeats import repeats
 from newsroom.records import Assignment, Passage, Sentence, Story
-from newsroom.text import shorten
-from newsroom.writing.citations import defused, numbered, read_copy
+from newsroom.text import defused, shorten
+from newsroom.writing.citations import numbered, read_copy
 from newsroom.writing.pipeline import (
     LIMIT_REACHED,
     Attempt,
