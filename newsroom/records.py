@@ -352,6 +352,10 @@ class Story:
     """The steps of its story before the one that it follows, oldest first."""
     kind: ArticleKind = "news"
     correction: Correction | None = None
+    background: tuple[Source, ...] = ()
+    """A report of each of its earlier steps, oldest first, with its headline for a title."""
+    other_headlines: tuple[Source, ...] = ()
+    """Other outlets' reports of it, each with its headline for a title."""
 
     @property
     def timeline(self) -> tuple[Earlier, ...]:

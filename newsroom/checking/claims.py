@@ -104,7 +104,7 @@ class _ClaimReader:
             if SOURCE_LIST.fullmatch(text) or (ours and is_label(text, "sources")):
                 section, why = "sources", "a label"
             elif (has_method and is_label(text, "gaps", "about")) or (
-                ours and is_label(text, "also", "earlier")
+                ours and is_label(text, "also", "earlier", "elsewhere")
             ):
                 section, why = "notes", OWN_NOTE
             elif ours and is_label(text, "briefs"):

@@ -28,7 +28,7 @@ def as_markdown(draft: str) -> tuple[str, list[LeftOut]]:
         if in_ad:
             ads.append(LeftOut(number, "an advertisement", one_line(line)))
             lines.append("")
-        elif line[:1] not in ("", "*", " ") and (is_own_line(line) or is_label(line, "earlier")):
+        elif line[:1] not in ("", "*", " ") and (is_own_line(line) or is_label(line, "earlier", "elsewhere")):
             # As a heading, it joins no paragraph, and "2. Januar" opens no list.
             lines.append(f"### {line}")
         elif is_label(line.removeprefix("## "), "sources"):

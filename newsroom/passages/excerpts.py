@@ -12,6 +12,7 @@ from newsroom.language.references import opening_terms, vague_terms
 from newsroom.language.words import stem_list, terms
 from newsroom.passages.candidates import Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
+from newsroom.passages.coverage import earlier_steps, other_headlines
 from newsroom.passages.direct_answers import direct_answers
 from newsroom.passages.openings import headline_for, leads, tells_headline
 from newsroom.passages.repeats import overlap, repeats, same_news
@@ -36,6 +37,7 @@ _TITLES = stem_list("titles")
 
 
 def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> Story:
+    """Returns the story that these sentences tell, whoever wrote them, with all that its dossier adds."""
     sources = tuple(article.source for article in (*dossier.articles, *dossier.reprints))
     cited = {passage.source.url for sentence in sentences for passage in sentence.citations}
     amendments = (
@@ -53,6 +55,8 @@ def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> 
         dossier.follows,
         before=dossier.steps[:-1],
         kind="news" if dossier.articles[0].named else dossier.kind,
+        background=earlier_steps(dossier, headline),
+        other_headlines=other_headlines(dossier, headline),
     )
 
 

@@ -137,7 +137,8 @@ class _Writer:
 
     def reference(self, entry: Reference) -> tuple[str, ...]:
         title = _link(entry.title, entry.target, dir=self.direction_of(entry.title) or self.direction)
-        return title, " ", _tag("span", entry.attribution, class_="attribution")
+        when = [_tag("span", entry.when, class_="when")] if entry.when else []
+        return *when, title, " ", _tag("span", entry.attribution, class_="attribution")
 
     def figure(self, figure: ChartBlock) -> _Html:
         if picture := draw(figure):

@@ -93,6 +93,8 @@ def _story(story: Story, numbers: Mapping[str, int], *, written: bool) -> shapes
         "published": story.published.isoformat() if story.published else None,
         "follows": _step(story.follows) if story.follows else None,
         "timeline": list(map(_step, story.timeline)),
+        "background": list(map(_source, story.background)),
+        "other_headlines": list(map(_source, story.other_headlines)),
         "correction": _correction(story.correction) if story.correction else None,
     }
     if written:

@@ -116,11 +116,11 @@ def _line(spans: Line) -> str:
 
 def _reference(entry: Reference, numbered: bool) -> str:
     marker = f"{entry.number}." if numbered else "-"
-    attribution = _escape(entry.attribution)
     if _on_the_web(entry.target):
-        return f"{marker} {_link(_escape(entry.title, in_link=True), entry.target)} — {attribution}"
+        title = _link(_escape(entry.title, in_link=True), entry.target)
+        return f"{marker} {_opening(entry.when) if entry.when else ''}{title}{_escape(entry.credit)}"
     address = f", `{entry.target}`" if entry.target else ""
-    return f"{marker} {_opening(_escape(entry.title))} — {attribution}{address}"
+    return f"{marker} {_opening(_escape(entry.when + entry.title))}{_escape(entry.credit)}{address}"
 
 
 def _figure(figure: ChartBlock, image: str | None) -> Iterator[str]:

@@ -46,7 +46,7 @@ def plain(spans: Line) -> str:
 def _reference(entry: Reference, numbered: bool) -> str:
     marker = f"[{entry.number}] " if numbered else "- "
     address = f"\n{' ' * len(marker)}{entry.target}" if entry.target else ""
-    return f"{marker}{entry.title} — {entry.attribution}{address}"
+    return f"{marker}{entry.when}{entry.title}{entry.credit}{address}"
 
 
 def _table(figure: ChartBlock) -> Iterator[str]:

@@ -45,7 +45,7 @@ class Citer:
         self._linked = linked
         self._numbers = source_numbers(sources)
 
-    def _outlet(self, source: Source) -> str:
+    def outlet(self, source: Source) -> str:
         outlet = prose(source.portal or source.outlet)
         credit = prose(source.credit or (source.outlet if source.portal else ""))
         if credit and outlet and credit.casefold() != outlet.casefold():
@@ -65,7 +65,7 @@ class Citer:
             title=prose(source.title)
             or prose(source.url if name is None else name)
             or self._labels.say("source"),
-            attribution=", ".join(filter(None, (self._outlet(source), self._day(source), file, unread))),
+            attribution=", ".join(filter(None, (self.outlet(source), self._day(source), file, unread))),
             target=link_target(source.url),
         )
 
@@ -95,7 +95,7 @@ class Citer:
 
     def _credit(self, source: Source, dated: Published | None) -> Iterator[Span]:
         """It comes first, so that the reader knows whose "today" follows."""
-        yield Strong(self._outlet(source) or self.reference(source).title)
+        yield Strong(self.outlet(source) or self.reference(source).title)
         if not (dated and source.published and source.published.local_day == dated.local_day):
             yield f", {self._day(source)}"
         yield self._labels.colon

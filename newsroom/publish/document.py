@@ -10,6 +10,10 @@ from urllib.parse import quote
 from newsroom.publish.labels import Labels
 from newsroom.records import Chart, Verdict
 
+GroupRole: TypeAlias = Literal[
+    "masthead", "opening", "glance", "lead", "story", "elsewhere", "timeline", "briefs", "notes", "draft"
+]
+
 _LINKABLE = re.compile(r"https?://[^/\s]|file:/", re.IGNORECASE)
 _URL_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
 
@@ -40,6 +44,12 @@ class Reference:
     title: str
     attribution: str
     target: str
+    when: str = ""
+    """In a timeline, the day and colon that come before the title."""
+
+    @property
+    def credit(self) -> str:
+        return f" — {self.attribution}" if self.attribution else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +105,7 @@ class Heading:
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     spans: Line
-    role: Literal["copy", "dateline", "notice", "evidence", "key"] = "copy"
+    role: Literal["copy", "intro", "dateline", "notice", "evidence", "key"] = "copy"
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +148,7 @@ class ChartBlock:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    role: Literal["masthead", "opening", "glance", "lead", "story", "briefs", "notes", "draft"] | Verdict
+    role: GroupRole | Verdict
     blocks: tuple["Block", ...]
 
 

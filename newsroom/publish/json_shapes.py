@@ -101,6 +101,8 @@ class StoryJson(TypedDict):
     published: PublishedAt
     follows: StepJson | None
     timeline: list[StepJson]
+    background: Annotated[list[SourceJson], Meta(description="A report of each earlier step, oldest first.")]
+    other_headlines: Annotated[list[SourceJson], Meta(description="How other outlets headlined it.")]
     correction: CorrectionJson | None
     excerpts: NotRequired[bool]
     sentences: NotRequired[list[SentenceJson]]

@@ -20,12 +20,13 @@ from newsroom.publish.document import (
     Reference,
     References,
     Span,
+    Strong,
     line,
     link_target,
 )
 from newsroom.publish.labels import Labels
 from newsroom.publish.recipients import for_recipients
-from newsroom.records import Ad, ArticleKind, Chart, Earlier, Edition, Source, Story, sources_of
+from newsroom.records import Ad, ArticleKind, Chart, Edition, Source, Story, sources_of
 from newsroom.text import capitalised, one_line
 
 SEPARATOR = " · "
@@ -188,7 +189,8 @@ class _Layout:
         elif self.edition.style == "bulletin":
             yield Bullets(tuple(self.citer.lines(([one] for one in story.sentences), dated=dated)))
         else:
-            yield from map(Paragraph, self.citer.lines(paragraphs(story.sentences), dated=dated))
+            for number, said in enumerate(self.citer.lines(paragraphs(story.sentences), dated=dated)):
+                yield Paragraph(said, "intro" if number == 0 and self.is_paper else "copy")
         if story.correction and story.correction.withdrawn:
             yield Paragraph((self.say("was_withdrawn"),), "notice")
         elif story.correction and story.correction.was:
@@ -196,9 +198,9 @@ class _Layout:
             yield Paragraph((self.say("was") + self.labels.colon + was,))
         if self.links and story.cited and (target := link_target(story.cited[0].source.url)):
             yield Paragraph((Link(target, target),))
-        elif story.timeline:
-            yield Paragraph((self.say("earlier"),), "dateline")
-            yield Bullets(tuple((self._step(step),) for step in story.timeline))
+        elif self.is_paper or story.timeline:
+            yield from self._other_headlines(story)
+            yield from self._timeline(story)
         if story.chart and story.chart.points:
             yield self._figure(place, story.chart)
 
@@ -214,9 +216,40 @@ class _Layout:
         if story.follows:
             yield self.say("correction" if story.correction else "update")
 
-    def _step(self, step: Earlier) -> str:
-        day = step.at.astimezone().date()
-        return self.labels.day(day, "date_in_same_year") + self.labels.colon + prose(step.headline)
+    def _other_headlines(self, story: Story) -> Iterator[Block]:
+        items = []
+        for source in story.other_headlines:
+            entry, outlet = self.citer.reference(source), self.citer.outlet(source)
+            title = Link(entry.title, entry.target, f"[{entry.number}]" if entry.number else "")
+            items.append(line([outlet and Strong(outlet), outlet and self.labels.colon, title]))
+        if items and self.edition.style != "bulletin":
+            yield Group("elsewhere", (Paragraph((self.say("elsewhere"),), "dateline"), Bullets(tuple(items))))
+
+    def _timeline(self, story: Story) -> Iterator[Block]:
+        """Lists what earlier editions told and what earlier reports did. A step in both keeps its link."""
+        reported = {source.title for source in story.background}
+        steps = [
+            (step.at.astimezone().date(), Reference(0, prose(step.headline), "", ""))
+            for step in story.timeline
+            if step.headline not in reported
+        ]
+        steps += [
+            (
+                source.published.local_day,
+                replace(self.citer.reference(source), attribution=self.citer.outlet(source)),
+            )
+            for source in story.background
+            if source.published
+        ]
+        entries = tuple(
+            replace(entry, when=self.labels.day(day, "date_in_same_year") + self.labels.colon)
+            for day, entry in sorted(steps, key=lambda step: step[0])
+        )
+        if entries:
+            yield Group(
+                "timeline",
+                (Paragraph((self.say("earlier"),), "dateline"), References(entries, numbered=False)),
+            )
 
     def _figure(self, place: int, chart: Chart) -> ChartBlock:
         points = tuple(replace(point, label=prose(point.label)) for point in chart.points)

@@ -30,7 +30,14 @@ def for_recipients(edition: Edition) -> Edition:
         chart = own.chart and replace(
             own.chart, points=tuple(replace(p, citation=passage(p.citation)) for p in own.chart.points)
         )
-        return replace(own, sentences=sentences, sources=tuple(map(source, own.sources)), chart=chart)
+        return replace(
+            own,
+            sentences=sentences,
+            sources=tuple(map(source, own.sources)),
+            chart=chart,
+            background=tuple(map(source, own.background)),
+            other_headlines=tuple(map(source, own.other_headlines)),
+        )
 
     provider, colon, model = edition.writer.partition(":")
     return Edition(

@@ -139,7 +139,8 @@ def test_no_part_of_an_edition_keeps_a_secret(news, home, seed):
 
     unused = Source(f"file:///notes/{plot.secret()}.md", "Buoy adrift", "")
     briefs = (Story("Tugs", sentences(), private()), Story("Buoy adrift", (), (unused, *private())))
-    public = for_recipients(edition(opening=sentences(), briefs=briefs))
+    story = Story("Tugs", sentences(), background=private(), other_headlines=private())
+    public = for_recipients(edition(opening=sentences(), stories=(story,), briefs=briefs))
     assert plot.found_in(repr(public)) == []
     for format in FORMATS:
         page = render(public, format)

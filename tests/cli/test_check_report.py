@@ -125,8 +125,13 @@ def test_large_sources_give_the_same_verdicts(check, monkeypatch):
 def test_our_own_editions_are_supported_in_every_form(style, only_briefs):
     edition = newsroom.write("Port Avalon", sources=ARTICLES, style=style, model="builtin")
     first, *rest = edition.stories
-    update = replace(first, follows=Earlier("e1", edition.window.end, "Dockers walk out"))
     unread = Source("https://signal.example/light", "Lighthouse gets 77 lamps", "Signal", read=False)
+    update = replace(
+        first,
+        follows=Earlier("e1", edition.window.end, "Dockers walk out"),
+        background=(replace(unread, published=first.published),),
+        other_headlines=(unread,),
+    )
     briefs = (Story(unread.title, (), (unread,)), replace(first, sentences=first.sentences[:1]))
     edition = replace(
         edition,

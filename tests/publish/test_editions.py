@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import feedparser
@@ -17,6 +17,7 @@ from newsroom.records import (
     CheckedDraft,
     CheckReport,
     DraftSentence,
+    Earlier,
     Passage,
     Published,
     Sentence,
@@ -98,6 +99,28 @@ def test_an_edition_of_briefs_alone_stands_under_its_topic(style):
     assert "Nothing was found" not in page
     (entry,) = feedparser.parse(atom_feed([paper], title="Port", feed_id="port")).entries
     assert entry.summary == "Port orders tugs · Lighthouse reopens"
+
+
+def test_a_story_ends_on_other_headlines_and_one_timeline_of_reports_and_editions():
+    told = Earlier("e1", NOW - timedelta(days=5), "Union sets a deadline")
+    retold = Earlier("e2", NOW - timedelta(days=1), "Talks fail")
+    talks = replace(BUGLE, title="Talks fail", published=Published(NOW - timedelta(days=2)))
+    ballot = replace(SIGNAL, title="Dockers vote", published=Published(NOW - timedelta(days=6)))
+    story = replace(
+        STRIKE, before=(told,), follows=retold, background=(ballot, talks), other_headlines=(LEDGER,)
+    )
+    paper = edition(stories=(story,))
+    assert (
+        "Other headlines\n\n- Coastal Wire via Harbour Ledger: Strike strands 14 ships [2]\n\n"
+        f"Earlier in this story\n\n- 4 March: Dockers vote — Signal\n  {SIGNAL.url}\n"
+        f"- 5 March: Union sets a deadline\n- 8 March: Talks fail — Bay Bugle\n  {BUGLE.url}\n\n"
+    ) in render(paper, "text")
+    assert f"- 8 March: [Talks fail]({BUGLE.url}) — Bay Bugle\n" in render(paper, "md")
+    assert in_order(render(paper, "html"), 'class="intro"', "Other headlines", "4 March", SIGNAL.url)
+    (data,) = json.loads(render(paper, "json"))["stories"]
+    assert [step["url"] for step in data["background"]] == [SIGNAL.url, BUGLE.url]
+    assert [other["title"] for other in data["other_headlines"]] == [LEDGER.title]
+    assert "Talks fail" not in render(replace(paper, style="links"), "md")
 
 
 def test_the_closing_note_counts_the_opening_and_the_briefs():

@@ -50,7 +50,12 @@ def saying(text, style="wire", chart=False):
         text,
         (Sentence(text, (passage,)), Sentence(text, (passage,)), Sentence(text, (passage,), excerpt=True)),
         section=text,
-        follows=Earlier("a1", NOW, text),
+        follows=Earlier("a1", NOW, f"{text} x"),
+        background=(
+            replace(source, published=COURIER.published),
+            Source("withheld:#1", text, text, COURIER.published),
+        ),
+        other_headlines=(source, replace(source, url="withheld:#1", outlet="")),
         chart=Chart(text, text, (Point(text, 1, passage),)) if chart else None,
     )
     return edition(
