@@ -45,6 +45,17 @@ class ModelError(NewsroomError):
     kind = "model"
 
 
+class CallError(ModelError):
+    """One call failed for good, though the model still works: a content filter stopped it, say.
+
+    `reason` is a clause that can follow "because". It holds no address, and none of the server's own words.
+    """
+
+    def __init__(self, message: str, *, reason: str = "", hint: str = "") -> None:
+        super().__init__(message, hint=hint)
+        self.reason = reason
+
+
 class OutputError(NewsroomError):
     """A result could not be written or delivered."""
 

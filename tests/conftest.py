@@ -20,6 +20,7 @@ from hypothesis import settings
 
 from newsroom.cli.main import run
 from newsroom.gather import duckduckgo, politeness, search, search_apis
+from tests.clock import Clock
 from tests.model_server import ModelServer
 from tests.news_server import NewsServer
 from tests.offline import PYTHONPATH
@@ -160,6 +161,12 @@ def model(monkeypatch):
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
         yield server
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Makes a run's pauses pass at once."""
+    return Clock(monkeypatch)
 
 
 @pytest.fixture

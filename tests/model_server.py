@@ -11,16 +11,17 @@ Tests script other replies by task:
 """
 
 import json
+import socket
 import sys
 import threading
 from collections import defaultdict, deque
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import cycle
 
 from tests import acting, acting_all  # noqa: F401
-from tests.model_streams import STREAMS
+from tests.model_streams import STREAMS, error_event
 
 
 class Calls:
@@ -36,6 +37,22 @@ class CutOff:
 
 
 @dataclass
+class Ended:
+    """A reply that ends for an unusual reason, such as "error" or "content_filter"."""
+
+    text: str
+    reason: str
+
+
+@dataclass
+class Broken:
+    """A stream that has sent `text` when it sends an error. Unstreamed, the error has its own status."""
+
+    text: str
+    error: "Raw"
+
+
+@dataclass
 class Raw:
     """An HTTP reply as given. `short_by` promises more bytes than are sent."""
 
@@ -43,14 +60,24 @@ class Raw:
     status: int = 200
     headers: dict = field(default_factory=dict)
     short_by: int = 0
-    ending: str = ""
-    """The last pieces of a stream."""
+    pieces: tuple = ()
+    """A stream, in place of the body."""
 
 
 class Service:
     """A server that takes any request, and whose model answers at once."""
 
     streams = True
+    pace = 0.0
+    """The seconds that each piece of a stream takes."""
+    turn = nullcontext()
+    """Held while a reply is being sent."""
+
+    def headers(self):
+        return {}
+
+    def streamed(self, pieces, body):
+        return pieces
 
     def refusal(self, request):
         return None
@@ -157,22 +184,46 @@ APIS = {
 }
 
 
+def _with_ending(body, reason):
+    if "choices" in body:
+        body["choices"][0]["finish_reason"] = reason
+    elif "output" in body:
+        body |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
+    else:
+        body["stop_reason" if "stop_reason" in body else "done_reason"] = reason
+
+
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.model.connections.append(self.connection)
+        with suppress(OSError):
+            super().handle()
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        reply = self.server.model.answer(Request(self.path, self.headers, body))
-        sent = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
-        ending = reply.ending.encode()
-        headers = {"Content-Type": "application/json", "Content-Length": len(sent + ending) + reply.short_by}
-        with suppress(ConnectionError):
+        model, service = self.server.model, self.server.model.service
+        reply = model.answer(request := Request(self.path, self.headers, body))
+        texts = reply.pieces or [reply.body if isinstance(reply.body, str) else json.dumps(reply.body)]
+        if not service.pace:
+            texts = ["".join(texts[:-4]), "".join(texts[-4:])]
+        pieces = [text.encode() for text in texts]
+        length = sum(map(len, pieces)) + reply.short_by
+        headers = {"Content-Type": "application/json", "Content-Length": length} | service.headers()
+        self.close_connection |= bool(reply.short_by)
+        with service.turn:
             self.send_response(reply.status)
             for name, value in (headers | reply.headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(sent)
-            if ending:
-                self.server.model.before_the_end()
-                self.wfile.write(ending)
+            for piece in pieces[:-1]:
+                self.wfile.write(piece)
+                model.closing.wait(service.pace)
+            if reply.pieces and request.task == "editor":
+                model.before_the_end()
+            self.wfile.write(pieces[-1])
 
     def log_message(self, *_):
         pass
@@ -185,6 +236,7 @@ class _Listener(ThreadingHTTPServer):
 class ModelServer:
     def __init__(self, port=0, *, slips=False):
         self.requests = []
+        self.connections = []
         self.service = Service()
         self.closing = threading.Event()
         self.before_the_end = lambda: None
@@ -204,6 +256,9 @@ class ModelServer:
     def __exit__(self, *_):
         self.closing.set()
         self._listener.shutdown()
+        for connection in self.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
         self._listener.server_close()
 
     @property
@@ -211,7 +266,7 @@ class ModelServer:
         return {"NEWSROOM_MODEL": "compatible:stand-in", "NEWSROOM_BASE_URL": self.url}
 
     def script(self, task, *replies):
-        """The next replies for a task, or for "*": text, Calls, CutOff, Raw, STALL, USUAL or a function."""
+        """The next replies for a task, or for "*": text, a record above, STALL, USUAL or a function."""
         self._scripts[task].extend(replies)
 
     def always(self, task, reply):
@@ -237,13 +292,16 @@ class ModelServer:
             return failure(404, "No such address.")
         if reply is USUAL:
             reply = self._usual(task, request)
+        streams = request.body.get("stream") and self.service.streams
+        if isinstance(reply, Broken) and not streams:
+            return reply.error
         if isinstance(reply, Raw):
             return reply
         calls = [
             (f"call_{number}_{place}", name, given if isinstance(given, str) else json.dumps(given))
             for place, (name, given) in enumerate(reply.calls if isinstance(reply, Calls) else ())
         ]
-        text = "" if calls else reply.text if isinstance(reply, CutOff) else reply
+        text = "" if calls else getattr(reply, "text", reply)
         thought, cut = min(self.service.thinking(request), request.cap), isinstance(reply, CutOff)
         # Thinking comes out of the cap, and the reply stops wherever that runs out.
         if thought and thought + len(text) // 4 + 10 * len(calls) > request.cap:
@@ -251,11 +309,15 @@ class ModelServer:
         read, written = len(json.dumps(request.messages)) // 4, len(text) // 4 + 10 * len(calls)
         body = self.service.dressed(APIS[request.path](text, calls, cut, read, written + thought), thought)
         body |= {"id": f"reply_{number}", "model": request.body.get("model")}
-        if not (request.body.get("stream") and self.service.streams):
+        if isinstance(reply, Ended):
+            _with_ending(body, reply.reason)
+        if not streams:
             return Raw(body)
         stream, media_type = STREAMS[request.path]
-        pieces = stream(body, request.body)
-        return Raw("".join(pieces[:-4]), headers={"Content-Type": media_type}, ending="".join(pieces[-4:]))
+        pieces = self.service.streamed(stream(body, request.body), body)
+        if isinstance(reply, Broken):
+            pieces = [*pieces[:-3], error_event(request.path, reply.error.body)]
+        return Raw(headers={"Content-Type": media_type}, pieces=tuple(pieces))
 
     def _usual(self, task, request):
         if task == "unknown":

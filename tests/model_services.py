@@ -1,6 +1,10 @@
 """What real services refuse, how long their models think, and what they add to a reply."""
 
 import json
+import math
+import threading
+import time
+from collections import Counter
 from dataclasses import dataclass
 
 from tests.model_server import Raw, Service, failure
@@ -22,7 +26,7 @@ class Claude(Service):
         return None
 
     def _invalid(self, message):
-        return Raw({"type": "error", "error": {"type": "invalid_request_error", "message": message}}, 400)
+        return anthropic_failure(400, "invalid_request_error", message)
 
     def thinking(self, request):
         return self.tokens
@@ -101,18 +105,101 @@ class Gemini(Service):
         body["usage"]["completion_tokens"] -= thought
         return body
 
+    def streamed(self, pieces, body):
+        """Puts running totals on every piece."""
+        events, usage = [json.loads(piece.removeprefix("data:")) for piece in pieces[:-1]], body["usage"]
+        for done, event in enumerate(events, 1):
+            to_come = usage["completion_tokens"] * (len(events) - done) // len(events)
+            event["usage"] = usage | {
+                name: usage[name] - to_come for name in ("completion_tokens", "total_tokens")
+            }
+        return [*(f"data: {json.dumps(event)}\n\n" for event in events), pieces[-1]]
 
-@dataclass
+
 class Groq(Service):
-    """The cap counts towards a minute's tokens, used or not."""
+    """A minute's tokens come back evenly. A request's cap counts towards them, used or not."""
 
-    limit: int
+    def __init__(self, limit=8_000, now=time.monotonic):
+        self.limit, self.now = limit, now
+        self.left, self.at, self.refused = limit, now(), Counter()
+
+    def headers(self):
+        return {"x-ratelimit-limit-tokens": self.limit}
 
     def refusal(self, request):
-        if (size := len(json.dumps(request.messages)) // 4 + request.cap) <= self.limit:
+        size = len(json.dumps([request.messages, request.body.get("tools")])) // 4 + request.cap
+        self.left, self.at = min(self.limit, self.left + (self.now() - self.at) * self.limit / 60), self.now()
+        if size <= self.left:
+            self.left -= size
             return None
-        said = f"Request too large for model on tokens per minute (TPM): Limit {self.limit}, Requested {size}"
-        return failure(413, f"{said}, please reduce your message size and try again.", "rate_limit_exceeded")
+        where = f"for model `{request.body['model']}` on tokens per minute (TPM): Limit {self.limit}"
+        self.refused[status := 413 if size > self.limit else 429] += 1
+        if status == 413:
+            said = f"Request too large {where}, Requested {size}, please reduce your message size."
+            return failure(413, said, "rate_limit_exceeded")
+        wait = (size - self.left) * 60 / self.limit
+        said = f"Rate limit reached {where}, Used {self.limit - self.left:.0f}, Requested {size}."
+        said += f" Please try again in {wait:.3f}s."
+        return failure(429, said, "rate_limit_exceeded", Retry_After=math.ceil(wait))
+
+    def thinking(self, request):
+        return 150 if "gpt-oss" in request.body["model"] else 0
+
+
+class OneAtATime(Service):
+    """Ollama, by default: a request gets not even its headers until those before it are done."""
+
+    def __init__(self, pace):
+        self.pace, self.turn = pace, threading.Lock()
+
+
+class Outage(Service):
+    """It refuses everything for so many seconds from the first request."""
+
+    def __init__(self, seconds, now, reply):
+        self.seconds, self.now, self.reply, self.ends = seconds, now, reply, None
+
+    def refusal(self, request):
+        self.ends = self.ends or self.now() + self.seconds
+        return self.reply if self.now() < self.ends else None
+
+
+def openrouter_limit(resets, period="min"):
+    """Its wait is only in the time at which the limit resets, in milliseconds since 1970."""
+    headers = {"X-RateLimit-Limit": "20", "X-RateLimit-Reset": str(int(resets * 1_000))}
+    said = f"Rate limit exceeded: free-models-per-{period}."
+    return Raw({"error": {"message": said, "code": 429, "metadata": {"headers": headers}}}, 429)
+
+
+def anthropic_failure(status, kind, message):
+    return Raw({"type": "error", "error": {"type": kind, "message": message}}, status)
+
+
+OVERLOADED = anthropic_failure(529, "overloaded_error", "Overloaded")
+CLAUDE_FILTER = anthropic_failure(400, "invalid_request_error", "Output blocked by content filtering policy")
+AZURE_FILTER = failure(
+    400,
+    "The response was filtered due to the prompt triggering Azure OpenAI's content management policy.",
+    "content_filter",
+)
+OPENAI_FILTER = failure(
+    400,
+    "Invalid prompt: your prompt was flagged as potentially violating our usage policy.",
+    "invalid_prompt",
+)
+# It has no `message` at all.
+GEMINI_FILTER = Raw({"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]})
+TOOL_USE_FAILED = Raw(
+    {
+        "error": {
+            "message": "Failed to call a function. Please adjust your prompt.",
+            "type": "invalid_request_error",
+            "code": "tool_use_failed",
+            "failed_generation": '<function=search{"query": "credit balance, context length"}>',
+        }
+    },
+    400,
+)
 
 
 class Ollama(Service):

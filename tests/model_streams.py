@@ -93,6 +93,17 @@ def _ollama_chat(body, _):
     ]
 
 
+def error_event(path, body):
+    """Returns an error as that API sends one after it has answered 200."""
+    error = body["error"]
+    if path == "/api/chat":
+        return json.dumps({"error": error["message"]}) + "\n"
+    if path == "/v1/responses":
+        failed = {"id": "1", "object": "response", "status": "failed", "output": [], "error": error}
+        return _events({"type": "response.failed", "response": failed}, named=True)[0]
+    return _events({"type": "error", "error": error}, named=path == "/v1/messages")[0]
+
+
 STREAMS = {
     "/v1/chat/completions": (_chat_completion, "text/event-stream"),
     "/v1/responses": (_response, "text/event-stream"),

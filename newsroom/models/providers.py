@@ -95,8 +95,10 @@ def _require_extra(extra: str) -> None:
         )
 
 
-def _openai_options(model: str, address: str, key: str) -> dict[str, Any]:
-    return {"model": model, "base_url": address, "api_key": key, "timeout": SOCKET_SECONDS, "max_retries": 0}
+def _client_options(model: str, address: str, key: str) -> dict[str, Any]:
+    """Returns the options of a maker's client, with its own retries and stall timer off."""
+    patience = {"timeout": SOCKET_SECONDS, "max_retries": 0, "stream_chunk_timeout": None}
+    return {"model": model, "base_url": address, "api_key": key, **patience}
 
 
 def _openai(spec: str, model: str, settings: Settings) -> Provider:
@@ -105,7 +107,7 @@ def _openai(spec: str, model: str, settings: Settings) -> Provider:
     def load() -> "BaseChatModel":
         from langchain_openai import ChatOpenAI
 
-        return ChatOpenAI(use_responses_api=True, store=False, **_openai_options(model, address, key))
+        return ChatOpenAI(use_responses_api=True, store=False, **_client_options(model, address, key))
 
     def arguments(tokens: int, quirks: Set[Quirk]) -> dict[str, Any]:
         effort = {"reasoning": {"effort": "low"}, "include": ["reasoning.encrypted_content"]}
@@ -118,9 +120,11 @@ def _chat_completions(spec: str, model: str, address: str, key: str, key_name: s
     local, is_openais = is_local(address), bool(_OPENAI_THINKERS.search(model))
 
     def load() -> "BaseChatModel":
-        from newsroom.models.chat_completions import ChatCompletions
+        from pydantic import SecretStr
 
-        return ChatCompletions(use_responses_api=False, **_openai_options(model, address, key))
+        from newsroom.models.chat_completions import ChatCompletions, shared_client
+
+        return ChatCompletions(model=model, address=address, key=SecretStr(key), client=shared_client())
 
     def arguments(tokens: int, quirks: Set[Quirk]) -> dict[str, Any]:
         # Every server knows the old name, but OpenAI's thinking models refuse it.
@@ -133,7 +137,7 @@ def _chat_completions(spec: str, model: str, address: str, key: str, key_name: s
         elif _takes_effort(quirks):
             # A small model on the user's own machine would think for minutes, and can be told not to.
             body["reasoning_effort"] = "none" if local and not _known_to_think(model) else "low"
-        return {"extra_body": body}
+        return body
 
     return Provider(spec, load, arguments, LOCAL_CONTEXT if local else COMPATIBLE_CONTEXT, address, key_name)
 
@@ -144,7 +148,7 @@ def _compatible(spec: str, model: str, settings: Settings) -> Provider:
             f"The model {spec} needs NEWSROOM_BASE_URL, which is not set.",
             hint="For Ollama it is http://localhost:11434/v1.",
         )
-    # With no key at all, the client would send OPENAI_API_KEY.
+    # Some servers want a key, whatever it is.
     key = _sendable(settings.key_for("NEWSROOM_API_KEY", "NEWSROOM_BASE_URL") or "none", "NEWSROOM_API_KEY")
     return _chat_completions(spec, model, address.removesuffix("/chat/completions"), key, "NEWSROOM_API_KEY")
 
@@ -163,8 +167,7 @@ def _anthropic(spec: str, model: str, settings: Settings) -> Provider:
     def load() -> "BaseChatModel":
         from langchain_anthropic import ChatAnthropic
 
-        options: dict[str, Any] = {"model": model, "api_key": key, "base_url": address}
-        return ChatAnthropic(timeout=SOCKET_SECONDS, max_retries=0, **options)
+        return ChatAnthropic(**_client_options(model, address, key))
 
     def arguments(tokens: int, quirks: Set[Quirk]) -> dict[str, Any]:
         # Some of Claude's models refuse to have thinking switched off, but all that think take an effort.

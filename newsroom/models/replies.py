@@ -1,11 +1,17 @@
 """Takes the wrapping off what a model says, so that none of it can reach a reader."""
 
 import re
+from typing import TYPE_CHECKING
 
 from newsroom.text import one_line, printable
 
+if TYPE_CHECKING:
+    from langchain_core.messages import AIMessage
+
 ENDINGS = ("finish_reason", "stop_reason", "done_reason", "status")
 """Where each provider says why a reply ended."""
+_CUT_OFF = {"length", "max_tokens", "incomplete", "model_length", "model_context_window_exceeded"}
+_BAD_ENDING = re.compile(r"filter|refusal|safety|prohibited|malformed|error|fail|abort|cancel|insufficient")
 _ASIDES = "think|thinking|reasoning|tool_call"
 _ASIDE = re.compile(rf"<({_ASIDES})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so the reply holds only its end.
@@ -19,6 +25,22 @@ _REFUSAL = re.compile(
 )
 _LAST_CITATION = re.compile(r".*\d\][.!?。]?", re.DOTALL)
 _NUMBERED_LINE = re.compile(r"\W*(\d{1,3})[.):]\s*(.+)")
+
+
+def _endings(message: "AIMessage") -> list[str]:
+    facts = message.response_metadata
+    said = [*map(facts.get, ENDINGS), (facts.get("incomplete_details") or {}).get("reason")]
+    blocks = [block.get("type") for block in message.content if isinstance(block, dict)]
+    return [str(ending) for ending in said if ending] + (["refusal"] if "refusal" in blocks else [])
+
+
+def is_cut_off(message: "AIMessage") -> bool:
+    return any(ending.lower() in _CUT_OFF for ending in _endings(message))
+
+
+def bad_ending(message: "AIMessage") -> str:
+    """Returns the server's word for a filter or a fault that ended the reply, or "" if none did."""
+    return next((ending for ending in _endings(message) if _BAD_ENDING.search(ending.lower())), "")
 
 
 def clean(reply: str, *, cut_off: bool = False) -> str:

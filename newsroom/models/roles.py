@@ -6,7 +6,8 @@ from newsroom.budget import Budget
 from newsroom.errors import UsageError
 from newsroom.events import Emit
 from newsroom.gaps import Gap
-from newsroom.models.client import Connection, Model
+from newsroom.models.client import Model
+from newsroom.models.connection import Connection
 from newsroom.models.prompts import Prompts
 from newsroom.models.providers import Provider, provider_for, provider_of
 from newsroom.settings import ROLES, Settings

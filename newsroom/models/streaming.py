@@ -1,6 +1,7 @@
-"""A reply that can be read while it is being written."""
+"""Replies are streamed only to tell a slow server from a dead one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from newsroom.models.failures import BrokenStreamError
@@ -18,16 +19,26 @@ async def streamed(
     chat: "Runnable[Any, Any]",
     messages: "Sequence[BaseMessage]",
     arguments: dict[str, Any],
-    listener: Listener,
+    *,
+    on_piece: Callable[[], None],
+    most_pieces: int,
+    listener: Listener | None,
 ) -> "AIMessage":
-    from langchain_core.messages import message_chunk_to_message
+    """Returns the whole reply. A server that ignores the cap is cut off after `most_pieces`."""
+    from langchain_core.messages import AIMessageChunk, message_chunk_to_message
     from langchain_core.messages.ai import add_ai_message_chunks
 
     chunks, text = [], ""
-    async for chunk in chat.astream(list(messages), **arguments):
-        chunks.append(chunk)
-        if chunk.text:
-            listener(text := text + chunk.text)
+    stream: Any = chat.astream(list(messages), **arguments)
+    async with aclosing(stream):
+        async for chunk in stream:
+            on_piece()
+            chunks.append(chunk)
+            if listener and chunk.text:
+                listener(text := text + chunk.text)
+            if len(chunks) > most_pieces:
+                chunks.append(AIMessageChunk(content="", response_metadata={"finish_reason": "length"}))
+                break
     message = message_chunk_to_message(add_ai_message_chunks(*chunks))
     if not any(map(message.response_metadata.get, ENDINGS)):
         raise BrokenStreamError("its reply broke off")

@@ -104,7 +104,7 @@ class NoStreaming(Service):
         return failure(400, unverified, "unsupported_value") if request.body.get("stream") else None
 
 
-@pytest.mark.parametrize(("service", "calls"), [(WholeReplies(), 1), (NoStreaming(), 2)])
+@pytest.mark.parametrize(("service", "calls"), [(WholeReplies(), 1), (NoStreaming(), 1)])
 def test_a_server_that_cannot_stream_still_writes(cli, news, model, service, calls):
     news.publish(harbour.HEADLINE, harbour.STRIKE)
     model.service = service

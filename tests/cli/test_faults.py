@@ -166,13 +166,12 @@ MODELS = {
 
 
 @pytest.fixture
-def impatient(monkeypatch):
+def impatient(monkeypatch, clock):
     monkeypatch.setenv("NEWSROOM_API_KEY", KEY)
-    monkeypatch.setattr(Budget, "sleep", lambda self, seconds: None)
 
 
 @pytest.mark.parametrize(("reply", "code", "says"), MODELS.values(), ids=MODELS)
-def test_model_faults(cli, news, model, home, impatient, monkeypatch, reply, code, says):
+def test_model_faults(cli, news, model, home, impatient, clock, monkeypatch, reply, code, says):
     harbour.publish_strike(news)
     model.always("*", reply)
     if reply is STALL:
@@ -183,7 +182,8 @@ def test_model_faults(cli, news, model, home, impatient, monkeypatch, reply, cod
         assert "as excerpts" in result.json["gaps"][0]
     else:
         assert_one_message(result, code, says)
-    assert len(model.requests) <= (3 if code == 1 else 14)
+    assert len(model.requests) <= 14
+    assert clock.skipped < 90
     assert not any(KEY.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 

@@ -6,7 +6,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import newsroom
-from newsroom.budget import Budget
 from tests import harbour
 from tests.harbour import TOPIC
 from tests.model_server import USUAL, Calls, CutOff, failure
@@ -62,14 +61,12 @@ def test_each_agent_may_have_its_own_model(model, monkeypatch):
 
 
 @pytest.mark.parametrize("header", ["7", "date"])
-def test_retry_after_is_respected(model, monkeypatch, header):
-    pauses = []
-    monkeypatch.setattr(Budget, "sleep", lambda self, seconds: pauses.append(seconds))
+def test_retry_after_is_respected(model, clock, header):
     model.script("editor", lambda _: failure(
         429, "slow down", Retry_After=formatdate(time.time() + 8, usegmt=True) if header == "date" else header
     ))  # fmt: skip
     assert newsroom.write(TOPIC).status == "complete"
-    assert pauses == [pytest.approx(7, abs=2)]
+    assert clock.skipped == pytest.approx(7, abs=2)
 
 
 def test_prompts_stay_within_the_context_budget(news, model, monkeypatch):

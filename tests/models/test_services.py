@@ -3,7 +3,6 @@
 import pytest
 
 import newsroom
-from newsroom.budget import Budget
 from tests import harbour
 from tests.harbour import TOPIC
 from tests.model_server import USUAL, Calls, CutOff, Raw, failure
@@ -17,13 +16,6 @@ def stories(news, model, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", model.root)
     monkeypatch.setenv("OLLAMA_HOST", model.root)
     monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "32000")
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    taken = []
-    monkeypatch.setattr(Budget, "sleep", lambda self, seconds: taken.append(seconds))
-    return taken
 
 
 def write(spec):
@@ -96,11 +88,11 @@ def test_a_reply_that_stays_cut_off_is_in_the_editions_notes(cli, model, larger_
     assert "Replies of compatible:stand-in were cut off" in result.out
 
 
-def test_after_groqs_413_the_cap_is_lowered_to_its_limit(model):
-    model.service = Groq(limit=2_500)
+def test_after_groqs_413_the_cap_is_lowered_to_its_limit(model, clock):
+    model.service = Groq(2_500, clock.monotonic)
     edition = write("compatible:openai/gpt-oss-20b")
     assert (edition.status, edition.stories[0].excerpts) == ("complete", False)
-    assert sum(bool(model.service.refusal(request)) for request in model.requests) in (1, 2)
+    assert model.service.refused[413] in (1, 2)
 
 
 def test_after_a_413_a_story_is_written_from_less_evidence(model):
@@ -119,10 +111,10 @@ def test_after_a_413_a_story_is_written_from_less_evidence(model):
         (failure(429, "You exceeded the token rate limit. Please retry after 6 seconds."), 6),
     ],
 )
-def test_a_wait_in_the_body_is_sat_out_as_often_as_a_busy_minute_needs(model, pauses, refusal, wait):
+def test_a_wait_in_the_body_is_sat_out_as_often_as_a_busy_minute_needs(model, clock, refusal, wait):
     model.script("editor", *[refusal] * 4)
     assert write("compatible:busy").status == "complete"
-    assert pauses == [wait] * 4
+    assert clock.skipped == pytest.approx(4 * wait, abs=0.9)
 
 
 @pytest.mark.parametrize(
@@ -136,11 +128,11 @@ def test_a_wait_in_the_body_is_sat_out_as_often_as_a_busy_minute_needs(model, pa
         (Raw("Bad deployment", 400), "(HTTP 400): Bad deployment."),
     ],
 )
-def test_a_refusal_gives_the_servers_reason_at_once(model, monkeypatch, pauses, refusal, said):
+def test_a_refusal_gives_the_servers_reason_at_once(model, monkeypatch, clock, refusal, said):
     monkeypatch.setenv("NEWSROOM_API_KEY", "my-secret-key")
     model.always("*", refusal)
     with pytest.raises(newsroom.ModelError) as caught:
         write("compatible:any")
     assert said in str(caught.value)
     assert "later" not in str(caught.value)
-    assert pauses == []
+    assert clock.skipped == 0
