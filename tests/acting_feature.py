@@ -37,11 +37,6 @@ def write_section(prompt):
     return f"{headline_for(prompt)}\n\n{prose(prompt, words)}"
 
 
-@role("feature_more", "You are adding to one section")
-def add_to_section(prompt):
-    return prose(prompt, int(re.search(r"Write about (\d+) more words", prompt)[1]))
-
-
 @role("feature_edit", "You are editing the whole of a long feature")
 def edit(prompt):
     opening = re.search(r"^1\.1 (.*)", prompt, re.MULTILINE)[1].replace(f" {WOVEN}", "")

@@ -13,6 +13,7 @@ from newsroom.language.asking import Asked, take_apart
 from newsroom.language.words import terms, word_count
 from newsroom.passages.direct_answers import direct_answers
 from newsroom.passages.selection import best_passages, select_passages, sentences_of
+from newsroom.passages.whole_reports import whole_reports
 from newsroom.records import (
     Article,
     Assignment,
@@ -164,6 +165,19 @@ def evidence_for(
             )
             passages += [new for new in gist if not any(overlaps(new, old) for old in passages)]
     return passages
+
+
+def pages_of(passages: Sequence[Passage], articles: Sequence[Article]) -> list[Article]:
+    """Returns the articles that the passages are from, in the passages' order."""
+    pages = {article.source.url: article for article in articles}
+    return [pages[url] for url in dict.fromkeys(one.source.url for one in passages) if url in pages]
+
+
+def reports_with(articles: Sequence[Article], passages: Sequence[Passage], *, words: int) -> list[Passage]:
+    """Returns so many words of the reports whole, then those of the passages that these do not hold."""
+    whole = whole_reports(articles, words=words)
+    shown = one_line(" ".join(passage.text for passage in whole))
+    return [*whole, *(one for one in dict.fromkeys(passages) if one_line(one.text) not in shown)]
 
 
 def overlaps(one: Passage, other: Passage) -> bool:

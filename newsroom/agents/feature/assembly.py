@@ -33,7 +33,7 @@ def assembled(piece: FeatureState, context: RunContext) -> FeatureState:
         kind="feature",
         headline=headline,
         drafts=[section.draft for section in running(piece)],
-        written_in=main_language(article for each in made for article in each.section.cuttings.articles),
+        written_in=main_language(article for each in made for article in each.section.reports.articles),
         writer=context.models.model("editor"),
         limits=piece["shortfalls"],
         gaps=(*gaps, *piece["findings"].gaps),
@@ -42,7 +42,7 @@ def assembled(piece: FeatureState, context: RunContext) -> FeatureState:
     )
     return {
         "edition": edition,
-        "foreign": tuple(main_language(each.section.cuttings.articles) != edition.language for each in made),
+        "foreign": tuple(main_language(each.section.reports.articles) != edition.language for each in made),
     }
 
 

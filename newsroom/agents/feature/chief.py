@@ -10,7 +10,7 @@ from newsroom.agents.ads_writer import ad_task
 from newsroom.agents.closing import closing_move
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature.assembly import assembled
-from newsroom.agents.feature.chart_team import chartable
+from newsroom.agents.feature.chart_team import is_chartable
 from newsroom.agents.feature.printing import printed_sections
 from newsroom.agents.feature.review import due_for_review
 from newsroom.agents.feature.state import FeatureState, running
@@ -50,7 +50,7 @@ def _next_move(
 
     if not piece["sections"]:
         teams: list[FeatureMove] = ["writing_team"]
-        if not piece["shortfalls"] and chartable(piece):
+        if not piece["shortfalls"] and is_chartable(piece, context):
             teams.append("chart_team")
         assignment, who = piece["assignment"], ", ".join(teams).replace("_", " ").capitalize()
         if assignment.ads:

@@ -1,83 +1,61 @@
-"""Cuts whole articles into the passages that a feature can use, and says how good each one is."""
+"""Which reports each section of a feature draws on, and what its writer is shown of them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from functools import cached_property, lru_cache
-from itertools import islice, takewhile
+from collections.abc import Sequence
+from dataclasses import replace
 
-from newsroom.language.boilerplate import is_personal, passes_judgement
-from newsroom.language.dates import relative_day
-from newsroom.language.genre import is_report
-from newsroom.language.turns import is_provisional, is_unsettled
-from newsroom.passages.candidates import Candidate, candidates_in, passage_of
-from newsroom.passages.salience import quality
-from newsroom.records import Article, Passage
+from newsroom.agents.feature.state import Angle
+from newsroom.interleave import in_turn
+from newsroom.models.client import Model
+from newsroom.passages.selection import best_passages, select_passages, sentences_of
+from newsroom.records import Article, Dossier, Focus, Passage
+from newsroom.research.questions import evidence_for, overlaps, pages_of, reports_with
+from newsroom.research.service import Findings, distinct
+from newsroom.writing.stories import length
 
-# A story is told from the top of a report. Causes, effects and background lie further down.
-SENTENCES_READ = 80
-LONGEST_RUN = 3
-CURRENT_FOR = timedelta(days=1)
-HALF_WORTH_AFTER = timedelta(days=14)
-STALE = 0.3
-COMMENT = 0.6
+MATCHING_WORDS = 400
 
 
-@dataclass(eq=False)
-class Evidence:
-    """A sentence that stands on its own, and those that lean on it. No two share a sentence."""
-
-    run: list[Candidate]
-
-    @property
-    def article(self) -> Article:
-        return self.run[0].article
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset[str]().union(*(sentence.terms for sentence in self.run))
-
-    @cached_property
-    def passage(self) -> Passage | None:
-        """None for a caption, a plug, a fragment or its writer's own opinion."""
-        sound = list(takewhile(_is_sound, self.run)) if self.run[0].is_printable else []
-        return passage_of(sound) if sound else None
-
-    def worth(self, now: datetime) -> float:
-        """Up to 1, for a plain fact from a new report. 0 for what must not be used."""
-        if self.passage is None:
-            return 0
-        published, first = self.article.source.published, self.run[0]
-        age = max(now - published.latest, timedelta()) if published else HALF_WORTH_AFTER
-        worth = quality(first) / (1 + age / HALF_WORTH_AFTER) * (1 if is_report(self.article) else COMMENT)
-        if published is None or age < CURRENT_FOR:
-            return worth
-        text = self.passage.text
-        if not is_report(self.article) and (relative_day(text) or is_unsettled(text)):
-            return 0
-        # A report's opening tells what happened, whatever it goes on to expect.
-        if first.place == 0:
-            return worth
-        return 0 if is_provisional(text) else worth * STALE if is_unsettled(text) else worth
+def everything_read(findings: Findings) -> list[Article]:
+    """Returns every story's articles and background. Reprints would credit a fact to the wrong outlet."""
+    return distinct(article for story in findings.dossiers for article in _reports_of(story))
 
 
-@lru_cache(maxsize=256)
-def evidence_in(article: Article) -> list[Evidence]:
-    return list(map(Evidence, _runs(article)))
+def _reports_of(story: Dossier) -> list[Article]:
+    return in_turn([story.articles, story.background])
 
 
-def _runs(article: Article) -> Iterator[list[Candidate]]:
-    run: list[Candidate] = []
-    for sentence in islice(candidates_in(article), SENTENCES_READ):
-        if not sentence.leans:
-            yield from [run] if run else []
-            run = [sentence]
-        elif run and sentence.previous is run[-1] and len(run) < LONGEST_RUN:
-            run.append(sentence)
-    yield from [run] if run else []
+def reports_for(angle: Angle, articles: Sequence[Article]) -> tuple[Article, ...]:
+    """Returns the reports of the angle's stories, in turn with the pages that match its question."""
+    matching = pages_of(evidence_for(angle.question, articles, words=MATCHING_WORDS), articles)
+    return tuple(distinct(in_turn([angle.reports, *map(_reports_of, angle.stories), matching])))
 
 
-def _is_sound(sentence: Candidate) -> bool:
-    if not sentence.is_evidence or is_personal(sentence.text, may_say_we=sentence.article.named):
-        return False
-    return is_report(sentence.article) or not passes_judgement(sentence.text)
+def dealt(angles: Sequence[Angle]) -> list[Angle]:
+    """Returns the angles with each report left to the one that ranks it highest.
+
+    An angle that wins none shares its best, if it has a question of its own to ask of it.
+    """
+    owners: dict[str, Angle] = {}
+    for report, angle in in_turn([[(report, angle) for report in angle.reports] for angle in angles]):
+        owners.setdefault(report.source.url, angle)
+
+    def own(angle: Angle) -> tuple[Article, ...]:
+        won = tuple(report for report in angle.reports if owners[report.source.url] is angle)
+        return won or (angle.reports[:1] if angle.question else ())
+
+    return [replace(angle, reports=own(angle)) for angle in angles]
+
+
+def passages_for(
+    angle: Angle, model: Model, focus: Focus, *, words: int, taken: Sequence[Passage]
+) -> list[Passage]:
+    """Returns its reports whole or, for a small model, their best sentences that no section has `taken`."""
+    if model.is_roomy:
+        matches = best_passages(angle.question, angle.reports, words=MATCHING_WORDS)
+        return reports_with(angle.reports, matches, words=words - length(matches))
+    matches = best_passages(angle.question, angle.reports, words=words // 3, known=taken)
+    unused = Dossier(angle.reports, known=sentences_of(taken))
+    passages = select_passages(unused, focus, words=words - length(matches))
+    passages += [match for match in matches if not any(overlaps(match, other) for other in passages)]
+    sources = [passage.source for passage in passages]
+    return sorted(passages, key=lambda passage: sources.index(passage.source))

@@ -1,10 +1,12 @@
 """How a feature's length is divided, and its evidence with it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import ceil, sqrt
 
 from newsroom.agents.context import RunContext
 from newsroom.language.words import word_count
+from newsroom.models.client import Model
 from newsroom.records import Assignment, Passage
 from newsroom.writing.pipeline import LEAST_EVIDENCE_WORDS, evidence_that_fits, story_cost
 
@@ -12,11 +14,13 @@ SECTION_WORDS = 320
 LEAST_SECTION_WORDS = 75
 MOST_SECTIONS = 12
 PLANNING_TOKENS = 1_500
-# A writer sets aside what does not fit its section, and tells the rest in fewer words.
-EVIDENCE_PER_WORD = 3.0
+# A capable writer reads whole reports, and sets aside what does not fit its section.
+REPORT_WORDS_PER_WORD = 10
+# A small one gets chosen sentences, with some to spare in case another section comes up short.
+CHOSEN_WORDS_PER_WORD = 3.5
 MOST_WORDS_PER_EVIDENCE = 0.7
-# When some angles come up short, another may take this many times its share.
-STRETCH = 1.6
+# Evidence may take a third of the tokens that are left, at two a word.
+BUDGET_PER_EVIDENCE_WORD = 6
 # Below this share of its length, a section or the whole piece is short.
 SHORT = 0.85
 
@@ -28,19 +32,25 @@ def sections_wanted(context: RunContext, assignment: Assignment) -> int:
     return max(1, min(max(usual, needed), MOST_SECTIONS, assignment.words // LEAST_SECTION_WORDS))
 
 
+def writer(context: RunContext) -> Model:
+    return replace(context.models.require("editor", purpose="A feature"), agent="writer")
+
+
 def words_that_fit(context: RunContext, role: str = "editor") -> int:
     """How much text one prompt can show that desk's model."""
-    model = context.models.model(role) or context.models.require("editor", purpose="A feature")
-    return evidence_that_fits(model)
+    return evidence_that_fits(context.models.model(role) or writer(context))
 
 
-def evidence_for_all(assignment: Assignment) -> int:
-    return max(LEAST_EVIDENCE_WORDS, int(EVIDENCE_PER_WORD * assignment.words))
+def affordable(context: RunContext, prompts: int) -> int:
+    """Returns how many words of evidence each of so many prompts can hold, and the budget pay for."""
+    paid = context.budget.tokens_left / (BUDGET_PER_EVIDENCE_WORD * prompts)
+    return int(max(LEAST_EVIDENCE_WORDS, min(paid, words_that_fit(context))))
 
 
-def evidence_for_one(context: RunContext, assignment: Assignment, angles: int) -> int:
-    share = STRETCH * evidence_for_all(assignment) / angles
-    return max(LEAST_EVIDENCE_WORDS, min(int(share), words_that_fit(context)))
+def evidence_for_one(context: RunContext, assignment: Assignment, sections: int) -> int:
+    per_word = REPORT_WORDS_PER_WORD if writer(context).is_roomy else CHOSEN_WORDS_PER_WORD
+    wanted = max(LEAST_EVIDENCE_WORDS, int(per_word * assignment.words / sections))
+    return min(wanted, affordable(context, sections))
 
 
 def worth_planning(context: RunContext, assignment: Assignment) -> int:

@@ -49,7 +49,7 @@ def consult(
 
 def language_of_sources(sections: Iterable[Section]) -> str:
     """Its name. The check compares like with like, so translation waits until the piece has passed."""
-    return language_name(main_language(article for one in sections for article in one.cuttings.articles))
+    return language_name(main_language(article for one in sections for article in one.reports.articles))
 
 
 def wishes(instructions: tuple[str, ...]) -> str:

@@ -10,7 +10,6 @@ from newsroom.models.schemas import Numbers, Phrase, Schema
 class PlannedAngle(Schema):
     angle: Phrase = ""
     query: Phrase = ""
-    keywords: list[Phrase] = []
     stories: Numbers = []
 
     @model_validator(mode="before")
@@ -26,6 +25,7 @@ class AnglesReply(Schema):
 class OutlinedSection(Schema):
     angles: Numbers = []
     brief: Phrase = ""
+    reports: Numbers = []
 
 
 class OutlineReply(Schema):

@@ -12,33 +12,30 @@ from langgraph.types import Send
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.feature import lengths
-from newsroom.agents.feature.matching import fits
+from newsroom.agents.feature.evidence import dealt, everything_read, reports_for
 from newsroom.agents.feature.planning import consult, wishes
 from newsroom.agents.feature.replies import AnglesReply
 from newsroom.agents.feature.searching import dig, without_subject
-from newsroom.agents.feature.sharing import share_out
 from newsroom.agents.feature.state import Angle, ResearchOutput
 from newsroom.agents.tools import MOST_QUERY_CHARACTERS, PAGES_PER_SEARCH
-from newsroom.errors import LimitError, NoNewsError
+from newsroom.errors import LimitError
 from newsroom.gaps import Gap
-from newsroom.language.words import terms
+from newsroom.language.words import terms, word_count
 from newsroom.models.schemas import picked
 from newsroom.passages.selection import select_passages
 from newsroom.records import Article, Assignment, Dossier, Focus
+from newsroom.research.questions import pages_of
 from newsroom.research.request import search_words
 from newsroom.research.service import Findings, distinct
 from newsroom.text import counted, defused, shorten
 from newsroom.writing.citations import byline
-from newsroom.writing.stories import length
 
 STORIES_SHOWN_PER_ANGLE = 5
 MOST_STORIES_PER_ANGLE = 6
 PREVIEW_WORDS = 60
 LEAST_PREVIEW_WORDS = 15
-TOKENS_PER_ANGLE = 110
+TOKENS_PER_ANGLE = 70
 MOST_NAME_CHARACTERS = 80
-# Less than this would make a caption, not a section.
-LEAST_ANGLE_WORDS = 25
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,7 @@ def plan(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
             for number, dossier in enumerate(shown, 1)
         ),
     )
-    angles = _read_plan(said, shown)[:wanted] or _one_per_story(shown[:wanted])
+    angles = _read_plan(said, shown, assignment.focuses[0])[:wanted] or _one_per_story(shown[:wanted])
     context.say("decision", "research lead", f"Angles: {'; '.join(angle.name for angle in angles)}")
     return {"planned": tuple(angles), "shortfalls": shortfalls}
 
@@ -105,13 +102,13 @@ def _preview(dossier: Dossier, focus: Focus, words: int) -> str:
     return defused(f"{shorten(dossier.headline, 160)}: {shorten(opening, 7 * words)} ({dated})")
 
 
-def _read_plan(said: AnglesReply, shown: Sequence[Dossier]) -> list[Angle]:
+def _read_plan(said: AnglesReply, shown: Sequence[Dossier], focus: Focus) -> list[Angle]:
     angles: dict[str, Angle] = {}
     for item in said.angles:
         if name := shorten(item.angle, MOST_NAME_CHARACTERS):
             stories = tuple(picked(shown, item.stories)[:MOST_STORIES_PER_ANGLE])
-            query, keywords = (item.query or name)[:MOST_QUERY_CHARACTERS], " ".join(item.keywords)
-            angles.setdefault(name.casefold(), Angle(name, query, stories, keywords=keywords))
+            question = without_subject((item.query or name)[:MOST_QUERY_CHARACTERS], focus)
+            angles.setdefault(name.casefold(), Angle(name, question, stories))
     return list(angles.values())
 
 
@@ -131,7 +128,7 @@ def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchStat
     context, angle, assignment = runtime.context, task.angle, task.assignment
     focus = assignment.focuses[0]
     context.say("work", "researcher", f"Researching “{angle.name}”")
-    question = without_subject(angle.query, focus)
+    question = angle.question
     update: ResearchState = {}
     read: tuple[Article, ...] = ()
     if question and context.order.searches:
@@ -145,72 +142,44 @@ def researcher(task: ResearchTask, runtime: Runtime[RunContext]) -> ResearchStat
                 )
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    bearing = fits(angle, distinct([*task.findings.articles, *read]), focus)
-    pages = {evidence.article.source.url for evidence in bearing if evidence.passage}
-    if not pages and not update:
+    reports = reports_for(angle, distinct([*everything_read(task.findings), *read]))
+    if not reports and not update:
         try:
             dug, more = dig(context, assignment, need=angle.name, tried=question)
-            angle = replace(angle, passages=lengths.within(dug, lengths.words_that_fit(context)))
-            pages, read = {passage.source.url for passage in dug}, read + more
+            reports, read = tuple(pages_of(dug, more)), read + more
+            angle = replace(angle, reports=reports)
         except LimitError as error:
             update["shortfalls"] = frozenset({error.message})
-    context.say("done", "researcher", f"“{angle.name}”: evidence in {counted(len(pages), 'page')}")
+    context.say("done", "researcher", f"“{angle.name}”: evidence in {counted(len(reports), 'page')}")
     return update | {"reports": {str(task.place): AngleResearch(angle, read)}}
 
 
 def pool(team: ResearchState, runtime: Runtime[RunContext]) -> ResearchState:
-    """Shares out the evidence only now, so that every angle can draw on what any search read."""
+    """Deals out the reports only now, so that every angle can draw on what any search read."""
     context, assignment, findings = runtime.context, team["assignment"], team["findings"]
-    reports = [team["reports"][str(place)] for place in range(len(team["planned"]))]
-    if read := [article for report in reports for article in report.articles]:
+    researched = [team["reports"][str(place)] for place in range(len(team["planned"]))]
+    if read := [article for one in researched for article in one.articles]:
         findings = context.research.regroup(findings, read, assignment)
-    planned = [_regrouped(report.angle, findings) for report in reports]
-    angles = _with_evidence(planned, findings, context, assignment)
-    evidence = sum(length(angle.passages) for angle in angles)
-    if evidence < lengths.SHORT * lengths.evidence_for_all(assignment):
-        # The plan missed some of the news, so the biggest stories that it left out make up the number.
-        used = {passage.source.url for angle in angles for passage in angle.passages}
-        spare = [dossier for dossier in findings.dossiers if used.isdisjoint(dossier.urls)]
-        room = max(1, lengths.sections_wanted(context, assignment) - len(angles))
-        if extra := _one_per_story(spare[:room]):
-            names = {angle.name for angle in angles}
-            fruitful = [angle for angle in planned if angle.name in names]
-            angles = _with_evidence(fruitful + extra, findings, context, assignment)
-    if not angles:
-        raise NoNewsError(
-            f"Read {counted(findings.pages_read, 'page')}, but none has a news sentence fit to print."
-        )
-    kept = {angle.name for angle in angles}
-    dropped = [angle for angle in planned if angle.name not in kept]
+    planned = _with_reports([one.angle for one in researched], findings)
+    dropped = [angle for angle in planned if not angle.reports]
     for angle in dropped:
         context.say("decision", "research lead", f"Dropping “{angle.name}”: it found nothing of its own")
-    passages = [passage for angle in angles for passage in angle.passages]
-    pages = counted(len({passage.source for passage in passages}), "page")
-    context.say("done", "research lead", f"{counted(length(passages), 'word')} of evidence from {pages}")
+    angles = [angle for angle in planned if angle.reports]
+    used = distinct(report for angle in angles for report in angle.reports)
+    if sum(word_count(report.text) for report in used) < lengths.CHOSEN_WORDS_PER_WORD * assignment.words:
+        # The plan missed some of the news, so the biggest stories that it left out make up the number.
+        urls = {report.source.url for report in used}
+        spare = [dossier for dossier in findings.dossiers if urls.isdisjoint(dossier.urls)]
+        room = max(1, lengths.sections_wanted(context, assignment) - len(angles))
+        angles += _with_reports(_one_per_story(spare[:room]), findings)
+    context.say("done", "research lead", f"{counted(len(angles), 'angle')} with evidence")
     gaps = _dropped_note(dropped, context.order.request)
     return {"findings": findings, "angles": tuple(angles), "gaps": gaps}
 
 
-def _regrouped(angle: Angle, findings: Findings) -> Angle:
-    """The searches may have added reports to the stories that it began with."""
-    begun = {story.articles[0].source.url for story in angle.stories}
-    return replace(angle, stories=tuple(d for d in findings.dossiers if not begun.isdisjoint(d.urls)))
-
-
-def _with_evidence(
-    angles: Sequence[Angle], findings: Findings, context: RunContext, assignment: Assignment
-) -> list[Angle]:
-    """Thin angles leave one at a time, so that what they claimed goes back to the others."""
-    articles, left = findings.articles, list(angles)
-    bearing = [fits(angle, articles, assignment.focuses[0]) for angle in left]
-    while True:
-        each = lengths.evidence_for_one(context, assignment, len(left))
-        shared = share_out(left, bearing, context.now, each=each, total=lengths.evidence_for_all(assignment))
-        sizes = [length(angle.passages) for angle in shared]
-        if len(left) <= 1 or min(sizes) >= LEAST_ANGLE_WORDS:
-            return [angle for angle in shared if angle.passages]
-        thinnest = min(reversed(range(len(left))), key=sizes.__getitem__)
-        del left[thinnest], bearing[thinnest]
+def _with_reports(angles: Sequence[Angle], findings: Findings) -> list[Angle]:
+    articles = everything_read(findings)
+    return dealt([replace(angle, stories=(), reports=reports_for(angle, articles)) for angle in angles])
 
 
 def _dropped_note(dropped: Sequence[Angle], request: str) -> frozenset[Gap]:

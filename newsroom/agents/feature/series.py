@@ -63,6 +63,25 @@ def series_in(articles: Sequence[Article]) -> list[Series]:
     return sorted(found, key=lambda series: (not series.over_time, -series.size))
 
 
+def kinds_in(text: str) -> frozenset[str]:
+    """Returns the units of its figures, and the terms for what those without a unit count."""
+    return frozenset(
+        kind for f in amounts(text) for kind in ([f.unit] if f.unit else things_counted(f, text))
+    )
+
+
+def figures_in(articles: Sequence[Article]) -> list[Passage]:
+    """Returns every sentence that gives a figure in digits, however deep, with any that it leans on."""
+    passages = []
+    for article in articles:
+        for sentence in candidates_in(article):
+            if any(map(str.isdigit, sentence.text)) and _in_digits(sentence.text) and sentence.is_evidence:
+                run = sentence.with_antecedents(3)
+                is_sound = run and all(one.is_evidence for one in run)
+                passages.append(passage_of(run if is_sound else [sentence]))
+    return passages
+
+
 def _in_digits(text: str) -> list[Figure]:
     return [figure for figure in amounts(text) if not figure.spelled]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from newsroom.agents.closing import SharedState, Shortfalls
 from newsroom.gaps import Gap
-from newsroom.records import Chart, Dossier, Passage, Sentence
+from newsroom.records import Article, Chart, Dossier, Passage, Sentence
 from newsroom.research.service import Findings
 from newsroom.writing.pipeline import Draft
 
@@ -15,12 +15,12 @@ from newsroom.writing.pipeline import Draft
 class Angle:
     name: str
     """A model's working title, which nothing has checked."""
-    query: str = ""
+    question: str = ""
+    """Its keywords, without the subject's own."""
     stories: tuple[Dossier, ...] = ()
     """Those of the first search that the angle starts from."""
-    passages: tuple[Passage, ...] = ()
-    keywords: str = ""
-    """More words that passages on it would use. They are matched, and not searched for."""
+    reports: tuple[Article, ...] = ()
+    """What its writer is to read, most important first."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,8 @@ class Section:
     key: str
     brief: str
     passages: tuple[Passage, ...]
-    """No other section has these."""
-    cuttings: Dossier
-    """Their articles, cut down to them, so that excerpts too stay within the section."""
+    reports: Dossier
+    """The articles that its passages are from."""
     words: int
     draft: Draft = field(default_factory=Draft)
     note: str = ""

@@ -15,6 +15,7 @@ from newsroom.agents.feature.editing import Change
 from newsroom.agents.feature.outline import draw_up
 from newsroom.agents.feature.sections import SectionTask
 from newsroom.agents.feature.state import FeatureState, WritingOutput, running
+from newsroom.errors import NoNewsError
 from newsroom.writing.pipeline import stopped_by, story_cost
 
 
@@ -28,6 +29,8 @@ def outline(team: WritingState, runtime: Runtime[RunContext]) -> Command[Literal
     context = runtime.context
     update: WritingOutput = {} if team["sections"] else draw_up(team, context)
     lineup = running(update or team)
+    if not lineup:
+        raise NoNewsError("None of the pages that were read has a news sentence fit to print.")
     sends: list[Send] = []
     budget = context.budget.tokens_left
     for section in lineup:

@@ -5,6 +5,7 @@ import pytest
 from tests.model_server import USUAL
 
 ARTICLES = Path(__file__).parents[3] / "examples" / "articles"
+SMALL, ROOMY = "4096", "100000"
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -9,8 +10,9 @@ from newsroom.agents.feature.points import read_chart
 from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.series import series_in
 from newsroom.records import Article, Passage, Source
+from tests.acting import passages_in
 from tests.acting_feature import chart_for
-from tests.agents.feature.conftest import ARTICLES, charts, texts
+from tests.agents.feature.conftest import ARTICLES, ROOMY, SMALL, charts, texts
 
 COUNTS = {"2021": 640, "2022": 820, "2023": 1150, "2024": 1480, "2025": 1790, "2026": 2140}
 SOURCE = Source("https://example.org/a", "Harbour report", "Harbour Post")
@@ -43,7 +45,41 @@ def test_the_chart_is_drawn_beside_markdown(cli, model, home):
     assert picture.name in (home / "piece.md").read_text()
 
 
-def test_no_series_means_no_call_for_a_chart(cli, model):
+MARKETS = """Shares on the Norn exchange ended a wild week on Friday as traders weighed the port strike.
+The Norn index fell 7.8% on Monday, 5.9% on Wednesday and 2.1% on Friday.
+Brokers said that they had never handled so many orders in a single week."""
+DEEP = "The Norn index fell 6.4% on Thursday."
+
+
+def chart_of_falls(request):
+    points = [
+        {"label": day, "value": value, "passage": number}
+        for number, _, text in passages_in(request.prompt)
+        for value, day in re.findall(r"([\d.]+)% on (\w+day)", text)
+    ]
+    return json.dumps({"title": "The Norn index fell", "unit": "%", "points": points})
+
+
+@pytest.mark.parametrize(("context", "turns"), [(ROOMY, 1), (SMALL, 2)])
+def test_the_second_largest_fall_is_charted_from_deep_in_a_lesser_article(
+    cli, model, news, monkeypatch, context, turns
+):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", context)
+    clubs = "The savings club of the island's teachers met again to talk over its plans for the spring."
+    lesser = ["Pensioners who hold shares on the Norn exchange met their advisers on Saturday."]
+    news.publish("Norn exchange ends a wild week", MARKETS)
+    news.publish(
+        "Norn exchange pensioners seek advice", "\n".join([*lesser, *[clubs] * 120, DEEP]), outlet="Post"
+    )
+    model.always("feature_chart", chart_of_falls)
+    (chart,) = charts(cli("feature", "Norn exchange", "--format", "json").json)
+    assert values(chart) == {"Monday": 7.8, "Wednesday": 5.9, "Thursday": 6.4, "Friday": 2.1}
+    assert len(model.asked("feature_chart")) == turns
+
+
+@pytest.mark.parametrize("context", [SMALL, ROOMY])
+def test_no_series_means_no_call_for_a_chart(cli, model, monkeypatch, context):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", context)
     result = cli("feature", "sea wall", "--source", ARTICLES / "seawall-avalon-courier.md")
     assert result.code == 0
     assert not model.asked("feature_chart")

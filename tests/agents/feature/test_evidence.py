@@ -1,105 +1,90 @@
 """What section writers are given, and how a piece reaches its length or says why not."""
 
+import json
 import re
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsroom.agents.feature.evidence import evidence_in
+from newsroom.agents.feature.evidence import dealt
 from newsroom.agents.feature.lengths import MOST_WORDS_PER_EVIDENCE, divide
-from newsroom.agents.feature.matching import fits
-from newsroom.agents.feature.sharing import share_out
 from newsroom.agents.feature.state import Angle
-from newsroom.records import Article, Dossier, Focus, Published, Source
-from tests.acting import headline_for, prose
-from tests.acting_feature import add_to_section
-from tests.agents.feature.conftest import body
+from newsroom.models.prompts import SHIPPED
+from newsroom.records import Article, Published, Source
+from tests.acting import headline_for, passages_in, prose
+from tests.agents.feature.conftest import ARTICLES, ROOMY, SMALL, body
 
 NOW = datetime(2031, 3, 10, 12, tzinfo=UTC)
 LEAD = "The Skerry ferry stopped running on Monday after the council withdrew its subsidy."
 FARES = "Taxi fares to the mainland hospital have doubled for the island's dialysis patients."
 
 
-def page(name, *paragraphs, days_old=0):
-    source = Source(f"https://{name}.example/a", "Ferry stops", name, Published(NOW - timedelta(days_old)))
-    return Article(source, "\n".join(paragraphs), named=True)
+def page(name):
+    return Article(Source(f"https://{name}.example/a", "Ferry", name, Published(NOW - timedelta(1))), LEAD)
 
 
-def shared(angles, articles, each=500):
-    bearing = [fits(angle, articles, Focus("Skerry ferry")) for angle in angles]
-    return [
-        [passage.text for passage in angle.passages]
-        for angle in share_out(angles, bearing, NOW, each=each, total=2_000)
+def prompt_about(model, brief):
+    (prompt,) = (one.prompt for one in model.asked("feature_section") if f"about: {brief}" in one.prompt)
+    return prompt
+
+
+def test_a_capable_writer_gets_whole_reports_under_their_headlines_and_the_editors_rules(
+    feature, model, monkeypatch
+):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", ROOMY)
+    result = feature()
+    assert (result.code, len(result.json["stories"])) == (0, 3)
+    (prompt,) = (one.prompt for one in model.asked("feature_section") if "Saltings" in one.prompt)
+    shown = " ".join(text for _, _, text in passages_in(prompt))
+    report = (ARTICLES / "seawall-avalon-courier.md").read_text()
+    paragraphs = list(filter(None, report.rpartition("---")[2].splitlines()))
+    assert len(paragraphs) > 3
+    assert all(paragraph in shown for paragraph in paragraphs)
+    assert prompt.count("\nHeadline: ") == 2
+    assert (SHIPPED / "editor_rules.md").read_text().strip() in prompt
+
+
+def test_a_capable_outliner_picks_the_reports_of_a_section(feature, model, monkeypatch):
+    def outline(request):
+        number = re.search(r"^Report (\d+): .*puffin", request.prompt, re.MULTILINE | re.IGNORECASE)[1]
+        return json.dumps({"sections": [{"angles": [1], "brief": "Birds", "reports": [int(number), 99]}]})
+
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", ROOMY)
+    model.script("feature_outline", outline)
+    assert feature().code == 0
+    assert "puffin" in prompt_about(model, "Birds")
+    assert prompt_about(model, "Birds").count("\nHeadline: ") == 1
+
+
+@pytest.mark.parametrize("context", [SMALL, ROOMY])
+def test_an_angle_finds_its_evidence_deep_in_another_angles_story(cli, model, news, monkeypatch, context):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", context)
+    crossings = [f"Crossing {n} carried {100 + n} passengers over the sound that year." for n in range(200)]
+    news.publish("Skerry ferry stops running", "\n".join([LEAD, *crossings, FARES]))
+    angles = [{"angle": "The closure", "stories": [1]}, {"angle": "Patients", "query": "hospital patients"}]
+    model.script("feature_angles", json.dumps({"angles": angles}))
+    cli("feature", "Skerry ferry")
+    assert FARES in prompt_about(model, "Patients")
+    assert LEAD in prompt_about(model, "The closure")
+
+
+def test_a_report_goes_to_the_angle_that_ranks_it_highest_and_is_shared_only_for_a_question():
+    herald, post, radio = map(page, ("herald", "post", "radio"))
+    angles = [
+        Angle("Closure", reports=(herald, post, radio)),
+        Angle("Fares", reports=(post,)),
+        Angle("Patients", "patients", reports=(herald,)),
+        Angle("Closure again", reports=(herald,)),
     ]
+    assert [angle.reports for angle in dealt(angles)] == [(herald, radio), (post,), (herald,), ()]
 
 
-def story(*articles):
-    return Angle("The closure", stories=(Dossier(articles),))
-
-
-def test_an_angle_finds_its_evidence_deep_in_another_angles_story():
-    crossings = [f"Crossing {n} carried {100 + n} passengers over the sound." for n in range(40)]
-    report = page("herald", LEAD, *crossings, FARES)
-    closure, patients = shared([story(report), Angle("Patients", "hospital patients")], [report])
-    assert FARES in patients
-    assert LEAD in closure and FARES not in closure
-
-
-def test_captions_plugs_fragments_and_repeats_are_no_evidence():
-    junk = [
-        "Yesterday.",
-        "The ferry at its berth in Skerry. (Photo: Ida Ross)",
-        "Sign up for our newsletter.",
-    ]
-    pages = [page("herald", LEAD, *junk, FARES), page("post", FARES.replace("doubled", "now doubled"))]
-    (passages,) = shared([story(*pages)], pages)
-    assert [text.replace("now ", "") for text in passages] == [LEAD, FARES]
-
-
-def test_a_moving_figure_is_left_out_once_it_is_old():
-    midday = "Shares in Norn Lines were down 4% in morning trading on the island exchange."
-    for days_old, used in ((0, True), (3, False)):
-        report = page("herald", LEAD, midday, days_old=days_old)
-        assert (midday in shared([story(report)], [report])[0]) == used
-
-
-def test_an_old_previews_today_is_left_out():
-    preview = "Councillors are expected to vote today on whether to end the Skerry ferry subsidy."
-    for days_old, used in ((0, True), (3, False)):
-        piece = replace(page("herald", preview, FARES, days_old=days_old), named=False)
-        piece = replace(piece, source=replace(piece.source, url="https://herald.example/opinion/ferry"))
-        assert (preview in shared([story(piece)], [piece])[0]) == used
-
-
-def test_a_passage_brings_its_reports_day_and_its_speakers_name():
-    named = "Council leader Ada Voss defended the decision at a public meeting in the town hall."
-    said = "Voss said hospital patients would get vouchers for the long drive to the mainland."
-    report = page(
-        "herald", LEAD, named, *["Two school roofs need repairs before the winter storms."] * 6, said
-    )
-    assert set(shared([Angle("Patients", "vouchers patients")], [report])[0]) == {LEAD, named, said}
-
-
-def test_little_room_goes_to_several_pages():
-    topics = {"herald": "Lobster boats landed", "post": "School buses drove", "radio": "Hotel guests booked"}
-    pages = [
-        page(name, *(f"{topic} {n} in week {n + 50} on the island, officials said." for n in range(2, 20)))
-        for name, topic in topics.items()
-    ]
-    (passages,) = shared([story(*pages)], pages, each=130)
-    assert sum(len(text.split()) for text in passages) <= 130
-    assert all(any(text.startswith(topic) for text in passages) for topic in topics.values())
-
-
-@given(st.lists(st.sampled_from([LEAD, FARES, "But it sank.", "He left.", "“No,” she said.", "\n", "A"])))
-def test_no_two_passages_share_a_sentence(pieces):
-    report = page("herald", " ".join(pieces))
-    starts = [sentence.start for evidence in evidence_in(report) for sentence in evidence.run]
-    assert starts == sorted(set(starts))
-    assert all(one.passage.text in report.text for one in evidence_in(report) if one.passage)
+def test_a_small_budget_shows_a_capable_writer_less_and_still_buys_prose(feature, monkeypatch):
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", ROOMY)
+    edition = feature("--max-tokens", 8_000).json
+    assert "duly" in body(edition)
 
 
 @given(st.integers(50, 5_000), st.lists(st.integers(1, 3_000), min_size=1, max_size=12))
@@ -113,23 +98,8 @@ def briefly(request):
     return f"{headline_for(request.prompt)}\n\n{prose(request.prompt, 20)}"
 
 
-def test_a_short_section_is_added_to_and_the_addition_is_checked(feature, model):
+def test_a_piece_that_stays_short_does_not_blame_rich_sources(feature, model):
     model.always("feature_section", briefly)
-    model.always(
-        "feature_more",
-        lambda request: f"The mayor duly fled Port Avalon [1]. {add_to_section(request.prompt)}",
-    )
-    result = feature("--words", "400")
-    assert result.code == 0
-    assert len(body(result.json).split()) >= 300
-    assert "fled" not in result.out
-    assert all(s["verdict"] == "supported" for story in result.json["stories"] for s in story["sentences"])
-
-
-@pytest.mark.parametrize("reply", ["none", "The mayor took $5 million from the harbour fund [1]."])
-def test_a_piece_that_stays_short_does_not_blame_rich_sources(feature, model, reply):
-    model.always("feature_section", briefly)
-    model.always("feature_more", reply)
     result = feature("--words", "300")
     assert result.code == 0
     assert re.fullmatch(
