@@ -71,7 +71,9 @@ class PageCache:
 
     def _open(self) -> sqlite3.Connection:
         create_private(self._path)
-        connection = sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self._path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         try:
             connection.executescript(_SETUP)
             if connection.execute("PRAGMA user_version").fetchone()[0] != VERSION:

@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
-from urllib.parse import urlsplit
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from newsroom.errors import UsageError
@@ -68,7 +68,9 @@ def _bare(typed: str) -> str:
     """Without the quotes or brackets around it, and as a path if it is a file's address."""
     text = typed if os.path.lexists(typed) else typed.strip().strip("\"'<>")
     is_address = text.lower().startswith("file:")
-    return url2pathname(re.sub(r"(?i)^file:(?://(?:localhost)?)?", "", text)) if is_address else text
+    return (
+        url2pathname(re.sub(r"(?i)^file:(?://(?:localhost)?)?(?:/+(?=/))?", "", text)) if is_address else text
+    )
 
 
 def skipped_files(typed: str) -> dict[str, Unreadable]:
@@ -87,7 +89,7 @@ def file_url(path: Path) -> str:
 
 
 def file_name(url: str) -> str:
-    return os.fsencode(Path(url2pathname(urlsplit(url).path)).name).decode(errors="replace")
+    return unquote(PurePosixPath(urlsplit(url).path).name)
 
 
 def unopened(error: OSError) -> Unreadable:
