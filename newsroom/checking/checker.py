@@ -191,7 +191,7 @@ def _unjudged(sentence: Sentence, *, cited: bool) -> Sentence:
 
 
 def _no_judge(count: int, *, english: bool) -> str:
-    local = " or run `uv sync --extra local`" if english else ", as the local model reads only English"
+    local = " or --checker local" if english else ", as the local model reads only English"
     return (
         f"Nothing read the meaning of {counted(count, 'reworded sentence')}: give --model{local}. "
         "--checker rules passes them unread."

@@ -16,6 +16,7 @@ from newsroom.checking.premises import premise
 from newsroom.checking.tables import as_a_phrase, cells_in
 from newsroom.errors import ModelError, UsageError
 from newsroom.events import Emit
+from newsroom.extras import missing_extra
 from newsroom.language.identify import language_of
 from newsroom.language.words import word_count
 from newsroom.records import Sentence
@@ -52,10 +53,7 @@ class LocalModel:
     def require(self) -> None:
         """Fails at once on whatever can be known without the network."""
         if not _is_installed():
-            raise UsageError(
-                "The local check needs the local extra.",
-                hint='In the newsroom folder, run: uv sync --extra local (or pip install ".[local]")',
-            )
+            raise missing_extra("local", "The local check")
         folder = Path(self._name).expanduser()
         is_a_path = folder.is_dir() or self._name.startswith(("/", ".", "~")) or "\\" in self._name
         missing = [

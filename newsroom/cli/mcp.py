@@ -8,6 +8,7 @@ from newsroom.cli.options import with_options
 from newsroom.cli.publishing import order_from
 from newsroom.cli.terminal import tell
 from newsroom.errors import UsageError
+from newsroom.extras import missing_extra
 
 
 @with_options(printing=False)
@@ -22,10 +23,7 @@ def mcp(**options: Any) -> None:
     newsroom mcp --source ~/clippings --search duckduckgo --deadline 2m
     """
     if find_spec("mcp") is None:
-        raise UsageError(
-            "The MCP server needs the mcp extra.",
-            hint='In the checkout, run: uv sync --extra mcp (or pip install ".[mcp]").',
-        )
+        raise missing_extra("mcp", "The MCP server")
     if "-" in (options["sources"] or ()):
         raise UsageError("--source cannot be - here: stdin carries the protocol.")
     from newsroom.mcp.engine import Engine

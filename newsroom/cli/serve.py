@@ -10,7 +10,7 @@ from newsroom.cli.options import with_options
 from newsroom.cli.printing import format_named
 from newsroom.cli.publishing import order_from
 from newsroom.cli.terminal import tell
-from newsroom.errors import UsageError
+from newsroom.extras import missing_extra
 
 DEFAULT_PORT = 7860
 
@@ -30,10 +30,7 @@ def serve(
     newsroom serve --source examples/articles
     """
     if find_spec("gradio") is None:
-        raise UsageError(
-            "The web page needs the web extra.",
-            hint='In the checkout, run: uv sync --extra web (or pip install ".[web]").',
-        )
+        raise missing_extra("web", "The web page")
     from newsroom.web.jobs import JobManager
     from newsroom.web.server import listen, run_server
 

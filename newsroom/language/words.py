@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Literal
 
-from Stemmer import Stemmer
+import snowballstemmer
 
+from newsroom.language.codes import language_name
 from newsroom.language.wordlists import word_list
 
 # Thai, Lao, Burmese, Khmer, kana and Han.
@@ -99,7 +100,7 @@ def stem(token: str) -> str:
 @cache
 def _stemmer_for(language: str) -> Callable[[str], str]:
     try:
-        stemmer = Stemmer(language or "en", 0)
+        stemmer = snowballstemmer.stemmer(language_name(language).lower() if language else "english")
     except KeyError:
         return _stemmer_for("")
     lock = threading.Lock()

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from newsroom.errors import ModelError, UsageError
+from newsroom.extras import missing_extra
 from newsroom.language.links import is_local
 from newsroom.settings import Settings
 from newsroom.text import likely
@@ -89,10 +90,7 @@ def _sendable(key: str, key_name: str) -> str:
 
 def _require_extra(extra: str) -> None:
     if find_spec(f"langchain_{extra}") is None:
-        raise UsageError(
-            f"Models of {extra}: need the {extra} extra.",
-            hint=f'In the checkout, run: uv sync --extra {extra} (or pip install ".[{extra}]").',
-        )
+        raise missing_extra(extra, f"A model of {extra}:")
 
 
 def _client_options(model: str, address: str, key: str) -> dict[str, Any]:

@@ -160,13 +160,8 @@ def _inert(text: str) -> str:
 
 def _plugin(url: str) -> "NotifyBase":
     with _loading:
-        try:
-            from apprise import Apprise, AppriseAsset
-        except ImportError:
-            raise UsageError(
-                "Sending needs the deliver extra.",
-                hint="In newsroom's checkout, run: uv sync --extra deliver (or pip install '.[deliver]').",
-            ) from None
+        from apprise import Apprise, AppriseAsset
+
         asset = AppriseAsset(
             app_id="newsroom", app_desc="newsroom", app_url="", image_url_mask="", image_url_logo=""
         )

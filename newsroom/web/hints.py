@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from newsroom.options import OPTIONS, options_of
 
 _COMMANDS = sorted({command for spec in OPTIONS.values() for command in spec.takers})
-# What the user wrote comes back in curly quotes, and `--extra` is uv's.
+# What the user wrote comes back in curly quotes, and another program's command in backticks.
 _TERM = re.compile(
-    r"“[^”]*”"
-    r"|(?<![^\s(`\"'])(?P<flag>--(?!extra\b)[a-z][a-z-]*)"
+    r"“[^”]*”|`(?!newsroom )[^`\s-][^`]*`"
+    r"|(?<![^\s(`\"'])(?P<flag>--[a-z][a-z-]*)"
     r"|`newsroom (?P<quoted>[a-z]+)[^`]*`"
     rf"|\bnewsroom (?P<bare>{'|'.join(_COMMANDS)})\b"
 )

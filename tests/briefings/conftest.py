@@ -16,8 +16,7 @@ def news():
 
 @pytest.fixture
 def apprise(monkeypatch):
-    module = pytest.importorskip("apprise", reason="needs the deliver extra")
-    monkeypatch.setattr(module.URLBase, "throttle", lambda *_, **__: None)
+    monkeypatch.setattr("apprise.URLBase.throttle", lambda *_, **__: None)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import json
 import re
-import sys
 from dataclasses import replace
 from unittest.mock import Mock
 
@@ -170,9 +169,3 @@ def test_a_bad_address_is_refused_without_repeating_it(apprise):
     with pytest.raises(UsageError) as caught:
         Service("pigeon://ann:hunter2@loft")
     assert "hunter2" not in str(caught.value)
-
-
-def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "apprise", None)
-    with pytest.raises(UsageError, match="--extra deliver"):
-        Service("json://127.0.0.1/hook")

@@ -33,7 +33,7 @@ def test_a_reworded_sentence_that_no_judge_read_does_not_pass(check, monkeypatch
     monkeypatch.setattr(entailment, "find_spec", lambda name: None)
     result = check(TRUE.replace("approved", "rejected"))
     assert (result.code, result.json["passed"], result.json["trusted"]) == (4, False, False)
-    assert "--extra local" in result.err.splitlines()[-1]
+    assert "--checker local" in result.err.splitlines()[-1]
     assert not newsroom.check(TRUE.replace("approved", "rejected"), texts=SOURCE).passed
     assert check(TRUE).code == check(TRUE.replace("approved", "rejected"), "--checker", "rules").code == 0
 

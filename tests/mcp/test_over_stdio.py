@@ -7,6 +7,8 @@ import threading
 
 import pytest
 
+from newsroom.extras import install_command
+
 pytest.importorskip("mcp", reason="needs the mcp extra")
 
 
@@ -122,4 +124,4 @@ def test_a_bad_start_is_refused_at_once(options, said, cli):
 def test_without_the_extra_it_says_what_to_install(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     result = cli("mcp")
-    assert (result.code, result.out) == (2, "") and "--extra mcp" in result.err
+    assert (result.code, result.out) == (2, "") and install_command("mcp") in result.err

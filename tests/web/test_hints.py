@@ -12,7 +12,7 @@ from newsroom.web.hints import advice
 from tests.web.serving import ROOT
 
 WHOEVER = "Whoever starts the server chooses its"
-OF_THE_TERMINAL = re.compile(rf"(?<!\S)--(?!extra)\w|newsroom ({'|'.join(c.__name__ for c in COMMANDS)})\b")
+OF_THE_TERMINAL = re.compile(rf"(?<!\S)--\w|newsroom ({'|'.join(c.__name__ for c in COMMANDS)})\b")
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ OF_THE_TERMINAL = re.compile(rf"(?<!\S)--(?!extra)\w|newsroom ({'|'.join(c.__nam
         ("Try again later. `newsroom resume 2027-ab` goes on from here.", "Try again later."),
         ("List them with newsroom wire, or ask for them.", "Ask for them."),
         ('Try: newsroom write "SpaceX".', 'Try: Write "SpaceX".'),
-        ("In the newsroom folder, run: uv sync --extra local", None),
+        ("Run `uv sync --inexact --extra local`.", None),
         ("Nothing is known of “git --force”.", None),
     ],
 )

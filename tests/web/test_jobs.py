@@ -11,6 +11,7 @@ import newsroom
 from newsroom.archive.store import Summary
 from newsroom.errors import NewsroomError, StoppedError, UsageError
 from newsroom.events import Event
+from newsroom.extras import install_command
 from newsroom.options import Order
 from newsroom.web import markup
 from newsroom.web.jobs import MOST_RUNS, JobManager
@@ -28,7 +29,7 @@ def desk_of_examples():
 
 def test_serve_names_what_keeps_it_from_starting(cli, monkeypatch):
     monkeypatch.setattr("newsroom.cli.serve.find_spec", lambda name: None)
-    assert "--extra web" in cli("serve").err
+    assert install_command("web") in cli("serve").err
     monkeypatch.setattr("newsroom.cli.serve.find_spec", lambda name: name)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
