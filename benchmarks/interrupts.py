@@ -36,7 +36,9 @@ def main() -> None:
         for _ in range(given.tries):
             writing.clear()
             command = [given.newsroom, "write", "coronavirus", "--quiet"]
-            with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+            with subprocess.Popen(
+                command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            ) as run:
                 writing.wait(120)
                 time.sleep(chance.uniform(0, 0.5))
                 run.send_signal(signal.SIGINT)

@@ -199,7 +199,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle(self):
         self.server.model.connections.append(self.connection)
-        with suppress(OSError):
+        # A client that is stopped may hang up in the middle of its request.
+        with suppress(OSError, json.JSONDecodeError):
             super().handle()
 
     def do_POST(self):

@@ -1,6 +1,5 @@
 """The `newsroom` command. Commands import their work when they run, so that `--help` is quick."""
 
-import gc
 import io
 import signal
 import sys
@@ -12,7 +11,7 @@ from typer import Context, Exit, Option, Typer, TyperException
 from newsroom.cli import brief, chat, doctor, graph, history, inspect, mcp, schema, serve, write
 from newsroom.cli.completion import offer_values
 from newsroom.cli.failures import report, tell_error
-from newsroom.cli.process import tune_process
+from newsroom.cli.process import leaving_safely, tune_process
 from newsroom.errors import NewsroomError, UsageError, unexpected
 
 app = Typer(
@@ -96,8 +95,5 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tune_process()
-    try:
+    with leaving_safely():
         run()
-    finally:
-        # Nothing is worth collecting on the way out.
-        gc.freeze()

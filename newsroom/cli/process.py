@@ -1,10 +1,13 @@
 """Makes the command's process start sooner and stay smaller. The Python API leaves its host's alone."""
 
+import atexit
 import ctypes
 import gc
+import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
@@ -22,6 +25,37 @@ def tune_process() -> None:
     sys.meta_path.insert(0, _CatalogueFinder())
     # httpx loads its own command line, with Click and Pygments, unless that import fails.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+
+
+@contextmanager
+def leaving_safely() -> Iterator[None]:
+    """Ends a command that was cut short without tearing Python down, if it has abandoned any work.
+
+    Teardown ends each thread where it stands, and one that stands inside compiled code aborts the process.
+    """
+    code = 0
+
+    def leave() -> None:
+        if not code:
+            return
+        from newsroom.background import still_working
+
+        if still_working():
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError, ValueError, AttributeError):
+                    stream.flush()
+            os._exit(code)
+
+    # Registered first, it runs after the command's own clean-up.
+    atexit.register(leave)
+    try:
+        yield
+    except SystemExit as ending:
+        code = ending.code if isinstance(ending.code, int) else 0
+        raise
+    finally:
+        # Nothing is worth collecting on the way out.
+        gc.freeze()
 
 
 class _CatalogueFinder:

@@ -25,3 +25,33 @@ def test_a_catalogue_loads_on_first_use():
         "Batch openai.types.chat Response Run",
         "False",
     ]
+
+
+ABANDONED = """
+import signal, threading, time
+from typing import Annotated
+from pydantic import AfterValidator, TypeAdapter
+from newsroom.background import in_background
+from newsroom.cli import main
+
+inside = threading.Event()
+compiled = TypeAdapter(Annotated[int, AfterValidator(lambda _: inside.set() or time.sleep(0.0001))])
+
+def work():
+    while True:
+        compiled.validate_python(1)
+
+@main.app.command()
+def interrupted():
+    in_background(work)
+    inside.wait()
+    print("so far")
+    signal.raise_signal(signal.SIGINT)
+
+main.main()
+"""
+
+
+def test_ctrl_c_does_not_abort_the_process_while_a_thread_is_in_compiled_code():
+    done = subprocess.run([sys.executable, "-c", ABANDONED, "interrupted"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (130, "so far\n")
