@@ -311,6 +311,10 @@ class Sentence:
     """An excerpt that comes straight after the one before it in their source."""
     doubts: tuple[Finding, ...] = ()
     """What the rules doubt in a `no_mismatch` sentence."""
+    original: str = ""
+    """If `text` is a translation, the sentence that was checked against the citations."""
+    translated_quotation: bool = False
+    """Words that it quotes are not in the language that they were said in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -336,6 +340,8 @@ class Correction:
     """The source's sentences that no longer stand, where they are known."""
     withdrawn: bool = False
     """The source took back the whole report."""
+    translated: tuple[str, ...] = ()
+    """`was` in the edition's language, if that is another."""
 
 
 @dataclass(frozen=True, slots=True)

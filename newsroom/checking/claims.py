@@ -11,7 +11,13 @@ from newsroom.language.dates import without_dates
 from newsroom.language.sentences import sentence_spans, split_sentences
 from newsroom.language.words import stem, terms
 from newsroom.publish.citing import OMISSION
-from newsroom.publish.own_wording import is_a_listing, is_label, is_method_note, is_own_line
+from newsroom.publish.own_wording import (
+    is_a_listing,
+    is_label,
+    is_method_note,
+    is_own_line,
+    without_translation_marks,
+)
 from newsroom.records import LeftOut
 from newsroom.text import one_line, printable
 
@@ -190,6 +196,7 @@ class _ClaimReader:
     def claims_in(self, block: DraftBlock) -> Iterator[Claim]:
         sentences: list[str] = []
         text = re.sub(r"^(?:\[[ xX]\]|[•—–-]|(?:\[\^\d+\])?:) ", "", self._pinned_text(block.pieces))
+        text = without_translation_marks(text)
         about = self._pinned_text(block.about)
         for sentence in _one_by_one(text, ours=self._ours) or split_sentences(
             _BETWEEN_EXCERPTS.sub("\n", text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from urllib.parse import unquote
 
@@ -16,12 +16,14 @@ from newsroom.checking.positions import Position, locate, tidied, unread_lines
 from newsroom.checking.rules import check_rules, overlap
 from newsroom.checking.source_index import SourceIndex
 from newsroom.checking.tables import restates_a_row
+from newsroom.checking.translations import as_a_translation
 from newsroom.checking.vocabulary import names_only_a_person, word_findings
 from newsroom.errors import UsageError
 from newsroom.gather.outlets import page_key
 from newsroom.language.boilerplate import is_personal
 from newsroom.language.datelines import dateline
-from newsroom.publish.own_wording import is_own_line
+from newsroom.language.identify import language_of
+from newsroom.publish.own_wording import is_own_line, without_translation_marks
 from newsroom.records import Article, Checked, CheckedDraft, DraftSentence, LeftOut, Sentence
 from newsroom.text import one_line, printable, redact
 
@@ -58,11 +60,17 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, na
     if not placed:
         raise UsageError("The draft has no sentences to check.")
     left_out += list(unread_lines(draft, positions, left_out))
-    checked = _judged(asked, articles, checker, ours=is_an_edition(draft))
+    ours = is_an_edition(draft) or without_translation_marks(draft) != draft
+    translated = _translated_from(asked, articles) if ours else {}
+    checked = _judged(asked, articles, checker, translated, ours=is_an_edition(draft))
     unclosed = f"The code fence on line {read.open_fence} is never closed. Close it, or remove it."
-    judged = checker.unless_stopped(zip(checked.sentences, placed, strict=True))
+    explained = (
+        _explained(sentence, by_words=claim not in translated)
+        for sentence, claim in zip(checked.sentences, asked, strict=True)
+    )
+    judged = checker.unless_stopped(zip(checked.sentences, explained, placed, strict=True))
     return CheckedDraft(
-        tuple(_reported(one, *where) for one, where in judged),
+        tuple(_reported(one, told, *where) for one, told, where in judged),
         checked.layers,
         checked.trusted,
         gaps=(unclosed, *checked.gaps) if read.open_fence else checked.gaps,
@@ -102,7 +110,29 @@ def _is_an_editions_title(heading: Claim, draft: ParsedDraft) -> bool:
     return is_short or has_stories(draft.left_out)
 
 
-def _judged(claims: Sequence[Claim], articles: Sequence[Article], checker: Checker, *, ours: bool) -> Checked:
+def _translated_from(claims: Sequence[Claim], articles: Sequence[Article]) -> dict[Claim, list[Article]]:
+    """Returns the pages behind each claim that is in another language than they are."""
+    usual = language_of(" ".join(claim.text for claim in claims))
+    sources = _sources_of((link for claim in claims for link in claim.links), articles)
+    languages = {article.source.url: language_of(article.text) for article in articles}
+    found, urls = {}, set[str]()
+    for claim in reversed(claims):
+        # A headline cites nothing, and rests on what the sentence under it cites.
+        urls = {sources[link] for link in claim.links if link in sources} or urls
+        own = language_of(claim.text) or usual
+        if own and any(languages[url] not in ("", own, usual) for url in urls):
+            found[claim] = [article for article in articles if article.source.url in urls]
+    return found
+
+
+def _judged(
+    claims: Sequence[Claim],
+    articles: Sequence[Article],
+    checker: Checker,
+    translated: Mapping[Claim, Sequence[Article]],
+    *,
+    ours: bool,
+) -> Checked:
     """Returns a verdict for each claim, in order. What claims nothing never costs a call to the judge."""
     sources = _sources_of((link for claim in claims for link in claim.links), articles)
     cited = [[sources[link] for link in claim.links if link in sources] for claim in claims]
@@ -117,7 +147,9 @@ def _judged(claims: Sequence[Claim], articles: Sequence[Article], checker: Check
     for claim, statement, urls in checker.unless_stopped(asked):
         text = with_plain_credit(claim.text) if ours else claim.text
         sentence = check_rules(Sentence(text, index.evidence(claim.text, urls)))
-        if sentence.verdict != "supported" and statement != claim.text:
+        if sentence.verdict != "supported" and claim in translated:
+            sentence = as_a_translation(text, sentence.citations, translated[claim])
+        elif sentence.verdict != "supported" and statement != claim.text:
             sentence = _as_a_remark(claim.text, Sentence(statement, index.evidence(statement, urls)))
         elif sentence.verdict == "no_mismatch":
             sentence = _with_words_weighed(sentence, is_a_remark=is_personal(claim.text))
@@ -143,8 +175,7 @@ def _with_words_weighed(sentence: Sentence, *, is_a_remark: bool) -> Sentence:
     return replace(sentence, doubts=(*sentence.doubts, *found))
 
 
-def _reported(sentence: Sentence, claim: Claim, position: Position) -> DraftSentence:
-    told = _explained(sentence)
+def _reported(sentence: Sentence, told: Sentence, claim: Claim, position: Position) -> DraftSentence:
     failed = told.verdict == "unsupported"
     against = contradiction(told.text, told.citations) if failed else None
     written = replace(told, text=claim.text, opens_paragraph=claim.opens_paragraph)
@@ -204,14 +235,14 @@ def _read(draft: str, name: str = "", titles: Sequence[str] = ()) -> ParsedDraft
     return replace(read, left_out=(*read.left_out, *ads))
 
 
-def _explained(sentence: Sentence) -> Sentence:
+def _explained(sentence: Sentence, *, by_words: bool) -> Sentence:
     """A writer cites passages on purpose, but these were only the nearest, and may be far off."""
     if sentence.verdict in ("supported", "not_a_claim"):
         return sentence
     if not sentence.citations:
         return replace(sentence, reason="Nothing in the sources bears on it.")
     names_its_fault = sentence.verdict == "unsupported" and any(map(str.isdigit, sentence.reason))
-    if not names_its_fault and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
+    if by_words and not names_its_fault and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
     unread = "The rules found no fault, but its meaning was not checked."
     return replace(sentence, reason=sentence.reason or unread)

@@ -1,14 +1,21 @@
 """Checks that a translation keeps its original's figures, and has a judge read it for meaning."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from newsroom.checking.controls import changed, embellished, terms_in
 from newsroom.checking.judge import TOKENS_A_VERDICT, Answers, ask_among, inert
+from newsroom.checking.quotes import quoted_spans
+from newsroom.checking.rules import check_rules
 from newsroom.language.dates import dates
 from newsroom.language.figures import CLOCK, Figure, figures, implied_figures, same_value
 from newsroom.language.numerals import MONEY
 from newsroom.ports import Judge
+from newsroom.records import Article, Passage, Sentence
+from newsroom.text import one_line
+
+PAGE_CHARACTERS = 8_000
 
 
 def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language: str) -> Answers:
@@ -40,6 +47,25 @@ def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language:
     # A translation that reverses its original is a true one of the reversed control.
     on_controls = [on_addition] if verdicts[base] is False else [on_addition, on_change]
     return Answers.of(verdicts, on_controls)
+
+
+def as_a_translation(text: str, nearest: Sequence[Passage], pages: Sequence[Article]) -> Sentence:
+    """Returns the rules' verdict on a draft's sentence that is in another language than its pages.
+
+    No words match, so the judge gets the top of each page, and reads a quotation for its meaning.
+    """
+    passages = [
+        Passage(page.source, paragraph)
+        for page in pages
+        for paragraph in page.text[: PAGE_CHARACTERS // len(pages)].splitlines()
+        if paragraph.strip()
+    ]
+    passages += [one for one in nearest if not any(one.text in other.text for other in passages)]
+    marks = {place for start, end in quoted_spans(text) for place in (start, end - 1)}
+    unquoted = one_line("".join(letter for place, letter in enumerate(text) if place not in marks))
+    ruled = check_rules(Sentence(unquoted, tuple(passages)))
+    # The rules' doubts rest on words, which translating changes.
+    return replace(ruled, doubts=())
 
 
 def figures_differ(original: str, translated: str) -> str:

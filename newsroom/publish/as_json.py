@@ -63,6 +63,8 @@ def _sentence(sentence: Sentence, numbers: Mapping[str, int]) -> shapes.Sentence
         "reason": sentence.reason,
         "excerpt": sentence.excerpt,
         "opens_paragraph": sentence.opens_paragraph,
+        "original": sentence.original or None,
+        "translated_quotation": sentence.translated_quotation,
         "citations": [_citation(passage, numbers) for passage in sentence.citations],
     }
 

@@ -79,8 +79,12 @@ class Citer:
             for _, cited in sorted(by_number.items())
         ]
 
-    def quotation(self, text: str) -> str:
-        return self._labels.quoted(_OPENING_QUOTE.sub("“", prose(text)).translate(_INNER_QUOTES))
+    def quotation(self, text: str, *, translated: bool = False) -> str:
+        quoted = self._labels.quoted(_OPENING_QUOTE.sub("“", prose(text)).translate(_INNER_QUOTES))
+        return quoted + self._mark(translated)
+
+    def _mark(self, translated: bool) -> str:
+        return f" ({self._labels.say('translated')})" if translated else ""
 
     def lines(self, runs: Iterable[Sequence[Sentence]], *, dated: Published | None = None) -> Iterator[Line]:
         """A source is named where its excerpts begin. `dated` is the date that stands over the story."""
@@ -102,13 +106,14 @@ class Citer:
 
     def _excerpts(self, run: Sequence[Sentence]) -> Iterator[Span]:
         said = run[0].text + "".join((" " if one.runs_on else OMISSION) + one.text for one in run[1:])
-        yield f"{self.quotation(said)} "
+        yield f"{self.quotation(said, translated=any(one.translated_quotation for one in run))} "
         yield from self.cites([passage for one in run for passage in one.citations])
 
     def _prose(self, run: Sequence[Sentence]) -> Iterator[Span]:
         for place, sentence in enumerate(run):
             yield " " if place else ""
             yield self.quotation(sentence.text) if sentence.excerpt else prose(sentence.text)
+            yield self._mark(sentence.translated_quotation)
             if sentence.citations:
                 yield " "
                 yield from self.cites(sentence.citations)

@@ -58,8 +58,10 @@ class SentenceJson(TypedDict):
         Verdict, Meta(description="`no_mismatch`: only the rules saw it, and they found nothing wrong.")
     ]
     reason: str
-    excerpt: Annotated[bool, Meta(description="The text is its source's own.")]
+    excerpt: Annotated[bool, Meta(description="The text, or its `original`, is its source's own.")]
     opens_paragraph: bool
+    original: Annotated[str | None, Meta(description="The text before it was translated, if it was.")]
+    translated_quotation: bool
     citations: list[CitationJson]
 
 

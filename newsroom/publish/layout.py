@@ -194,7 +194,9 @@ class _Layout:
         if story.correction and story.correction.withdrawn:
             yield Paragraph((self.say("was_withdrawn"),), "notice")
         elif story.correction and story.correction.was:
-            was = self.citer.quotation(OMISSION.join(story.correction.was))
+            translated = story.correction.translated
+            words = OMISSION.join(translated or story.correction.was)
+            was = self.citer.quotation(words, translated=bool(translated))
             yield Paragraph((self.say("was") + self.labels.colon + was,))
         if self.links and story.cited and (target := link_target(story.cited[0].source.url)):
             yield Paragraph((Link(target, target),))

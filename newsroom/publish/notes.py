@@ -27,7 +27,7 @@ def period(edition: Edition, *, local: bool = False) -> tuple[date, date] | None
 def rules_only(edition: Edition) -> int:
     """How many sentences no judge has read."""
     return sum(
-        sentence.verdict == "no_mismatch" and not sentence.excerpt
+        sentence.verdict == "no_mismatch" and (bool(sentence.original) or not sentence.excerpt)
         for story in edition.contents
         for sentence in story.sentences
     )

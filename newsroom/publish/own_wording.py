@@ -68,6 +68,11 @@ def is_own_edition(text: str) -> bool:
     return dated + tagged + explained + bool(listed) >= 2
 
 
+def without_translation_marks(text: str) -> str:
+    """Returns the text without the notes that follow its translated quotations, in any built-in language."""
+    return re.sub(rf" \((?:{_wording(('translated',)).pattern})\)", "", text) if " (" in text else text
+
+
 def with_iso_dates(text: str) -> str:
     """The text with each date that is written as an edition writes it, in any language, as 2031-03-09."""
     for locale in locales():

@@ -1,16 +1,18 @@
 """Translates an edition that has been checked in its sources' language, then checks the translation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from newsroom.background import side_by_side
 from newsroom.checking.drafts import draft_links
+from newsroom.checking.quotes import quoted_spans
 from newsroom.checking.translations import figures_differ
 from newsroom.errors import LimitError
 from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
+from newsroom.language.identify import language_of
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.sentences import quotations
 from newsroom.language.words import word_count
@@ -24,90 +26,158 @@ from newsroom.writing.context import WritingContext
 from newsroom.writing.proofreading import tokens_for
 
 LINES_PER_CALL = 20
+# A capable model takes all of an edition's headlines, briefs and notes in one call.
+ROOMY_LINES_PER_CALL = 60
 # A translation this many times longer or shorter than its original says something else.
 MOST_STRETCH = 3
 
 
 def needs_translating(context: WritingContext, asked: str, foreign: Sequence[bool]) -> bool:
-    """Whether a story, or what code writes in English, is not in the language asked for."""
-    return (any(foreign) or asked not in ("", "en")) and context.models.model("translator") is not None
+    """Tells whether a language was asked for or a story is in another, and a model can translate."""
+    return (any(foreign) or bool(asked)) and context.models.model("translator") is not None
 
 
-def translate(context: WritingContext, edition: Edition, foreign: Sequence[bool]) -> Edition:
-    """Translate the stories marked foreign, and what code wrote in English. What fails stays as it was."""
+def translate(
+    context: WritingContext, edition: Edition, foreign: Sequence[bool], *, whole: bool = True
+) -> Edition:
+    """Returns the edition in its language. A line whose translation fails stays as it was.
+
+    `foreign` marks the pieces that are in another. Unless `whole`, all else has been translated before.
+    """
     model = context.models.require("translator", purpose="Translating")
-    language = language_name(edition.language)
-    context.say("work", "translator", f"Translating into {language}")
-    labels = {} if has_labels(edition.language) else ENGLISH
     # An answer's headline is the reader's question, which stays as they put it.
     titled = edition.kind != "answer"
-    batches = [_texts(story, titled) for story, wanted in zip(edition.pieces, foreign, strict=True) if wanted]
-    if any(foreign) and edition.kind == "feature":
-        batches.append([edition.headline])
-    # The topic stands over an edition as its title. A briefing's own title is the user's.
-    title = capitalised(edition.topic) if any(foreign) and edition.kind == "edition" else ""
-    needed = {text for batch in batches for text in batch}
-    promotion = [text for ad in edition.ads for text in (ad.subject, ad.text) if text]
-    public = [gap.public_wording for gap in edition.missing]
-    fixed = [*dict.fromkeys([*edition.gaps, *public]), *labels.values()] if edition.language != "en" else []
-    batches.append(
-        [*fixed, *(text for text in (title, *promotion) if text and any(foreign) and text not in needed)]
-    )
-    calls = [batch[n : n + LINES_PER_CALL] for batch in batches for n in range(0, len(batch), LINES_PER_CALL)]
-    passed: dict[str, Sentence] = {}
-    for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
-        passed |= translated
-    done = {original: translation.text for original, translation in passed.items()}
+    pieces = [_texts(story, titled) for story, wanted in zip(edition.pieces, foreign, strict=True) if wanted]
+    front, rest = _outside_the_pieces(edition, foreign) if whole else ([], [])
+    needed = {text for batch in (*pieces, front) for text in batch}
+    # A call for each piece keeps its sentences together, and the wait short.
+    batches = [*pieces, [*front, *(text for text in rest if text not in needed)]]
+    passed = _translated_batches(context, model, edition.language, batches)
+    edition = _in_translation(edition, passed)
+    failed = len(needed - passed.keys())
+    return with_gaps(edition, [*edition.missing, *([Gap("untranslated", count=failed)] if failed else [])])
 
-    def into(text: str) -> str:
-        return done.get(text, text)
+
+def _outside_the_pieces(edition: Edition, foreign: Sequence[bool]) -> tuple[list[str], list[str]]:
+    """Returns the news that no piece holds, and then the titles, listed headlines, ads and notes."""
+    first = any(foreign[bool(edition.answer) :][:1])
+
+    def is_foreign(text: str) -> bool:
+        # A text too short to tell is taken to be in the first story's language.
+        return code != edition.language.partition("-")[0] if (code := language_of(text)) else first
+
+    opening = [Story("", edition.opening)] if edition.opening else []
+    told = (_texts(story, titled=True) for story in (*opening, *edition.briefs))
+    front = [text for texts in told if is_foreign(" ".join(texts)) for text in texts]
+    listed = [seen.headline for seen in edition.also]
+    for story in edition.stories:
+        listed += [step.headline for step in story.timeline]
+        listed += [source.title for source in (*story.background, *story.other_headlines)]
+    rest = list(filter(is_foreign, listed))
+    if any(foreign):
+        front += [edition.headline] if edition.kind == "feature" else []
+        rest += [_title(edition), *(text for ad in edition.ads for text in (ad.subject, ad.text))]
+    if edition.language != "en":
+        rest += [*edition.gaps, *(gap.public_wording for gap in edition.missing), *_labels(edition).values()]
+    return front, rest
+
+
+def _title(edition: Edition) -> str:
+    """Returns the topic, if that stands over the edition. A briefing's own title is the user's."""
+    return capitalised(edition.topic) if edition.kind == "edition" else ""
+
+
+def _labels(edition: Edition) -> Mapping[str, str]:
+    return {} if has_labels(edition.language) else ENGLISH
+
+
+def _texts(story: Story, titled: bool) -> list[str]:
+    texts = [story.headline if titled else "", *(one.original or one.text for one in story.sentences)]
+    if chart := story.chart:
+        texts += [chart.title, chart.unit, *(point.label for point in chart.points)]
+    texts += story.correction.was if story.correction else ()
+    return [text for text in texts if any(map(str.isalpha, text))]
+
+
+def _in_translation(edition: Edition, passed: Mapping[str, Sentence]) -> Edition:
+    """Returns the edition with each text that has a translation replaced by it."""
+
+    def into(text: str, otherwise: str | None = None) -> str:
+        return passed[text].text if text in passed else text if otherwise is None else otherwise
+
+    def sentences_into(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
+        return tuple(_translated(one, passed.get(one.original or one.text)) for one in sentences)
 
     def story_into(story: Story) -> Story:
         if chart := story.chart:
             points = tuple(replace(point, label=into(point.label)) for point in chart.points)
             chart = replace(chart, title=into(chart.title), unit=into(chart.unit), points=points)
-        sentences = tuple(_translated(s, passed.get(s.text)) for s in story.sentences)
-        return replace(story, headline=into(story.headline), sentences=sentences, chart=chart)
-
-    gaps = [
-        replace(
-            gap,
-            translation=done.get(str(gap), gap.translation),
-            public_translation=done.get(gap.public_wording, gap.public_translation),
+        if (correction := story.correction) and not passed.keys().isdisjoint(correction.was):
+            was = tuple(map(into, correction.was))
+            correction = replace(correction, translated=was if was != correction.was else ())
+        steps = tuple(replace(step, headline=into(step.headline)) for step in story.timeline)
+        return replace(
+            story,
+            headline=into(story.headline),
+            sentences=sentences_into(story.sentences),
+            chart=chart,
+            correction=correction,
+            follows=steps[-1] if steps else None,
+            before=steps[:-1],
+            background=tuple(replace(one, title=into(one.title)) for one in story.background),
+            other_headlines=tuple(replace(one, title=into(one.title)) for one in story.other_headlines),
         )
-        for gap in edition.missing
-    ]
-    if failed := len(needed - done.keys()):
-        gaps.append(Gap("untranslated", count=failed))
-    edition = replace(
+
+    labels = tuple((name, into(text)) for name, text in _labels(edition).items() if text in passed)
+    return replace(
         edition,
         headline=into(edition.headline),
-        title=done.get(title, edition.title),
+        title=into(_title(edition), edition.title),
         answer=edition.answer and story_into(edition.answer),
+        opening=sentences_into(edition.opening),
         stories=tuple(map(story_into, edition.stories)),
+        briefs=tuple(map(story_into, edition.briefs)),
+        also=tuple(replace(seen, headline=into(seen.headline)) for seen in edition.also),
         ads=tuple(replace(ad, text=into(ad.text), subject=into(ad.subject)) for ad in edition.ads),
-        labels=tuple((name, done[text]) for name, text in labels.items() if text in done),
+        labels=labels or edition.labels,
+        missing=tuple(
+            replace(
+                gap,
+                translation=into(str(gap), gap.translation),
+                public_translation=into(gap.public_wording, gap.public_translation),
+            )
+            for gap in edition.missing
+        ),
     )
-    return with_gaps(edition, gaps)
 
 
 def _translated(sentence: Sentence, translation: Sentence | None) -> Sentence:
     """It is `supported` only if its original was, and a judge found that the two mean the same."""
-    if sentence.excerpt or translation is None or translation.text == sentence.text:
+    if translation is None:
         return sentence
+    original, text = sentence.original or sentence.text, translation.text
+    if text == original:
+        return replace(sentence, text=text, original="", translated_quotation=False)
+    quoted = (original[start + 1 : end - 1].strip(" ,.") for start, end in quoted_spans(original))
+    is_reworded = sentence.excerpt or any(words not in text for words in quoted)
+    sentence = replace(sentence, text=text, original=original, translated_quotation=is_reworded)
     if translation.verdict == "supported":
-        return replace(sentence, text=translation.text)
-    return replace(sentence, text=translation.text, verdict=translation.verdict, reason=translation.reason)
+        return sentence
+    return replace(sentence, verdict=translation.verdict, reason=translation.reason)
 
 
-def _texts(story: Story, titled: bool) -> list[str]:
-    texts = [
-        story.headline if titled else "",
-        *(sentence.text for sentence in story.sentences if not sentence.excerpt),
-    ]
-    if chart := story.chart:
-        texts += [chart.title, chart.unit, *(point.label for point in chart.points)]
-    return [text for text in texts if any(map(str.isalpha, text))]
+def _translated_batches(
+    context: WritingContext, model: Model, code: str, batches: Sequence[Sequence[str]]
+) -> dict[str, Sentence]:
+    language, size = language_name(code), ROOMY_LINES_PER_CALL if model.is_roomy else LINES_PER_CALL
+    distinct = [list(filter(None, dict.fromkeys(batch))) for batch in batches]
+    calls = [lines[start : start + size] for lines in distinct for start in range(0, len(lines), size)]
+    if calls:
+        context.say("work", "translator", f"Translating into {language}")
+    passed: dict[str, Sentence] = {}
+    for translated in side_by_side(partial(_translate_lines, context, model, language), calls):
+        passed |= translated
+    return passed
 
 
 def _translate_lines(
@@ -150,9 +220,8 @@ def _fault(original: str, translated: str) -> str:
     length, expected = word_count(translated), word_count(original)
     if not translated or not expected / MOST_STRETCH - 1 <= length <= expected * MOST_STRETCH + 2:
         return "It is missing, or far from the original's length."
-    quoted = [original[start + 1 : end - 1].strip(" ,.") for start, end in quotations(original)]
-    if any(quote not in translated for quote in quoted) or len(quotations(translated)) > len(quoted):
-        return "It does not keep the quotations as they were."
+    if len(quotations(translated)) > len(quoted_spans(original)):
+        return "It puts words in quotation marks that the original does not."
     if draft_links(translated) != draft_links(original):
         return "It changes a link."
     if addresses_a_model(translated):

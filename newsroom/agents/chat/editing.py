@@ -78,12 +78,10 @@ def _translate(turn: AgentTurn, edition: Edition, language: str) -> ChatReply:
         return ChatReply(f"It is in {language_name(code)} already.")
     turn.context.models.require("translator", purpose="Translating")
     fresh = replace(revised(turn, edition, edition.stories), language=code)
-    done = translate(turn.context, fresh, [True] * len(fresh.stories))
-    notes = [f"Here it is in {language_name(code)}."]
-    if any(sentence.excerpt for story in done.stories for sentence in story.sentences):
-        notes.append("Quotations stay in their own words.")
+    done = translate(turn.context, fresh, [True] * len(fresh.pieces))
     failed = done.gaps[len(fresh.gaps) :]
-    return ChatReply(" ".join([*notes, *failed]), revision=done, status="partial" if failed else "complete")
+    note = " ".join([f"Here it is in {language_name(code)}.", *failed])
+    return ChatReply(note, revision=done, status="partial" if failed else "complete")
 
 
 def _length(stories: Sequence[Story]) -> int:
@@ -135,7 +133,7 @@ def _revise(turn: AgentTurn, edition: Edition, numbers: Sequence[int], choice: R
         n in passed and written_in(story, articles) != edition.language for n, story in enumerate(stories, 1)
     ]
     if any(foreign):
-        revision = translate(context, revision, foreign)
+        revision = translate(context, revision, [*[False] * bool(edition.answer), *foreign], whole=False)
     account = f"It now has {_length(revision.stories):,} words; it had {_length(edition.stories):,}."
     return ChatReply(
         " ".join([*notes, account]), revision=revision, status="partial" if notes else "complete"
