@@ -4,7 +4,7 @@ import re
 
 from newsroom.checking.rules import findings
 from newsroom.language.clauses import split_clauses
-from newsroom.language.dates import dates, without_dates
+from newsroom.language.dates import WEEKDAY, WHEN, dates, without_dates
 from newsroom.language.figures import Figure, figures, same_unit, same_value
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.numerals import SCALES, UNITS
@@ -42,12 +42,24 @@ def check_point(point: Point, unit: str) -> str:
         return f"The passage does not give {point.value:,.12g} {unit}".strip() + "."
     label = set(terms(point.label))
     if any(findings(point.label, [Passage(passage.source, text)], title_case=True)) or not (
-        label & set(terms(text)) or figures(point.label) or any(dates(f"in {point.label}"))
+        label & set(terms(text))
+        or figures(point.label)
+        or any(dates(f"in {point.label}"))
+        or _is_its_day(point)
     ):
         return f"The passage does not mention {point.label}."
     if not any(_goes_with_label(figure, label, text) for figure in matches):
         return f"The passage gives {point.label} another value."
     return ""
+
+
+def _is_its_day(point: Point) -> bool:
+    """Tells whether the label is the weekday that its report opens on, in a passage that names no time."""
+    passage = point.citation
+    if WHEN.search(passage.text) or any(dates(passage.text)) or any(f.is_year for f in figures(passage.text)):
+        return False
+    named = {day[0].casefold() for line in passage.context for day in WEEKDAY.finditer(line)}
+    return named == {point.label.casefold()}
 
 
 def _goes_with_label(figure: Figure, label: set[str], text: str) -> bool:

@@ -9,7 +9,7 @@ from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.series import LEAST_POINTS, periods, things_counted
 from newsroom.checking.points import check_point, measures_in, scales_in
 from newsroom.checking.rules import check_headline, overlap
-from newsroom.language.dates import amounts
+from newsroom.language.dates import WEEKDAY, amounts
 from newsroom.language.figures import figures
 from newsroom.language.words import terms
 from newsroom.models.schemas import picked
@@ -63,7 +63,8 @@ def _number(written: str) -> float | None:
 def _point_fault(point: Point, unit: str) -> str:
     if fault := check_point(point, unit):
         return fault
-    if not periods(f"in {point.label}") and overlap(point.label, [point.citation]) < LEAST_LABEL_OVERLAP:
+    is_a_time = periods(f"in {point.label}") or WEEKDAY.fullmatch(point.label)
+    if not is_a_time and overlap(point.label, [point.citation]) < LEAST_LABEL_OVERLAP:
         return "The label is not in the passage's words."
     return ""
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from newsroom.language.clauses import split_clauses
 from newsroom.language.dates import amounts, dates
@@ -72,14 +72,15 @@ def kinds_in(text: str) -> frozenset[str]:
 
 def figures_in(articles: Sequence[Article]) -> list[Passage]:
     """Returns every sentence that gives a figure in digits, however deep, with any that it leans on."""
-    passages = []
-    for article in articles:
-        for sentence in candidates_in(article):
-            if any(map(str.isdigit, sentence.text)) and _in_digits(sentence.text) and sentence.is_evidence:
-                run = sentence.with_antecedents(3)
-                is_sound = run and all(one.is_evidence for one in run)
-                passages.append(passage_of(run if is_sound else [sentence]))
-    return passages
+    runs: list[list[Candidate]] = []
+    for sentence in chain.from_iterable(map(candidates_in, articles)):
+        if any(map(str.isdigit, sentence.text)) and _in_digits(sentence.text) and sentence.is_evidence:
+            run = sentence.with_antecedents(3)
+            run = run if run and all(one.is_evidence for one in run) else [sentence]
+            if runs and runs[-1][0] in run:
+                runs.pop()
+            runs.append(run)
+    return list(map(passage_of, runs))
 
 
 def _in_digits(text: str) -> list[Figure]:

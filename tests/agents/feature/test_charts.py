@@ -1,5 +1,7 @@
 import json
 import re
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -9,7 +11,8 @@ from newsroom.agents.feature.chart_team import MOST_TURNS
 from newsroom.agents.feature.points import read_chart
 from newsroom.agents.feature.replies import ChartReply
 from newsroom.agents.feature.series import series_in
-from newsroom.records import Article, Passage, Source
+from newsroom.checking.points import check_point
+from newsroom.records import Article, Passage, Point, Published, Source
 from tests.acting import passages_in
 from tests.acting_feature import chart_for
 from tests.agents.feature.conftest import ARTICLES, ROOMY, SMALL, charts, texts
@@ -189,6 +192,22 @@ def test_a_scale_may_end_in_s_or_be_two_words(scale):
     text = f"The port earned $40 {scale} in 2020, $55 {scale} in 2021 and $61 {scale} in 2022."
     chart = chart_of(text, f"$ {scale}", (2020, 40), (2021, 55), (2022, 61))
     assert [point.value for point in chart.points] == [40, 55, 61]
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "holds"),
+    [
+        ("The index fell 9.9%.", "Thursday", True),
+        ("The index fell 9.9%.", "Wednesday", False),
+        ("The index fell 9.9% in 1987.", "Thursday", False),
+        ("The index fell 9.9% on Monday.", "Thursday", False),
+        ("The index fell 9.9% yesterday.", "Thursday", False),
+    ],
+)
+def test_a_figure_with_no_day_takes_the_one_that_its_report_opens_on(text, label, holds):
+    source = replace(SOURCE, published=Published(datetime(2020, 3, 12, 22, tzinfo=UTC)))
+    passage = Passage(source, text, context=("Shares tumbled on Thursday.",))
+    assert (not check_point(Point(label, 9.9, passage), "%")) == holds
 
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
