@@ -42,7 +42,10 @@ LEAST_NEAR_MISS_WORDS = 30
 # The share of a question's keywords that a page must hold to be worth a model's look.
 NEAR = 0.5
 
-_LEANS = re.compile(r"\b(?:he|she|they|it|him|her|them|his|their|its|that|those|there)\b", re.IGNORECASE)
+_LEANS = re.compile(
+    r"\b(?:he|she|they|it|him|her|them|his|their|its|that|those|there|this(?= story| one|\W*$))\b",
+    re.IGNORECASE,
+)
 _ASKS_FOR_A_LANGUAGE = re.compile(
     r"(?:[,;.?!(] ?|\b(?:answer|reply|write|translate)(?: it)? )(?:please )?(?:in|into|to) \w", re.IGNORECASE
 )

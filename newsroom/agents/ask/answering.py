@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import chain
 
+from newsroom.agents.ask.comparisons import reports_to_compare
 from newsroom.agents.context import RunContext
 from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import TOOLS, ToolScope
@@ -14,9 +15,10 @@ from newsroom.models.client import Model
 from newsroom.models.prompts import Prompt
 from newsroom.passages.direct_answers import closest_reports
 from newsroom.passages.excerpts import answer_story, excerpt_answer
-from newsroom.records import Article, Assignment, Edition, Gathered, Passage, Story, Window
+from newsroom.passages.selection import select_passages
+from newsroom.records import Article, Assignment, Dossier, Edition, Focus, Gathered, Passage, Story, Window
 from newsroom.research.follow_ups import FollowUp
-from newsroom.research.questions import Question, evidence_for, joined, overlaps, timely
+from newsroom.research.questions import Question, evidence_for, joined, overlaps, reports_with, timely
 from newsroom.research.request import keywords
 from newsroom.research.service import unread_sources
 from newsroom.text import counted, one_line, shorten
@@ -36,6 +38,7 @@ from newsroom.writing.proofreading import tokens_for
 ROLE = "correspondent"
 TOOL_ROUNDS = 3
 MOST_EVIDENCE_WORDS = 1_200
+MOST_REPORT_WORDS = 4_000
 EVIDENCE_PER_ANSWER_WORD = 3
 FEWEST_EVIDENCE_WORDS = 60
 # Evidence takes about two tokens a word, and may fill a quarter of the context: tools need the rest.
@@ -54,6 +57,11 @@ def evidence_words(model: Model, words: int) -> int:
     return max(
         FEWEST_EVIDENCE_WORDS, min(MOST_EVIDENCE_WORDS, fits, EVIDENCE_PER_ANSWER_WORD * max(words, 80))
     )
+
+
+def report_words(model: Model) -> int:
+    """Returns how many words of whole reports a capable model is shown."""
+    return min(MOST_REPORT_WORDS, model.context_tokens // CONTEXT_PER_EVIDENCE_WORD)
 
 
 def written_in(story: Story, articles: Sequence[Article]) -> str:
@@ -89,7 +97,15 @@ class Answerer:
         found = chain(*(evidence_for(each, self._timely, words=words // len(asked)) for each in asked))
         plain = own.cited if (own := self.own_answer()) else ()
         others = (one for one in found if not any(overlaps(one, other) for other in plain))
-        return list(dict.fromkeys(chain(self.news if share == 1 else (), plain, others)))
+        matches = list(dict.fromkeys(chain(self.news if share == 1 else (), plain, others)))
+        if not (reports := reports_to_compare(self.question, self._timely)):
+            return matches
+        if self.model.is_roomy:
+            return reports_with(reports, matches, words=int(share * report_words(self.model)))
+        # A small model has room for two sides, and gets the gist of each.
+        gists = (select_passages(Dossier((report,)), Focus(), words=words // 3) for report in reports[:2])
+        sides = list(chain(*gists))
+        return [*sides, *(one for one in matches if not any(overlaps(one, side) for side in sides))]
 
     def excerpts(self) -> Story | None:
         """The answer in the sources' own sentences, or None if none is surely it."""
@@ -109,6 +125,7 @@ class Answerer:
         """
         assert self.model is not None
         context, words, declined = self.context, self.assignment.words, False
+        is_roomy = self.model.is_roomy
 
         def compose(attempt: Attempt) -> Written | None:
             nonlocal declined
@@ -121,7 +138,7 @@ class Answerer:
             shared = {
                 "words": words,
                 "today": context.today,
-                "passages": numbered(passages) or "(none yet)",
+                "passages": numbered(passages, headlines=is_roomy) or "(none yet)",
             }
             if work := consult(task, shared):
                 self.shelf = joined(self.shelf, Gathered(work.articles, failure=work.failure))

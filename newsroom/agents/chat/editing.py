@@ -6,7 +6,7 @@ from functools import partial
 
 from langgraph.types import Command
 
-from newsroom.agents.ask.answering import evidence_words, written_in
+from newsroom.agents.ask.answering import evidence_words, report_words, written_in
 from newsroom.agents.chat import intents, remarks
 from newsroom.agents.chat.actions import Drop, Revise, Translate, Undo
 from newsroom.agents.chat.state import ChatReply, working_copy
@@ -18,7 +18,9 @@ from newsroom.models.schemas import Schema, picked
 from newsroom.options import RANGES
 from newsroom.passages.excerpts import answer_story
 from newsroom.passages.selection import best_passages, select_passages
-from newsroom.records import Article, CheckReport, Dossier, Edition, Focus, Passage, Story
+from newsroom.records import Article, CheckReport, Dossier, Edition, Focus, Passage, Story, sources_of
+from newsroom.research.questions import reports_with
+from newsroom.research.service import distinct
 from newsroom.text import counted, defused
 from newsroom.writing.assembly import tally, with_stories, without_stories
 from newsroom.writing.citations import numbered
@@ -146,7 +148,7 @@ def _rewrite(
     """If it fails, its story is the old one, at most trimmed."""
     context = turn.context
     words = max(LEAST_WORDS, round(scale * length(story.sentences)))
-    passages = _evidence(turn, story, articles, evidence_words(model, words) // 2 if scale >= 1 else 0)
+    passages = _evidence(turn, model, story, articles, evidence_words(model, words) // 2 if scale >= 1 else 0)
     context.say("work", "editor", f"Rewriting “{story.headline}” in about {words} words")
 
     def compose(attempt: Attempt) -> Written | None:
@@ -155,7 +157,9 @@ def _rewrite(
         reply = model.ask(
             "chat_revise",
             max_tokens=tokens_for(words),
-            passages=numbered(passages),
+            today=context.today,
+            rules=context.models.prompts.render("editor_rules"),
+            passages=numbered(passages, headlines=model.is_roomy),
             story="\n".join([defused(story.headline), *(defused(s.text) for s in story.sentences)]),
             wish=turn.wish,
             words=words,
@@ -174,17 +178,24 @@ def _rewrite(
     return replace(draft, story=_trimmed(told, words) if scale < 1 else told, failure=failure)
 
 
-def _evidence(turn: AgentTurn, story: Story, articles: Sequence[Article], room: int) -> list[Passage]:
-    """What the story cites and, unless it is to shrink, what the reader asks about and what adds most."""
+def _evidence(
+    turn: AgentTurn, model: Model, story: Story, articles: Sequence[Article], room: int
+) -> list[Passage]:
+    """Returns what the story cites, what the reader asks about, and its reports: whole, or their best.
+
+    `room` is the words for chosen sentences, and none if the story is to shrink.
+    """
     passages = list(story.cited)
-    if room:
-        last = [exchange.subject for exchange in turn.talk["history"][-1:]]
-        for question in filter(None, [intents.subject_of(turn.wish), *last]):
-            passages += best_passages(question, articles, words=room // 2)
-        urls = {source.url for source in story.sources} | {passage.source.url for passage in passages[:1]}
-        if own := tuple(article for article in articles if article.source.url in urls):
-            known = tuple(passage.text for passage in passages)
-            passages += select_passages(Dossier(own, known=known), Focus(), words=room)
+    last = [exchange.subject for exchange in turn.talk["history"][-1:]]
+    for question in filter(None, [intents.subject_of(turn.wish), *last] if room else []):
+        passages += best_passages(question, articles, words=room // 2)
+    read = {article.source.url: article for article in articles}
+    own = tuple(distinct(read[one.url] for one in (*sources_of(story), *story.background) if one.url in read))
+    if model.is_roomy:
+        return reports_with(own, passages, words=report_words(model))
+    if own and room:
+        known = tuple(passage.text for passage in passages)
+        passages += select_passages(Dossier(own, known=known), Focus(), words=room)
     return list(dict.fromkeys(passages))
 
 
