@@ -20,9 +20,9 @@ class Cache(Protocol):
 
 
 class Judge(Protocol):
-    def ask(self, prompt: str, *, max_tokens: int, **fields: str) -> str:
+    def ask(self, prompt: str, *, max_tokens: int, required: bool = False, **fields: str) -> str:
         """Fill the named file of `prompts/` and return the model's reply, without fences or thinking.
 
         A refusal, or a prompt too long for the model, gives "". A reply that was cut off loses its
-        unfinished last line.
+        unfinished last line. If the reply is `required`, a call that is given up raises `CallError`.
         """

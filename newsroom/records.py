@@ -506,6 +506,8 @@ class Checked:
     trusted: bool = True
     """False when reworded sentences were due a judge, and there was none or it failed its controls."""
     gaps: tuple[str, ...] = ()
+    refusal: str = field(default="", kw_only=True)
+    """Why the judge's call was given up, if that is what left them unread."""
 
     @property
     def passed(self) -> bool:

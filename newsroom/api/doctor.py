@@ -130,7 +130,7 @@ def _models(model: str | None, settings: Settings) -> str:
     models = Models(providers, settings, Budget(seconds=MODEL_SECONDS), ignore)
     by_name = {found.name: found for found in filter(None, map(models.model, ROLES))}
     for name, found in by_name.items():
-        if not found.ask("doctor", max_tokens=20):
+        if not found.ask("doctor", max_tokens=20, required=True):
             raise ModelError(f"The model {name} answers, but with no text.", hint="Try another --model.")
     detail = f"{' and '.join(by_name)} answered"
     if judge := models.model("checker"):

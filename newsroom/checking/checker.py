@@ -10,7 +10,7 @@ from newsroom.checking.entailment import LocalModel
 from newsroom.checking.judge import Answers, judge_sentences
 from newsroom.checking.rules import check_headline, check_rules
 from newsroom.checking.translations import judge_translations
-from newsroom.errors import ModelError, UsageError
+from newsroom.errors import CallError, ModelError, UsageError
 from newsroom.events import Emit, Event, ignore
 from newsroom.language.injection import addresses_a_model
 from newsroom.ports import Judge
@@ -123,9 +123,12 @@ class Checker:
             outcome: Verdict = "supported" if verdict else "unsupported"
             ruled[place] = replace(sentence, verdict=outcome, reason=reason, doubts=())
 
+        refusals: list[str] = []
         if self._judge is not None:
-            for place, verdict in self._ask(self._judge, dict(reworded), in_draft=not cited):
+            for place, verdict in self._ask(self._judge, dict(reworded), refusals, in_draft=not cited):
                 settle(place, "model", verdict)
+        refusal = next(iter(refusals), "")
+        fault = _not_checked(refusal) if refusal else _NOT_BELIEVED
         readable = [
             place for place in reworded if self.layer == "local" or self._local.reads(reworded[place])
         ]
@@ -134,21 +137,27 @@ class Checker:
             for place, verdict in zip(readable, verdicts, strict=True):
                 settle(place, "local", verdict)
             if self._judge is not None:
-                gaps.append(f"{_NOT_BELIEVED}, so the local model checked in its place.")
-        if reworded:
+                gaps.append(f"{fault}, so the local model checked in its place.")
+        if reworded and refusal:
+            gaps.append(f"{fault}. Use --checker local, or another NEWSROOM_CHECKER_MODEL.")
+        elif reworded:
             gaps.append(
                 f"{_NOT_BELIEVED}, so its verdicts were not used. {_BETTER_JUDGE}"
                 if self._judge
                 else _no_judge(len(reworded), english=bool(readable))
             )
         settled = tuple(_unjudged(sentence, cited=cited) for sentence in ruled)
-        return Checked(settled, tuple(layers), trusted=not reworded, gaps=tuple(gaps))
+        return Checked(settled, tuple(layers), trusted=not reworded, gaps=tuple(gaps), refusal=refusal)
 
     def check_translations(self, pairs: Sequence[tuple[str, str]], language: str) -> list[Sentence]:
         """Each pair's translation with its verdict, in one call. Only a model reads two languages."""
         if self._judge is None or not pairs:
             return [Sentence(translated, reason=_UNREAD_TRANSLATION) for _, translated in pairs]
-        answers = judge_translations(self._judge, pairs, language)
+        try:
+            answers = judge_translations(self._judge, pairs, language)
+        except CallError as error:
+            reason = f"{_not_checked(error.reason)}."
+            return [Sentence(text, verdict="unsupported", reason=reason) for _, text in pairs]
         if not answers.believed:
             return [Sentence(text, verdict="unsupported", reason=f"{_NOT_BELIEVED}.") for _, text in pairs]
         return [
@@ -157,12 +166,19 @@ class Checker:
         ]
 
     def _ask(
-        self, judge: Judge, sentences: dict[int, Sentence], *, in_draft: bool
+        self, judge: Judge, sentences: dict[int, Sentence], refusals: list[str], *, in_draft: bool
     ) -> Iterator[tuple[int, bool | None]]:
-        """Yields the verdicts of the calls in which the judge rejected its controls."""
+        """Yields the verdicts of the calls in which the judge rejected its controls.
+
+        The reason for each call that is given up goes into `refusals`.
+        """
 
         def ask(batch: list[int]) -> tuple[list[int], Answers]:
-            return batch, judge_sentences(judge, [sentences[place] for place in batch], in_draft=in_draft)
+            try:
+                return batch, judge_sentences(judge, [sentences[place] for place in batch], in_draft=in_draft)
+            except CallError as error:
+                refusals.append(error.reason)
+                return batch, Answers([], believed=False, fooled=False)
 
         calls = list(side_by_side(ask, _batches(sentences), at_once=CALLS_AT_ONCE))
         if any(answers.fooled for _, answers in calls):
@@ -179,6 +195,10 @@ class Checker:
         except ModelError as error:
             self._emit(Event("warning", "checker", str(error)))
             return False
+
+
+def _not_checked(reason: str) -> str:
+    return f"The checking model gave no verdicts because {reason}"
 
 
 def _unjudged(sentence: Sentence, *, cited: bool) -> Sentence:

@@ -65,6 +65,7 @@ def judge_sentences(judge: Judge, sentences: Sequence[Sentence], *, in_draft: bo
         return judge.ask(
             "fact_check",
             max_tokens=TOKENS_A_VERDICT * (len(claims) + 1),
+            required=True,
             origin="a draft" if in_draft else "a news report",
             passages=evidence,
             claims="\n".join(

@@ -35,6 +35,7 @@ def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language:
         return judge.ask(
             "translation_check",
             max_tokens=TOKENS_A_VERDICT * (len(items) + 1),
+            required=True,
             language=language,
             pairs="\n".join(
                 f"{number}. Original: {inert(one)}\nTranslation: {inert(other)}"

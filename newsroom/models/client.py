@@ -63,18 +63,29 @@ class Model:
         """Otherwise it is a small one, which reads slowly and gets the least that will do."""
         return self.context_tokens >= ROOMY_CONTEXT
 
-    def ask(self, prompt: str, *, max_tokens: int, **fields: object) -> str:
-        """Returns the reply's text, or "" if the prompt is too long or this one call is given up."""
-        try:
-            return self.reply(self.prompts.prompt(prompt, **fields).messages(), max_tokens=max_tokens).text
-        except CallError:
-            return ""
+    def ask(self, prompt: str, *, max_tokens: int, required: bool = False, **fields: object) -> str:
+        messages = self.prompts.prompt(prompt, **fields).messages()
+        return self.reply(messages, max_tokens=max_tokens, required=required).text
 
-    def reply(self, messages: "Sequence[BaseMessage]", *, max_tokens: int, tools: Tools = ()) -> ModelReply:
-        """Returns the reply. One that is cut off is asked for again with more room, and then reported.
+    def reply(
+        self, messages: "Sequence[BaseMessage]", *, max_tokens: int, tools: Tools = (), required: bool = False
+    ) -> ModelReply:
+        """Returns the reply, which is empty if this call is given up though the model still works.
 
-        Raises `CallError`, after a warning, if this call is given up though the model still works.
+        The user is warned of that. If the reply is `required`, `CallError` is raised too, with the reason.
         """
+        try:
+            return self._whole_reply(messages, max_tokens, tools)
+        except CallError as error:
+            from langchain_core.messages import AIMessage
+
+            self._say("warning", f"The {self.agent}’s call was given up. {error.message}")
+            if required:
+                raise
+            return ModelReply("", AIMessage(""))
+
+    def _whole_reply(self, messages: "Sequence[BaseMessage]", max_tokens: int, tools: Tools) -> ModelReply:
+        """Asks again with more room for a reply that is cut off, and reports it if that does not help."""
         connection = self.connection
         size = estimate_tokens("".join(message.text for message in messages) + json.dumps(tools))
         reply, cap, thinking = ModelReply(), 0, 0
@@ -130,10 +141,7 @@ class Model:
             kind: Kind = "work" if answer.tokens_a_minute else "warning"
             self._say(kind, f"A prompt was too long for {self.name}: {answer.detail}.")
         elif not spare:
-            error = call.blame(answer, self.prompts.prompt("doctor"))
-            if isinstance(error, CallError):
-                self._say("warning", error.message)
-            raise error from answer.error
+            raise call.blame(answer, self.prompts.prompt("doctor")) from answer.error
         return ModelReply()
 
     def _count(self, started: float, prompt: "Sequence[BaseMessage]", message: "AIMessage") -> None:

@@ -46,7 +46,7 @@ def writes(model):
 
 
 def story(writer, prompt="Tell of the strike.", **options):
-    return writer.reply([HumanMessage(prompt)], max_tokens=300, **options)
+    return writer.reply([HumanMessage(prompt)], max_tokens=300, required=True, **options)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,8 @@ def test_a_filter_costs_only_its_call_and_is_not_asked_twice(model, connect, eve
     with pytest.raises(CallError) as caught:
         story(writer)
     assert caught.value.reason == "the model's provider refused the content"
-    assert [event.text for event in events if event.kind == "warning"] == [caught.value.message]
+    (warning,) = (event.text for event in events if event.kind == "warning")
+    assert caught.value.message in warning
     assert (story(writer).text, len(model.requests)) == (WHOLE, 2)
 
 

@@ -41,7 +41,7 @@ def consult(
     if context.budget.tokens_left < leaving:
         return schema(), frozenset({"The token budget was too small to plan the piece."})
     try:
-        reply = replace(model, agent=agent).ask(prompt, max_tokens=max_tokens, **fields)
+        reply = replace(model, agent=agent).ask(prompt, max_tokens=max_tokens, required=False, **fields)
     except LimitError as error:
         return schema(), frozenset({error.message})
     return context.read_reply(agent, reply, schema), frozenset()
