@@ -58,7 +58,7 @@ def _is_its_day(point: Point) -> bool:
     passage = point.citation
     if WHEN.search(passage.text) or any(dates(passage.text)) or any(f.is_year for f in figures(passage.text)):
         return False
-    named = {day[0].casefold() for line in passage.context for day in WEEKDAY.finditer(line)}
+    named = {day[0].casefold() for line in passage.context[:1] for day in WEEKDAY.finditer(line)}
     return named == {point.label.casefold()}
 
 

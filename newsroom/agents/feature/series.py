@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
 from newsroom.language.clauses import split_clauses
@@ -55,7 +55,7 @@ def series_in(articles: Sequence[Article]) -> list[Series]:
         for run, size in (*_listed(counting), *_spread(counting)):
             opening = next(one for one in sentences if one.is_evidence)
             runs = [one.with_antecedents(3) for one in run[:MOST_SENTENCES]]
-            given = [passage_of(own) for own in runs if own and all(one.is_evidence for one in own)]
+            given = [_passage(own) for own in runs if own and all(one.is_evidence for one in own)]
             if given:
                 when = frozenset().union(*(periods(passage.text) for passage in given))
                 passages = tuple(dict.fromkeys([passage_of([opening]), *given]))
@@ -80,7 +80,13 @@ def figures_in(articles: Sequence[Article]) -> list[Passage]:
             if runs and runs[-1][0] in run:
                 runs.pop()
             runs.append(run)
-    return list(map(passage_of, runs))
+    return list(map(_passage, runs))
+
+
+def _passage(run: list[Candidate]) -> Passage:
+    """Returns it with its report's opening first in its context, as that says what day is meant."""
+    passage, opening = passage_of(run), next(one for one in candidates_in(run[0].article) if one.is_evidence)
+    return replace(passage, context=tuple(dict.fromkeys([opening.text, *passage.context])))
 
 
 def _in_digits(text: str) -> list[Figure]:

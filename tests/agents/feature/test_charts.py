@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from newsroom.agents.feature.chart_team import MOST_TURNS
 from newsroom.agents.feature.points import read_chart
 from newsroom.agents.feature.replies import ChartReply
-from newsroom.agents.feature.series import series_in
+from newsroom.agents.feature.series import figures_in, series_in
 from newsroom.checking.points import check_point
 from newsroom.records import Article, Passage, Point, Published, Source
 from tests.acting import passages_in
@@ -206,7 +206,10 @@ def test_a_scale_may_end_in_s_or_be_two_words(scale):
 )
 def test_a_figure_with_no_day_takes_the_one_that_its_report_opens_on(text, label, holds):
     source = replace(SOURCE, published=Published(datetime(2020, 3, 12, 22, tzinfo=UTC)))
-    passage = Passage(source, text, context=("Shares tumbled on Thursday.",))
+    between = "The ban that was announced late on Wednesday sent the index into a tailspin."
+    (passage,) = figures_in(
+        [Article(source, "\n".join(["Shares tumbled on Thursday.", *[between] * 9, text]))]
+    )
     assert (not check_point(Point(label, 9.9, passage), "%")) == holds
 
 
