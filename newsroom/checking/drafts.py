@@ -16,7 +16,7 @@ from newsroom.checking.positions import Position, locate, tidied, unread_lines
 from newsroom.checking.rules import check_rules, overlap
 from newsroom.checking.source_index import SourceIndex
 from newsroom.checking.tables import restates_a_row
-from newsroom.checking.translations import as_a_translation
+from newsroom.checking.translations import as_a_translation, with_nearest_passages
 from newsroom.checking.vocabulary import names_only_a_person, word_findings
 from newsroom.errors import UsageError
 from newsroom.gather.outlets import page_key
@@ -65,7 +65,7 @@ def check_draft(draft: str, articles: Sequence[Article], checker: Checker, *, na
     checked = _judged(asked, articles, checker, translated, ours=is_an_edition(draft))
     unclosed = f"The code fence on line {read.open_fence} is never closed. Close it, or remove it."
     explained = (
-        _explained(sentence, by_words=claim not in translated)
+        with_nearest_passages(sentence) if claim in translated else _explained(sentence)
         for sentence, claim in zip(checked.sentences, asked, strict=True)
     )
     judged = checker.unless_stopped(zip(checked.sentences, explained, placed, strict=True))
@@ -235,14 +235,14 @@ def _read(draft: str, name: str = "", titles: Sequence[str] = ()) -> ParsedDraft
     return replace(read, left_out=(*read.left_out, *ads))
 
 
-def _explained(sentence: Sentence, *, by_words: bool) -> Sentence:
+def _explained(sentence: Sentence) -> Sentence:
     """A writer cites passages on purpose, but these were only the nearest, and may be far off."""
     if sentence.verdict in ("supported", "not_a_claim"):
         return sentence
     if not sentence.citations:
         return replace(sentence, reason="Nothing in the sources bears on it.")
     names_its_fault = sentence.verdict == "unsupported" and any(map(str.isdigit, sentence.reason))
-    if by_words and not names_its_fault and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
+    if not names_its_fault and overlap(sentence.text, sentence.citations) < LEAST_OVERLAP:
         return replace(sentence, verdict="unsupported", reason="The sources say almost nothing of this.")
     unread = "The rules found no fault, but its meaning was not checked."
     return replace(sentence, reason=sentence.reason or unread)

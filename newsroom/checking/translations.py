@@ -7,7 +7,7 @@ from random import Random
 from newsroom.checking.controls import changed, embellished, terms_in
 from newsroom.checking.judge import TOKENS_A_VERDICT, Answers, ask_among, inert
 from newsroom.checking.quotes import quoted_spans
-from newsroom.checking.rules import check_rules
+from newsroom.checking.rules import check_rules, overlap
 from newsroom.language.dates import dates
 from newsroom.language.figures import CLOCK, Figure, figures, implied_figures, same_value
 from newsroom.language.numerals import MONEY
@@ -16,6 +16,7 @@ from newsroom.records import Article, Passage, Sentence
 from newsroom.text import one_line
 
 PAGE_CHARACTERS = 8_000
+PASSAGES_REPORTED = 3
 
 
 def judge_translations(judge: Judge, pairs: Sequence[tuple[str, str]], language: str) -> Answers:
@@ -67,6 +68,13 @@ def as_a_translation(text: str, nearest: Sequence[Passage], pages: Sequence[Arti
     ruled = check_rules(Sentence(unquoted, tuple(passages)))
     # The rules' doubts rest on words, which translating changes.
     return replace(ruled, doubts=())
+
+
+def with_nearest_passages(sentence: Sentence) -> Sentence:
+    """Returns such a sentence as it is reported: with a few of its passages, and why it has no verdict."""
+    nearest = sorted(sentence.citations, key=lambda passage: -overlap(sentence.text, [passage]))
+    unread = "It is a translation. The rules found no fault, but its meaning was not checked."
+    return replace(sentence, citations=tuple(nearest[:PASSAGES_REPORTED]), reason=sentence.reason or unread)
 
 
 def figures_differ(original: str, translated: str) -> str:
