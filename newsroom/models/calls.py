@@ -85,10 +85,20 @@ class ModelCall:
                 paused += 0 if failure.kind == "rate_limit" and failure.stated_wait else pause
                 if failure.kind == "rate_limit":
                     connection.traffic.slow_down()
+                was_paused = connection.traffic.is_paused
                 connection.traffic.pause(pause)
             if tries["tool_call"] > 1:
                 tools = ()
-            self.say(f"{failure.of_the_model().message} Trying again{f' in {pause:.1f} s' if pause else ''}.")
+            if not was_paused:
+                self._announce(failure, pause)
+
+    def _announce(self, failure: Failure, pause: float) -> None:
+        """Says that the call will be tried again. Each kind of failure is explained once in a run."""
+        connection = self.connection
+        is_known = failure.kind in connection.explained
+        connection.explained.add(failure.kind)
+        why = f"Still waiting for {connection.provider.name}." if is_known else failure.of_the_model().message
+        self.say(f"{why} Trying again in {pause:.1f} s." if pause else f"{why} Trying again.")
 
     def _pause(self, failure: Failure, tries: int, paused: float) -> float | None:
         """Returns the seconds to wait before the next try, or None to give up."""

@@ -58,6 +58,10 @@ class Traffic:
             budget.sleep(resumes - time.monotonic())
             waited_for = resumes
 
+    @property
+    def is_paused(self) -> bool:
+        return self._resumes > time.monotonic()
+
     def pause(self, seconds: float) -> None:
         """Holds back every call that has not been sent."""
         with self._changed:
