@@ -1,4 +1,4 @@
-"""Says how to add an extra, in the one command that suits how newsroom was installed and removes nothing."""
+"""Says how to add an extra or update a library, in the one command that suits how newsroom was installed."""
 
 import json
 import os
@@ -7,9 +7,21 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from newsroom.errors import UsageError
+
+
+class _Installation(NamedTuple):
+    command: list[str]
+    """The words that install something into it."""
+    origin: str
+    """The path or address that newsroom came from."""
+    editable: bool
+
+
+_UV_TOOL = ["uv", "tool", "install"]
 
 
 def missing_extra(extra: str, user: str) -> UsageError:
@@ -18,47 +30,58 @@ def missing_extra(extra: str, user: str) -> UsageError:
 
 
 def install_command(extra: str) -> str:
-    """Returns the command that adds the extra to this installation."""
-    words = _command(extra)
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def _command(extra: str) -> list[str]:
-    installer, origin, editable = _installation()
-    home = Path(sys.prefix)
-
-    def target(*extras: str) -> list[str]:
-        names = ",".join(dict.fromkeys(extras))
-        # Never the bare name, which is someone else's on PyPI.
-        requirement = f"newsroom[{names}] @ {origin}" if "://" in origin else f"{origin}[{names}]"
-        return ["--editable", requirement] if editable else [requirement]
-
-    if (receipt := home / "uv-receipt.toml").is_file():
+    """Returns the command that adds the extra, and removes none."""
+    command, origin, editable = _installation()
+    if "sync" in command:
+        return _line(*command, "--extra", extra)
+    if command == _UV_TOOL:
         # uv makes a tool's environment anew, so the extras that it has are named again.
-        ours = tomllib.loads(receipt.read_text(encoding="utf-8"))["tool"]["requirements"][0]
-        return ["uv", "tool", "install", *target(*ours.get("extras", ()), extra)]
-    if (home / "pipx_metadata.json").is_file():
-        return ["pipx", "runpip", home.name, "install", *target(extra)]
-    if installer != "uv":
-        return [sys.executable, "-m", "pip", "install", *target(extra)]
-    if editable and home == Path(origin, ".venv"):
-        project = [] if home.parent == Path.cwd() else ["--project", origin]
-        return ["uv", "sync", "--inexact", "--extra", extra, *project]
-    return ["uv", "pip", "install", "--python", sys.executable, *target(extra)]
+        ours = tomllib.loads(_receipt().read_text(encoding="utf-8"))["tool"]["requirements"][0]
+        extra = ",".join(dict.fromkeys([*ours.get("extras", ()), extra]))
+    # Never the bare name, which is someone else's on PyPI.
+    target = f"newsroom[{extra}] @ {origin}" if "://" in origin else f"{origin}[{extra}]"
+    return _line(*command, *(["--editable"] if editable else []), target)
 
 
-def _installation() -> tuple[str, str, bool]:
-    """Returns what installed newsroom, the path or address it came from, and whether it is editable."""
+def update_command(library: str) -> str:
+    """Returns the command that installs the library's newest version."""
+    command = _installation().command
+    if command == _UV_TOOL:
+        return "uv tool upgrade newsroom"
+    return _line(*command, "--upgrade-package" if "sync" in command else "--upgrade", library)
+
+
+def _installation() -> _Installation:
     from importlib.metadata import distributions
     from urllib.request import url2pathname
 
     found = next(iter(distributions(name="newsroom")), None)
     installer = (found and found.read_text("INSTALLER")) or ""
     record = json.loads((found and found.read_text("direct_url.json")) or "{}")
-    origin = record.get("url", ".")
+    origin, home = record.get("url", "."), Path(sys.prefix)
+    editable = record.get("dir_info", {}).get("editable", False)
     if vcs := record.get("vcs_info"):
         revision = vcs.get("requested_revision")
         origin = f"{vcs['vcs']}+{origin}" + (f"@{revision}" if revision else "")
     elif origin.startswith("file:"):
         origin = url2pathname(urlsplit(origin).path)
-    return installer.strip(), origin, record.get("dir_info", {}).get("editable", False)
+
+    if _receipt().is_file():
+        command = _UV_TOOL
+    elif (home / "pipx_metadata.json").is_file():
+        command = ["pipx", "runpip", home.name, "install"]
+    elif installer.strip() != "uv":
+        command = [sys.executable, "-m", "pip", "install"]
+    elif editable and home == Path(origin, ".venv"):
+        command = ["uv", "sync", "--inexact", *([] if home.parent == Path.cwd() else ["--project", origin])]
+    else:
+        command = ["uv", "pip", "install", "--python", sys.executable]
+    return _Installation(command, origin, editable)
+
+
+def _receipt() -> Path:
+    return Path(sys.prefix, "uv-receipt.toml")
+
+
+def _line(*words: str) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

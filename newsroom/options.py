@@ -145,7 +145,7 @@ class Order:
         "text",
         f"{_RESEARCH} serve mcp",
         "NAMES",
-        "duckduckgo, tavily, searxng or hackernews, or several to try in order.",
+        "duckduckgo, tavily, searxng or hackernews, several to try in order, or none.",
     )
     """Or "none". Unset, there is a search only if there are no sources."""
     ads: bool | None = option(

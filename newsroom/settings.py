@@ -20,6 +20,7 @@ KNOWN_NAMES = frozenset(
         "NEWSROOM_API_KEY",
         "NEWSROOM_BASE_URL",
         "NEWSROOM_CHECKER",
+        "NEWSROOM_CONTACT",
         "NEWSROOM_CONTEXT_TOKENS",
         "NEWSROOM_HACKERNEWS_URL",
         "NEWSROOM_LOCAL_MODEL",
@@ -37,6 +38,7 @@ _BORROWED = re.compile(
     r"|(?:HTTPS?|ALL|NO|DDGS)_PROXY|(?:REQUESTS|CURL)_CA_BUNDLE|SSL_CERT_FILE"
     r"|LANGSMITH_(?:TRACING|ENDPOINT|API_KEY|PROJECT)"
 )
+_CONTACT = re.compile(r"(?:(?![()\\])[ -~]){0,200}")
 TRACING = "LANGSMITH_TRACING"
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False, "": False}
@@ -141,6 +143,16 @@ class Settings:
     @property
     def allow_private(self) -> bool:
         return self.switch("NEWSROOM_ALLOW_PRIVATE")
+
+    @property
+    def contact(self) -> str:
+        """How a site's owner can reach the user, for the User-Agent."""
+        if not _CONTACT.fullmatch(contact := self.get("NEWSROOM_CONTACT")):
+            raise UsageError(
+                "NEWSROOM_CONTACT cannot be sent in a header.",
+                hint="Give a mail or web address in plain ASCII, on one short line and without brackets.",
+            )
+        return contact
 
     @property
     def prompts_dir(self) -> Path:

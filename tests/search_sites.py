@@ -23,6 +23,7 @@ class Site:
     hits: dict = field(default_factory=dict)
     """By query."""
     status: int = 200
+    method: str = "GET"
     asked: list = field(default_factory=list)
     times: list = field(default_factory=list)
 
@@ -38,11 +39,13 @@ class SearchSites:
         self.tokens = 0
 
     def request(self, method, url, params=None, data=None, **_):
-        host, params = urlsplit(url).hostname, params or data
+        host, params = urlsplit(url).hostname, params if method == "GET" else data
         site = self.yahoo if "yahoo" in host else self.duckduckgo
         if url == "https://duckduckgo.com":
             self.tokens += 1
             return _reply(200, '<script>vqd="4-1234";</script>')
+        if method != site.method:
+            return _reply(405, "")
         if site is self.yahoo:
             hits = site.page(params, int(params.get("b", 1)) - 1, 10)
             body = _yahoo_news(hits) if host.startswith("news.") else _yahoo_web(hits)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from newsroom.extras import install_command
+from newsroom.extras import install_command, update_command
 
 RECEIPT = '[tool]\nrequirements = [{ name = "newsroom", extras = ["mcp"], directory = "/src" }]'
 GIT = {"url": "https://example.org/newsroom.git", "vcs_info": {"vcs": "git", "requested_revision": "v1"}}
@@ -35,17 +35,20 @@ def installed(monkeypatch, clone):
 
 def test_a_clone_is_synced_without_losing_its_other_extras(installed, clone):
     words = installed("uv", {"url": clone.as_uri(), "dir_info": {"editable": True}}, home=clone / ".venv")
-    assert words == ["uv", "sync", "--inexact", "--extra", "web", "--project", str(clone)]
+    assert words == ["uv", "sync", "--inexact", "--project", str(clone), "--extra", "web"]
+    assert update_command("ddgs").endswith(" --upgrade-package ddgs")
 
 
 def test_a_uv_tool_keeps_the_extras_that_it_has(installed, clone):
     words = installed("uv", {"url": clone.as_uri()}, {"uv-receipt.toml": RECEIPT})
     assert words == ["uv", "tool", "install", f"{clone}[mcp,web]"]
+    assert update_command("ddgs") == "uv tool upgrade newsroom"
 
 
 def test_pip_is_given_the_address_and_never_the_bare_name(installed):
     wanted = "newsroom[web] @ git+https://example.org/newsroom.git@v1"
     assert installed("pip\n", GIT) == [sys.executable, "-m", "pip", "install", wanted]
+    assert update_command("ddgs").endswith(" -m pip install --upgrade ddgs")
 
 
 def test_an_editable_install_stays_editable(installed, clone):

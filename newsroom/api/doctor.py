@@ -71,7 +71,7 @@ def examine(*, model: str | None = None, search: str | None = None) -> Iterator[
 def _settings(settings: Settings) -> str:
     for name in settings.unknown_names:
         raise UsageError(f"There is no setting {name}.", hint=likely(name, KNOWN_NAMES))
-    settings.switch("NEWSROOM_ALLOW_PRIVATE")
+    _ = settings.allow_private, settings.contact
     settings.number("NEWSROOM_CONTEXT_TOKENS")
     settings.number("NEWSROOM_MODEL_TIMEOUT")
     if Order.of(checker=settings.get("NEWSROOM_CHECKER") or None).checker == "local":

@@ -80,6 +80,13 @@ class Run:
     ) -> None:
         """Give `run_id` to go on from that run's checkpoint."""
         self.settings = settings = settings or Settings.load()
+        if (
+            search is None
+            and order.searches
+            and order.search != OWN_SEARCH
+            and not services_of(order, settings)
+        ):
+            order = replace(order, search="none")
         self.order = order = _settled(order)
         self.now = now or datetime.now(UTC).replace(microsecond=0)
         self.id = run_id or f"{self.now.astimezone():%Y%m%d}-{secrets.token_hex(4)}"

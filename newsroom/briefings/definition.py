@@ -195,13 +195,15 @@ def _order(table: Table, settings: Settings, in_sections: tuple[str, ...]) -> Or
 def _search(table: Table, settings: Settings, *, has_topics: bool, has_sources: bool) -> str:
     value = table.values.get("search", not has_sources)
     services = (str(value) if isinstance(value, bool) else " ".join(table.texts("search"))).lower()
+    if services == "true":
+        services = " ".join(search_services(settings.get("NEWSROOM_SEARCH")))
     if services in ("false", "none", ""):
         if not has_sources:
             raise table.mistake("with search off and no sources, there is nothing to read.", "Add sources.")
         return "none"
     if not has_topics:
         raise table.mistake("there is no topic to search for.", "Add a topic, or leave out search.")
-    return " ".join(search_services(settings.get("NEWSROOM_SEARCH"))) if services == "true" else services
+    return services
 
 
 def _pattern(table: Table, pattern: str) -> str:

@@ -1,29 +1,36 @@
 """DuckDuckGo and Yahoo, each through its own engine of `ddgs`.
 
-`DDGS.news` and `DDGS.text` would hide a refusal, percent-decode addresses, and drop results with no picture.
+An engine builds, sends and reads its own requests, so that a newer `ddgs` can mend them. `DDGS.news` and
+`DDGS.text` would hide a refusal, percent-decode addresses, and drop results with no picture.
 """
 
-import json
 import re
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import count
 from types import SimpleNamespace
 from typing import Any
 
 from newsroom.errors import SearchError
+from newsroom.extras import update_command
 from newsroom.gather.politeness import Pace
 from newsroom.gather.queries import CONTROL_QUERY, as_leads, period, read_region
 from newsroom.gather.transport import status_line
 from newsroom.language.wordlists import word_groups
 from newsroom.records import Lead, Query
+from newsroom.text import shorten
 
 REQUEST_SECONDS = 5
 HINT = "Try again later, or use --search tavily, which needs no key."
 _UNREACHABLE = "cannot be reached, or is blocking searches"
-_NEWS_PER_PAGE = 30
+# The engine knows Yahoo's news by the link on its picture, which some lack.
+_YAHOO_NEWS = "//div[@id='web']//li[.//h4/a and not(.//li//h4)]"
+# What Python raises when a library's insides are not as they were.
+_MISFITS = (AttributeError, ImportError, LookupError, NameError, TypeError)
 _ADVERT = re.compile(r"bing\.com/aclick|duckduckgo\.com/y\.js")
 # A country's first is its default.
 (_REGIONS,) = word_groups("duckduckgo_regions")
@@ -76,7 +83,10 @@ class ResultPages:
         leads = page = self._page(search, 1)
         # A challenge page, or one in a new layout, looks like one with no results.
         if not leads and not self._page(_SiteSearch(self, replace(query, text=CONTROL_QUERY)), 1):
-            raise SearchError(f"{self.name} is blocking searches from this address.", hint=HINT)
+            raise SearchError(
+                f"{self.name} is blocking searches from this address, or has changed its pages.",
+                hint=f"{HINT} If it lasts, run `{update_command('ddgs')}`.",
+            )
         for number in count(2):
             # With the other site down, this one has to make up for it.
             spent = number > self.site.pages * (2 if self.refusals else 1)
@@ -104,9 +114,19 @@ class ResultPages:
                 )
                 raise self.refusals[self.name] from error
             except Exception as error:
-                # Its native client has errors of its own, for a proxy or CA file that it cannot use.
-                fault = "did not answer in time" if "Timeout" in type(error).__name__ else _UNREACHABLE
-                raise SearchError(f"{self.name} {fault}.", hint=HINT) from error
+                raise self._failure(error) from error
+
+    def _failure(self, error: Exception) -> SearchError:
+        # ddgs wraps whatever its client raises.
+        if isinstance(cause := error.__cause__ or error, _MISFITS) or isinstance(error, _MISFITS):
+            return SearchError(
+                f"{self.name} was not searched, because the ddgs library is broken or has changed "
+                f"({type(cause).__name__}: {shorten(str(cause), 100)}).",
+                hint=f"Run `{update_command('ddgs')}`, or use --search tavily, which needs no key.",
+            )
+        # Its native client has errors of its own, for a proxy or CA file that it cannot use.
+        fault = "did not answer in time" if "Timeout" in type(error).__name__ else _UNREACHABLE
+        return SearchError(f"{self.name} {fault}.", hint=HINT)
 
 
 class _RefusedError(Exception):
@@ -119,40 +139,52 @@ class _SiteSearch:
     def __init__(self, pages: ResultPages, query: Query) -> None:
         self._pages, self._query = pages, query
         self._engine: Any = None
-        self._first: dict[str, str] = {}
 
     def page(self, number: int) -> list[dict[str, Any]]:
         self._engine = self._engine or self._new_engine()
-        if self._query.news and self._pages.site.name == DUCKDUCKGO.name:
-            # Building its parameters costs a request for a token, which serves every page.
-            self._first = self._first or self._parameters(1)
-            offset = {"s": str((number - 1) * _NEWS_PER_PAGE)} if number > 1 else {}
-            return list(json.loads(self._get(self._first | offset))["results"])
-        html = self._get(self._parameters(number))
-        return list(map(vars, self._engine.extract_results(html))) if html.strip() else []
+        query, span = self._query, period(self._query.window)
+        # News has no filter for a year.
+        limit = "" if query.news and span == "year" else span[:1]
+        found = self._engine.search(
+            query=query.text, region=region_code(query.region), timelimit=limit, page=number
+        )
+        return list(map(vars, found or ()))
 
     def _new_engine(self) -> Any:
         from ddgs.engines import ENGINES
 
-        pages, kind = self._pages, "news" if self._query.news else "text"
-        engine = ENGINES[kind][pages.name.lower()]
-        # Its own results rewrite their fields, and it finds Yahoo's news by the link on the picture.
-        own: dict[str, object] = {"result_type": SimpleNamespace}
-        own |= {"items_xpath": "//div[@id='web']//li[.//h4/a and not(.//li//h4)]"} if kind == "news" else {}
-        return type(engine.__name__, (engine,), own)(
-            pages.proxy or None, REQUEST_SECONDS, verify=pages.authorities or True
+        pages, news = self._pages, self._query.news
+        theirs = ENGINES["news" if news else "text"][pages.name.lower()]
+        # Its own results, and its last step, percent-decode addresses.
+        own = {"result_type": SimpleNamespace, "post_extract_results": staticmethod(list)}
+        engine = type(theirs.__name__, (theirs,), own)(
+            proxy=pages.proxy or None, timeout=REQUEST_SECONDS, verify=pages.authorities or True
         )
+        engine.http_client.request = partial(_answered, engine.http_client.request)
+        if news and pages.site.name == YAHOO.name:
+            engine.items_xpath += f" | {_YAHOO_NEWS}"
+        elif news:
+            engine.extract_results = partial(_with_addresses_intact, engine.extract_results)
+            # A token costs a request, and serves every page.
+            if hasattr(engine, "_get_vqd"):
+                engine._get_vqd = cache(engine._get_vqd)
+        return engine
 
-    def _parameters(self, number: int) -> dict[str, str]:
-        query, span = self._query, period(self._query.window)
-        # News has no filter for a year.
-        limit = "" if query.news and span == "year" else span[:1]
-        return dict(
-            self._engine.build_payload(query.text, region_code(query.region), "moderate", limit, number)
+
+def _answered(request: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Returns the reply, or raises if it is a refusal, which the engine would take for no results."""
+    reply = request(*args, **kwargs)
+    if reply.status_code != 200:
+        raise _RefusedError(status_line(reply.status_code))
+    return reply
+
+
+def _with_addresses_intact(extract: Callable[[str], list[Any]], text: str) -> list[SimpleNamespace]:
+    """Reads DuckDuckGo's news with each % escaped, since its results always decode their address."""
+    return [
+        SimpleNamespace(
+            **{name: str(value or "").replace("%25", "%") for name, value in vars(result).items()}
+            | {"url": result.url}
         )
-
-    def _get(self, parameters: dict[str, str]) -> str:
-        reply = self._engine.http_client.request("GET", self._engine.search_url, params=parameters)
-        if reply.status_code != 200:
-            raise _RefusedError(status_line(reply.status_code))
-        return str(reply.text)
+        for result in extract(text.replace("%", "%25"))
+    ]

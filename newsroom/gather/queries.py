@@ -11,7 +11,7 @@ from newsroom.gather.addresses import web_address
 from newsroom.gather.dates import read_date
 from newsroom.gather.markup import MAX_SNIPPET_CHARACTERS, first_text, plain_line
 from newsroom.gather.portals import headline_only, outlet_and_portal, without_redirector
-from newsroom.records import Lead, Window
+from newsroom.records import Lead, Query, Window
 
 CONTROL_QUERY = "news"
 """Any working service has results for this, which tells being blocked from there being no news."""
@@ -79,6 +79,11 @@ def days_of(window: Window) -> float:
 def period(window: Window) -> str:
     """The shortest of day, week, month and year that covers the window, or "" if none does."""
     return next((name for name, days in _PERIODS.items() if days_of(window) <= days), "")
+
+
+def is_usable(lead: Lead, query: Query) -> bool:
+    """Says whether the result can be read, and may be of the query's period."""
+    return not (lead.headline_only or (lead.published and query.window.too_old(lead.published)))
 
 
 def as_leads(results: Iterable[object]) -> list[Lead]:

@@ -11,7 +11,7 @@ from newsroom.errors import SearchError, UsageError
 from newsroom.events import Emit, Event, Kind, ignore
 from newsroom.gather.duckduckgo import DUCKDUCKGO, YAHOO, ResultPages
 from newsroom.gather.outlets import page_key
-from newsroom.gather.queries import days_of, read_region
+from newsroom.gather.queries import days_of, is_usable, read_region
 from newsroom.gather.search_apis import HackerNews, SearXNG, Tavily
 from newsroom.gather.transport import Transport
 from newsroom.interleave import in_turn
@@ -65,8 +65,10 @@ DEFAULT_SERVICES = ("duckduckgo", "tavily")
 
 
 def search_services(text: str) -> tuple[str, ...]:
-    """The names in a list such as "duckduckgo,tavily", or the default."""
+    """The names in a list such as "duckduckgo,tavily", or the default. "none" gives none."""
     names = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if names == ("none",):
+        return ()
     for name in names:
         if name not in SERVICES:
             raise UsageError(f"There is no search service called {name}.", hint=likely(name, tuple(SERVICES)))
@@ -105,7 +107,7 @@ class _InOrder:
                 else:
                     self._say_answered(name, answers[-1])
             failures += failed
-            usable = sum(_is_usable(lead, query) for lead in _merged(answers, query.limit))
+            usable = sum(is_usable(lead, query) for lead in _merged(answers, query.limit))
             goes_on = following and usable < (query.limit if failed else min(query.limit, THIN))
             then = f" Asking {' and '.join(following)}." if goes_on else ""
             if failed and (answers or goes_on):
@@ -129,10 +131,6 @@ class _InOrder:
 def _ask(query: Query, engine: NewsSearch) -> Sequence[Lead]:
     asked = (query.text.casefold(), days_of(query.window), read_region(query.region), query.limit, query.news)
     return _under_way.get((cast(Hashable, engine), asked), partial(engine.find, query))
-
-
-def _is_usable(lead: Lead, query: Query) -> bool:
-    return not (lead.headline_only or (lead.published and query.window.too_old(lead.published)))
 
 
 def _merged(answers: Sequence[Sequence[Lead]], limit: int) -> list[Lead]:

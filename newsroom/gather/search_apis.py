@@ -16,7 +16,7 @@ from newsroom.background import start_each
 from newsroom.errors import SearchError
 from newsroom.gather.addresses import site_of
 from newsroom.gather.markup import first_text, plain_line
-from newsroom.gather.queries import CONTROL_QUERY, DAY, as_leads, days_of, period, read_region
+from newsroom.gather.queries import CONTROL_QUERY, DAY, as_leads, days_of, is_usable, period, read_region
 from newsroom.gather.transport import FetchError, HttpReply, Transport
 from newsroom.records import Lead, Query
 from newsroom.text import redact
@@ -27,10 +27,15 @@ LONGEST_PAUSE = 5.0
 PASSING_FAULTS = (429, 500, 502, 503, 504)
 RESULTS_PER_PAGE = 20
 MAX_PAGES = 5
-LATER_PAGES_SECONDS = 2.0
+# One of SearXNG's engines gives this many, so a page with fewer is the last.
+FULL_PAGE = 10
+LATER_PAGES_SECONDS = 3.0
 TAVILY_QUERY_CHARACTERS = 400
 # Most stories that are sent in get no vote but the sender's.
 LEAST_POINTS = 3
+HITS_TO_A_RESULT = 3
+MOST_HITS = 1_000
+REQUIRED_WORDS = 2
 _OLD_STORY = re.compile(r"\((?:19|20)\d\d\)(?: \[\w+\])?$")
 
 _turns = threading.Semaphore(16)
@@ -110,7 +115,7 @@ def _json_object(reply: HttpReply) -> Mapping[str, Any]:
 
 
 def _complaint(data: Mapping[str, Any]) -> str:
-    said = data.get("detail") or data.get("error")
+    said = data.get("detail") or data.get("error") or data.get("message")
     return plain_line(
         first_text(said, "error", "message", "code") if isinstance(said, dict) else said
     ).rstrip(".")
@@ -124,6 +129,21 @@ class _Listing(NamedTuple):
 def _answered(pages: Iterable[Future[list[_Listing]]]) -> list[_Listing]:
     done = (page for page in pages if page.done() and not isinstance(page.exception(), SearchError))
     return [result for page in done for result in page.result()]
+
+
+def _in_order(
+    query: Query, first: list[_Listing], unfiltered: list[_Listing], later: list[_Listing]
+) -> list[Lead]:
+    """Returns SearXNG's results, with those of the unfiltered page that may be of the period."""
+    filtered = [*first, *later]
+    # An engine that took the range and knows its dates has given all that it has of the period.
+    dating = {one.engine for one in filtered if one.lead.published and len(filtered) >= RESULTS_PER_PAGE}
+    more = [
+        one
+        for one in unfiltered
+        if (not query.window.too_old(one.lead.published) if one.lead.published else one.engine not in dating)
+    ]
+    return [one.lead for one in (*first, *more, *later)]
 
 
 @dataclass(frozen=True)
@@ -164,10 +184,8 @@ class SearXNG:
         return cls(Endpoint("SearXNG", url, transport, "Check the server and NEWSROOM_SEARXNG_URL.", hints))
 
     def find(self, query: Query) -> list[Lead]:
-        """Every page is asked for at once, and only the first has to answer."""
+        """Asks for later pages only while results are lacking. Only the first has to answer."""
         time_range = period(query.window)
-        numbers = range(2, min(ceil(query.limit / RESULTS_PER_PAGE), MAX_PAGES) + 1)
-        later = start_each(partial(self._page, query, time_range), numbers)
         # A time range leaves out the engines that lack one, which are most, and Bing shortens it.
         unfiltered = start_each(partial(self._page, query, ""), [1] if time_range else [])
         try:
@@ -176,17 +194,22 @@ class SearXNG:
             if not (unfiltered and unfiltered[0].exception() is None and unfiltered[0].result()):
                 raise
             first = []
-        wait(later + unfiltered if first else unfiltered, LATER_PAGES_SECONDS if first else None)
-        filtered = [*first, *_answered(later)]
-        # An engine that took the range and knows its dates has given all that it has of the period.
-        dating = {one.engine for one in filtered if one.lead.published and len(filtered) >= RESULTS_PER_PAGE}
-        more = [
-            lead
-            for lead, engine in _answered(unfiltered)
-            if (not query.window.too_old(lead.published) if lead.published else engine not in dating)
-        ]
-        leads = [one.lead for one in filtered]
-        return [*leads[: len(first)], *more, *leads[len(first) :]]
+        end = time.monotonic() + LATER_PAGES_SECONDS
+        wait(unfiltered, LATER_PAGES_SECONDS if first else None)
+        later: list[Future[list[_Listing]]] = []
+        last = first
+        while True:
+            leads = _in_order(query, first, _answered(unfiltered), _answered(later))
+            lacking = query.limit - len({lead.url for lead in leads if is_usable(lead, query)})
+            left = end - time.monotonic()
+            if lacking <= 0 or len(last) < FULL_PAGE or len(later) + 1 == MAX_PAGES or left <= 0:
+                return leads
+            # A long page promises more, so all that the rest will take are asked for in one round.
+            pages = ceil(lacking / len(last)) if len(last) >= RESULTS_PER_PAGE else 1
+            numbers = range(len(later) + 2, MAX_PAGES + 1)[:pages]
+            later += start_each(partial(self._page, query, time_range), numbers)
+            wait(later, left)
+            last = _answered(later[-1:])
 
     def _page(self, query: Query, time_range: str, page: int) -> list[_Listing]:
         region = read_region(query.region)
@@ -224,19 +247,31 @@ class HackerNews:
 
     def find(self, query: Query) -> list[Lead]:
         """The articles that its stories link to. One with no link is only a discussion."""
-        filters = [f"points>{LEAST_POINTS - 1}"]
-        if query.window.start:
-            filters.insert(
-                0, f"created_at_i>{(query.window.end - days_of(query.window) * DAY).timestamp():.0f}"
-            )
+        # Stemmers take an import that the other services should not wait for.
+        from newsroom.language.words import terms
+
         params = {
             "query": query.text,
             "tags": "story",
-            "numericFilters": ",".join(filters),
-            "hitsPerPage": query.limit,
+            # It refuses a filter on points, so those with too few are dropped here.
+            "hitsPerPage": min(query.limit * HITS_TO_A_RESULT, MOST_HITS),
         }
+        if query.window.start:
+            start = query.window.end - days_of(query.window) * DAY
+            params["numericFilters"] = f"created_at_i>{start.timestamp():.0f}"
+        # It wants every word unless told otherwise, and few titles have all of a long query's.
+        words = set(terms(query.text))
+        if loose := len(words) > REQUIRED_WORDS:
+            params["optionalWords"] = query.text
+        hits = filter(_has_points, self.endpoint.ask(params=urlencode(params))["hits"])
         # Its date is the day that a link was sent in. An old article has its year after the title.
         return [
             replace(lead, published=None) if _OLD_STORY.search(lead.title) else lead
-            for lead in as_leads(self.endpoint.ask(params=urlencode(params))["hits"])
+            for lead in as_leads(hits)
+            if not loose or len(words.intersection(terms(f"{lead.title} {lead.url}"))) >= REQUIRED_WORDS
         ]
+
+
+def _has_points(hit: object) -> bool:
+    points = hit.get("points") if isinstance(hit, dict) else None
+    return isinstance(points, int) and points >= LEAST_POINTS

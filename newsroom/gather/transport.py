@@ -26,7 +26,6 @@ from newsroom.settings import Settings
 
 ROBOT_NAME = "newsroom"
 HEADERS = {
-    "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/0.1; news reader)",
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Encoding": "gzip, deflate",
 }
@@ -151,6 +150,8 @@ class Transport:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        about = "; ".join(filter(None, [f"{ROBOT_NAME}/0.1", "news reader", settings.contact]))
+        self._headers = {"User-Agent": f"Mozilla/5.0 (compatible; {about})", **HEADERS}
         self._reached: dict[str, str] = {}
         """The address at which each host last answered."""
 
@@ -167,7 +168,7 @@ class Transport:
     ) -> HttpReply:
         """GET, or POST if there is `json`. Follows no redirect."""
         request = requests.Request(
-            "POST" if json else "GET", url, {**HEADERS, **(headers or {})}, json=json, cookies=cookies
+            "POST" if json else "GET", url, {**self._headers, **(headers or {})}, json=json, cookies=cookies
         )
         with closing(_Cutoff(seconds)) as cutoff:
             try:

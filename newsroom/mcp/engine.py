@@ -20,7 +20,7 @@ class Engine:
         self.settings = Settings.load()
         self.shared = SharedSources(standing.sources)
         trial = Run(standing, settings=self.settings)
-        self.writer, self.searches = trial.context.models.writer, standing.searches
+        self.writer, self.searches = trial.context.models.writer, trial.order.searches
         # Left unset, the budget would grow with the words that a caller asks for.
         self.standing = asdict(trial.order) | {"max_tokens": standing.max_tokens or MAX_TOKENS}
 

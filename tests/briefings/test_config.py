@@ -36,6 +36,12 @@ def test_a_briefing_with_sources_searches_only_if_it_says_so(path):
     assert not read(path, 'sources = "feeds.opml"').order.searches
 
 
+def test_the_setting_none_turns_a_briefings_search_off(path, monkeypatch):
+    monkeypatch.setenv("NEWSROOM_SEARCH", "none")
+    assert not read(path, 'topic = "ports"\nsources = "feeds.opml"\nsearch = true').order.searches
+    assert read(path, 'topic = "ports"\nsearch = "tavily"').order.searches
+
+
 def test_ads_run_only_with_a_sponsor(path):
     assert read(path, 'topic = "ports"').order.ads is False
     assert read(path, 'topic = "ports"\nsponsor = "Rope & Co"').order.ads is True

@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -106,40 +107,108 @@ def test_searxng_adds_what_its_engines_with_no_time_range_find(news, gather):
     assert [lead.url.rpartition("/")[2] for lead in leads[20:]] == ["recent", "undated"]
 
 
-def test_hacker_news_gives_the_articles_behind_its_stories(news, gather):
+@pytest.fixture
+def hacker_news(news, gather):
+    """Answers as the real index does, and returns a search of it."""
     sent = NOW.strftime("%Y-%m-%dT%H:%M:%SZ")
-    hits = [
-        {
-            "title": "Port cranes run on Rust",
-            "url": "https://post.example/new",
-            "points": 90,
-            "created_at": sent,
-        },
-        {"title": "Ask HN: Who works at a port?", "story_text": "Just curious.", "created_at": sent},
-        {"title": "A history of ports (2011)", "url": "https://post.example/old", "created_at": sent},
+    stories = [
+        {"title": "Port cranes run on Rust", "url": "https://post.example/new", "points": 90},
+        {"title": "Ask HN: Who works at a port?", "story_text": "Just curious.", "points": 40},
+        {"title": "My port blog", "url": "https://post.example/mine", "points": 1},
+        {"title": "A history of the port (2011)", "url": "https://post.example/old", "points": 3},
     ]
-    news.route("/api/v1/search", {"hits": hits})
-    gatherer = gather(NEWSROOM_SEARCH="hackernews", NEWSROOM_HACKERNEWS_URL=f"{news.url}/api/v1")
-    new, old = gatherer.search(Query("port", WEEK))
-    assert (new.url, new.published.day, old.published) == ("https://post.example/new", NOW.date(), None)
-    since = f"created_at_i>{WEEK.start.timestamp():.0f},points>2"
-    assert (
-        news.requests[0].params.items() >= {"query": "port", "tags": "story", "numericFilters": since}.items()
-    )
 
-
-def test_searxng_pages_are_asked_for_at_once(news, gather):
-    together = threading.Barrier(2)
-
-    def page(request):
-        together.wait(5)
+    def index(request):
+        if "points" in request.params.get("numericFilters", ""):
+            return Reply({"code": 400, "message": "invalid numeric attribute(points)"}, 400)
+        words = set(request.params["query"].lower().split())
+        required = words - set(request.params.get("optionalWords", "").lower().split())
+        titles = ((story, set(re.findall(r"\w+", story["title"].lower()))) for story in stories)
         return {
-            "results": [{"url": f"https://post.example/{request.params['pageno']}/{n}"} for n in range(20)]
+            "hits": [one | {"created_at": sent} for one, has in titles if required <= has and words & has]
         }
 
-    news.route("/search", page)
-    leads = gather().search(Query("port", Window(None, NOW), limit=30))
-    assert (len(leads), leads[20].url) == (30, "https://post.example/2/0")
+    news.route("/api/v1/search", index)
+    gatherer = gather(NEWSROOM_SEARCH="hackernews", NEWSROOM_HACKERNEWS_URL=f"{news.url}/api/v1")
+    return lambda text: gatherer.search(Query(text, WEEK))
+
+
+def test_hacker_news_gives_the_articles_behind_stories_with_votes(news, hacker_news):
+    new, old = hacker_news("port")
+    assert (new.url, new.published.day, old.published) == ("https://post.example/new", NOW.date(), None)
+    since = f"created_at_i>{WEEK.start.timestamp():.0f}"
+    assert news.requests[0].params.items() >= {"tags": "story", "numericFilters": since}.items()
+
+
+def test_hacker_news_needs_two_words_of_a_long_query(hacker_news):
+    assert [lead.title for lead in hacker_news("port cranes automation")] == ["Port cranes run on Rust"]
+    assert hacker_news("port strike") == ()
+
+
+def test_hacker_news_refusal_gives_its_reason(news, hacker_news):
+    news.route("/api/v1/search", Reply({"code": 400, "message": "invalid numeric attribute(x)"}, 400))
+    with pytest.raises(SearchError, match="invalid numeric attribute"):
+        hacker_news("port")
+
+
+def searxng_of(total, size):
+    def page(request):
+        numbers = range(total)[(int(request.params["pageno"]) - 1) * size :][:size]
+        return {"results": [{"url": f"https://post.example/{number}"} for number in numbers]}
+
+    return page
+
+
+@pytest.mark.parametrize(
+    ("total", "size", "limit", "pages"),
+    [(4, 20, 80, 1), (500, 90, 80, 1), (500, 50, 80, 2), (500, 20, 60, 3), (14, 10, 80, 2), (500, 10, 80, 5)],
+)
+def test_searxng_is_asked_for_only_the_pages_that_are_needed(news, gather, total, size, limit, pages):
+    news.route("/search", searxng_of(total, size))
+    leads = gather().search(Query("port", WEEK, limit=limit))
+    assert [lead.url for lead in leads] == [
+        f"https://post.example/{number}" for number in range(min(total, limit, size * pages))
+    ]
+    asked = sorted(int(request.params["pageno"]) for request in news.requests)
+    assert asked == [1, *range(1, pages + 1)]
+
+
+def test_searxngs_later_pages_are_asked_for_at_once(news, gather):
+    together, page = threading.Barrier(2), searxng_of(500, 20)
+    news.route("/search", lambda ask: (ask.params["pageno"] == "1" or together.wait(5) >= 0) and page(ask))
+    assert len(gather().search(Query("port", Window(None, NOW), limit=60))) == 60
+
+
+def test_what_searxng_gave_stands_when_its_limiter_closes(news, gather):
+    allowed, page = threading.Semaphore(4), searxng_of(500, 50)
+    news.route("/search", lambda ask: page(ask) if allowed.acquire(blocking=False) else Reply("", 429))
+    assert len(gather().search(Query("port", WEEK, limit=80))) == 80
+    assert len(gather().search(Query("ship", WEEK, limit=80))) == 50
+
+
+def test_a_contact_is_added_to_the_user_agent(news, gather):
+    news.publish("Port strike", STORY)
+    gatherer = gather(NEWSROOM_CONTACT="Ann Lee ann@example.com")
+    gatherer.read(gatherer.search(Query("port", WEEK)), want=1)
+    assert {request.path for request in news.requests} == {"/search", "/robots.txt", "/news/1"}
+    assert {request.headers["User-Agent"] for request in news.requests} == {
+        "Mozilla/5.0 (compatible; newsroom/0.1; news reader; Ann Lee ann@example.com)"
+    }
+
+
+@pytest.mark.parametrize("contact", ["ann@example.com\r\nCookie: a=b", "anné@example.com", "ann) (b"])
+def test_a_contact_that_no_header_can_hold_is_refused(gather, contact):
+    with pytest.raises(UsageError, match="NEWSROOM_CONTACT"):
+        gather(NEWSROOM_CONTACT=contact)
+
+
+@pytest.mark.parametrize("command", ["write", "wire", "ask", "doctor"])
+def test_the_setting_none_is_the_flag_none(cli, news, monkeypatch, command):
+    words = [command] if command == "doctor" else [command, "Is the port shut?", "--quiet"]
+    by_flag = cli(*words, "--search", "none")
+    monkeypatch.setenv("NEWSROOM_SEARCH", "None")
+    assert cli(*words) == by_flag
+    assert "no search service" not in by_flag.out + by_flag.err and news.requests == []
 
 
 def test_the_same_query_from_runs_side_by_side_goes_out_once(news, gather):

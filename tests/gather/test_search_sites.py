@@ -1,11 +1,14 @@
 """The default search: DuckDuckGo and Yahoo, with Tavily behind them."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from ddgs.engines import ENGINES
 from ddgs.results import NewsResult
 
 from newsroom.errors import SearchError
+from newsroom.extras import update_command
 from newsroom.gather.duckduckgo import region_code
 from newsroom.records import Query, Window
 from tests.gather.conftest import STORY
@@ -113,6 +116,31 @@ def test_there_is_no_news_only_if_the_control_query_succeeds(sites, search):
         search()
     sites.duckduckgo.hits["news"] = hits("duck", 1)
     assert search() == ()
+
+
+def test_an_engine_is_asked_by_its_own_method(sites, search, monkeypatch):
+    monkeypatch.setattr(ENGINES["text"]["duckduckgo"], "search_method", "POST")
+    sites.duckduckgo.hits["port"], sites.duckduckgo.method = hits("duck", 2), "POST"
+    assert len(search(news=False)) == 2
+
+
+def test_a_percent_sign_in_duckduckgos_news_is_kept(sites, search):
+    sites.duckduckgo.hits["port"] = [Hit("https://post.example/5%25", "Pay up 5%", text="By 5%25")]
+    (lead,) = search()
+    assert (lead.url, lead.title, lead.snippet) == ("https://post.example/5%25", "Pay up 5%", "By 5%25")
+
+
+@pytest.mark.parametrize("change", ["gone", "engines dropped", "another signature"])
+def test_a_broken_ddgs_is_not_taken_for_a_block(sites, search, monkeypatch, change):
+    if change == "gone":
+        monkeypatch.setitem(sys.modules, "ddgs.engines", None)
+    elif change == "engines dropped":
+        monkeypatch.setitem(ENGINES, "news", {})
+    else:
+        monkeypatch.setattr("ddgs.base.BaseSearchEngine.search", lambda self, text: [])
+    with pytest.raises(SearchError, match="the ddgs library is broken") as caught:
+        search()
+    assert "blocking" not in caught.value.message and update_command("ddgs") in caught.value.hint
 
 
 def test_no_network_is_a_failure(gather):
