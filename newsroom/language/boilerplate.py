@@ -7,6 +7,8 @@ from newsroom.language.sentences import outside_quotations
 from newsroom.language.wordlists import word_list
 from newsroom.language.words import tokens
 
+LONGEST_CAPTION = 300
+
 # Searched in lower case. Each names the page or its makers, not the news.
 _FURNITURE = re.compile(
     r"""\b(?:
@@ -49,6 +51,13 @@ _LABEL = re.compile(
 # A present-tense scene with a full date is how agencies caption a picture.
 _CAPTION_DATE = re.compile(r" [A-Z][a-z]{2,8}\.? \d\d?, 20\d\d(?:\.$|,? (?:in|at|on|during) )")
 _PAST = re.compile(r"\b(?:said|was|were|had|will|since|until|from|by|[a-z]{3,20}ed|began|took|left|won)\b")
+_SCENE_DATE = re.compile(r"(?:[A-Z][a-z]{2,8}\.? \d\d?,|\d\d? [A-Z][a-z]{2,8}) 20\d\d\.$")
+# Not "a reported blast", nor "a house damaged by it".
+_MAIN_VERB = re.compile(
+    r"\b(?:said|says|was|were|ha[dsv]e?|will|is|are|since|until|began|took|left|won|met|rose|fell)\b"
+    r"|(?<!\b[Aa] )(?<!\b[Aa]n )(?<!\b[Tt]he )\b[a-z]{3,20}ed\b(?! by | on a )"
+)
+_PICTURED = re.compile(r"[图圖][为為]|（[左右中]）|\([lr]\.\)")
 # An independent's party tag, as in "(I-Vt.)".
 _NOT_THE_WRITER = re.compile(r"World War I|\bI(?=[-–][A-Z]|\., [A-Z]\w+\.?\))")
 _JUDGEMENT = word_list("boilerplate_judgement")
@@ -58,6 +67,14 @@ _REPORTING = SPEECH_VERBS | word_list("more_reporting_verbs")
 def is_caption(paragraph: str) -> bool:
     """A paragraph that reports what someone said is news, whatever credit trails it."""
     return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None and not is_attributed(paragraph)
+
+
+def is_a_scene(paragraph: str) -> bool:
+    """Tells whether it is worded as the caption over a report: one dated sentence with no past tense."""
+    text = paragraph.strip()
+    return len(text) <= LONGEST_CAPTION and bool(
+        _PICTURED.search(text) or (_SCENE_DATE.search(text) and not _MAIN_VERB.search(text))
+    )
 
 
 def is_boilerplate(sentence: str) -> bool:

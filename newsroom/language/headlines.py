@@ -37,8 +37,9 @@ def clean_headline(source: Source) -> str:
         head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
         name = "".join(words(tail)).removeprefix("the")
         is_site = bool(site and name) and (name in site or site.removeprefix("the") in name)
+        is_cut_off = tail.endswith(("...", "…")) and word_count(head) >= 5
         if word_count(tail) > 5 or not (
-            is_site or (cuts[-1][0] in _ONLY_BEFORE_A_SITE and len(head) > len(tail))
+            is_site or is_cut_off or (cuts[-1][0] in _ONLY_BEFORE_A_SITE and len(head) > len(tail))
         ):
             break
         title = head

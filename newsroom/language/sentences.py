@@ -18,6 +18,8 @@ _ENDING = re.compile(
 _NEXT_WORD = re.compile(r"\s*(?P<marks>[\"'“‘„«»(\[¿¡*_ ]{0,4})(?P<word>\w{1,20}|\S)")
 _LAST_WORD = re.compile(r"(?<![\w.'’])[\w.'’]+$")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
+# German, as in "in der 2. Bundesliga".
+_BEFORE_AN_ORDINAL = re.compile(r"\b(?:[Dd]e[mnrs]|[Dd]as|[Dd]ie|(?<!I )[AaIi]m|[Zz]u[mr]) $")
 _QUOTE_MARK = re.compile('["“”„«»「」『』]')
 _CLOSED_BY = {'"': '"”', "“": '”"', "„": '“”"', "«": "»", "»": "«", "「": "」", "『": "』"}
 
@@ -110,7 +112,8 @@ def _ends_sentence(paragraph: str, ending: re.Match[str]) -> bool:
     if last in _TITLES or (last.lower() in _BEFORE_A_NUMBER and word[0].isdigit()):
         return False
     if last.isdigit() and len(last) <= 2:
-        return before.start() > 0 and word not in _GERMAN_MONTHS
+        is_ordinal = _BEFORE_AN_ORDINAL.search(paragraph, max(0, before.start() - 8), before.start())
+        return before.start() > 0 and word not in _GERMAN_MONTHS and not is_ordinal
     if last in _ABBREVIATIONS or (len(last) == 1 and last.isalpha()) or _DOTTED.fullmatch(last):
         is_initial = len(word) == 1 and paragraph.startswith(".", following.end())
         return (word in _OPENERS and not is_initial) or any(mark in following["marks"] for mark in '"“')

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from newsroom.language.boilerplate import is_attributed, is_boilerplate, is_caption, is_personal
+from newsroom.language.boilerplate import is_a_scene, is_attributed, is_boilerplate, is_caption, is_personal
 from newsroom.language.context import passage_in
 from newsroom.language.datelines import preamble_length
 from newsroom.language.injection import addresses_a_model
@@ -26,6 +26,8 @@ SHORTEST = 5
 LONGEST = 75
 # Past this it is no sentence, however few words it has.
 MOST_CHARACTERS = 3_000
+
+QUOTE_MARKS = "\"“'‘„«「"
 
 _STOPS = tuple(".!?。！？｡؟।۔։።")
 _CLOSERS = "\"'”’»«“)）」』 "
@@ -137,7 +139,12 @@ def candidates_in(article: Article) -> Iterator[Candidate]:
             # A change's label, such as "Removed:", is part of its meaning.
             skip = 0 if article.lists_changes else preamble_length(paragraph, at_top=place < 5)
             repeats_title = offset == 0 and len(filled) > 1 and filled[0] in article.source.title
-            set_off = _is_set_off(*next(neighbours)) or is_caption(paragraph) or repeats_title
+            before, after = next(neighbours)
+            # A standfirst comes twice where a page has one copy for each width of screen.
+            is_furniture = (
+                repeats_title or paragraph.strip() in (before, after) or (place < 2 and is_a_scene(paragraph))
+            )
+            set_off = _is_set_off(before, after) or is_caption(paragraph) or is_furniture
             inside = False
             for start, end in sentence_spans(paragraph[skip:]):
                 text = paragraph[skip + start : skip + end]

@@ -4,35 +4,38 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from newsroom.language.asking import Asked
-from newsroom.language.boilerplate import is_attributed, passes_judgement
-from newsroom.language.dates import WHEN
-from newsroom.language.genre import genre_of, is_report
+from newsroom.language.boilerplate import passes_judgement
 from newsroom.language.lexicon import EVERYDAY
-from newsroom.language.references import opening_terms, vague_terms
+from newsroom.language.references import vague_terms
 from newsroom.language.words import stem_list, terms
-from newsroom.passages.candidates import Candidate, passage_of
+from newsroom.passages.candidates import QUOTE_MARKS, Candidate, passage_of
 from newsroom.passages.conflicts import differing, in_dispute
 from newsroom.passages.coverage import earlier_steps, other_headlines
 from newsroom.passages.direct_answers import direct_answers
-from newsroom.passages.openings import headline_for, leads, tells_headline
+from newsroom.passages.openings import headline_for, leads
 from newsroom.passages.repeats import overlap, repeats, same_news
-from newsroom.passages.salience import QUOTE_MARKS, Salience
+from newsroom.passages.salience import Salience
 from newsroom.records import Article, Dossier, Focus, Sentence, Story
 from newsroom.text import one_line
 
 MOST_FROM_AN_ARTICLE = 4
 ANSWER_SENTENCES = 2
 PARAGRAPH_WORDS = 75
-# A sentence worth less than this share of the lead would be padding.
-WORTH_PRINTING = 0.14
-OWN_REPORT = 2
+# The lead's report gives this many sentences before others have their turn, from those just after the lead.
 OWN_FIRST = 3
-ADDED_SHARE = 0.25
-# A sentence from far down another outlet's report shares this many telling words with the story's top.
+NEARBY = 4
+# Each further outlet needs this many words of the story's length.
+WORDS_PER_OUTLET = 120
+# At least this share of a sentence's terms must be new to the story.
+FRESH_SHARE = 0.45
+SCRAP_WORDS = 9
+RAMBLE_WORDS = 55
+# Another outlet's sentence is from its very top, or shares this many telling words with the lead.
 CORE_TERMS = 2
-CORE_SENTENCES = 3
-TOP_SENTENCES = 5
-_SHORTLIST = 48
+TOP_SENTENCES = 3
+BORROWING_DEPTH = 8
+# It tells the lead again if it shares this much with it.
+RETELLS = 0.4
 _TITLES = stem_list("titles")
 
 
@@ -102,6 +105,7 @@ class _StorySoFar:
         self.lines: list[Candidate] = []
         self.told: set[str] = set()
         self.words_left = words
+        self.most_borrowed = max(1, words // WORDS_PER_OUTLET)
         self.taken: Counter[str] = Counter()
         self._said = [frozenset(terms(sentence)) for sentence in avoid]
 
@@ -149,109 +153,61 @@ class _StorySoFar:
 
 
 class _Body:
-    """Follows the lead with whatever adds most and can be understood at that point, again and again."""
+    """Follows the lead with what its own report says next, and then with a fact or two that others add."""
 
     def __init__(self, copy: _StorySoFar, dossier: Dossier, focus: Focus) -> None:
         self._copy = copy
+        self._lead = lead = copy.lines[0]
         # The reader asked about the subject, and needs no introduction to it.
-        self._subject = set(terms(focus.subject))
-        copy.told |= self._subject
-        salience = self._salience = Salience(dossier)
-        self._loose = dossier.loose
-        lead = copy.lines[0]
-        top = [one for one in salience.candidates if one.article is lead.article][:CORE_SENTENCES]
-        told = lead.terms.union(terms(lead.article.source.title), *(one.terms for one in top))
-        self._core = told - self._subject - EVERYDAY - _TITLES
-        self._allowed = {one for one in salience.candidates if not salience.is_superseded(one)}
+        subject = set(terms(focus.subject))
+        copy.told |= subject
+        headlined = set(terms(lead.article.source.title))
+        self._core = (lead.terms | headlined) - subject - EVERYDAY - _TITLES
+        self._promised = {term for term in headlined if term[0].isdigit()}
+        """The headline's figures, which the story should give."""
+        salience = Salience(dossier)
+        self._ranked = [one for one in salience.ranked if not salience.is_superseded(one)]
+        self._allowed = set(self._ranked)
         self._rivals: dict[Candidate, Candidate] = {}
         for one, other in differing([one for one in salience.candidates if one in self._allowed]):
             self._rivals.setdefault(one, other)
             self._rivals.setdefault(other, one)
 
     def write(self) -> None:
-        copy, lead = self._copy, self._copy.lines[0]
-        runs = [[lead, *self._other_side(lead, [])]]
-        copy.add(runs[0][1:])
-        floor = WORTH_PRINTING * self._salience.worth(lead)
-        waiting = list(dict.fromkeys([*self._salience.ranked[:_SHORTLIST], *self._rivals]))
-        while waiting := [one for one in waiting if copy.is_new(one) and one.words <= copy.words_left]:
-            offers = sorted(((self._value(one), one) for one in waiting), key=lambda offer: -offer[0])
-            worthy = [one for value, one in offers if value >= floor]
-            if len(copy.taken) == 1:
-                # A second outlet is worth more to the reader than more of the first.
-                others = (one for _, one in offers if one.article.source.url not in copy.taken)
-                second = [one for one in others if self._salience.worth(one, copy.told) >= floor / 3]
-                second.sort(key=lambda one: one.article.source.url in self._loose)
-                worthy = second + worthy if len(copy.lines) >= OWN_FIRST else worthy + second
-            run = next(filter(None, map(self._run_for, worthy)), None)
-            if run is None:
-                break
-            copy.add(run)
-            runs.append(run)
-        self._arrange(runs)
-
-    def _arrange(self, runs: list[list[Candidate]]) -> None:
-        """Each source in one stretch and in its own order, if every sentence can still be understood."""
-        # The other side of a dispute follows the first at once, so its source goes next.
-        sides_first = sorted(runs[1:], key=lambda run: run[0].article is run[-1].article)
-        urls = list(dict.fromkeys(line.article.source.url for run in (runs[0], *sides_first) for line in run))
-        body = sorted(runs[1:], key=lambda run: (urls.index(run[0].article.source.url), run[0].start))
-        lines = [line for run in body for line in run]
-        opening = self._subject.union(*(line.terms for line in runs[0]))
-        if _reads_on(lines, runs[0][-1], opening):
-            self._copy.lines = [*runs[0], *lines]
-
-    def _value(self, candidate: Candidate) -> float:
-        copy, last = self._copy, self._copy.lines[-1]
-        value = self._salience.worth(candidate, copy.told)
-        if candidate.previous is last:
-            value *= 1.35
-        elif candidate.article is copy.lines[0].article and candidate.start < copy.lines[0].start:
-            # What came before the lead was scene-setting for it.
-            value *= 0.5
-        if candidate.leans and candidate.previous is not last:
-            value *= 0.7
-        if (opening := opening_terms(candidate.text)) and opening.isdisjoint(copy.told):
-            value *= 1 if candidate.previous is last else 0.6
-        # The headline's promise is kept early.
-        value *= 1 + tells_headline(candidate, copy.told)
-        if candidate in self._rivals:
-            value *= 2
-        elif any(term[0].isdigit() for term in candidate.terms & copy.told):
-            value *= 0.6
-        # The report that gave the lead tells the story.
-        return value * (
-            OWN_REPORT
-            if candidate.article is copy.lines[0].article
-            else genre_of(candidate.article).news ** 2
-        )
+        copy, lead = self._copy, self._lead
+        copy.add(self._other_side(lead, []))
+        own = [one for one in self._ranked if one.article is lead.article and one.start > lead.start]
+        own.sort(key=lambda one: one.start)
+        borrowed = list(filter(self._is_worth_borrowing, self._ranked))
+        for one in own:
+            has_its_turn = one.place - lead.place <= NEARBY and not (
+                borrowed and len(copy.lines) >= OWN_FIRST
+            )
+            if (has_its_turn and _has_substance(one)) or not one.terms.isdisjoint(self._promised - copy.told):
+                copy.add(self._run_for(one))
+        # A story looks further, and takes less, so as not to be its lead alone.
+        for one in own:
+            if len(copy.lines) == 1:
+                copy.add(self._run_for(one))
+        for one in borrowed:
+            if one.article.source.url not in copy.taken and len(copy.taken) <= copy.most_borrowed:
+                copy.add(self._run_for(one))
 
     def _run_for(self, candidate: Candidate) -> list[Candidate]:
-        """The sentence with whatever must run beside it, or [] if it cannot run next."""
-        follows_on = candidate.previous is self._copy.lines[-1]
-        run = [candidate] if follows_on else candidate.with_antecedents(2)
-        if not run or not all(self._is_fit(one) and self._adds_something(one) for one in run):
+        """Returns the sentence with whatever must run beside it, or [] if it cannot run next."""
+        copy, last = self._copy, self._copy.lines[-1]
+        run = [candidate] if candidate.previous is last else candidate.with_antecedents(2)
+        if not all(self._is_fit(one) and self._adds_something(one) for one in run):
             return []
-        if not _reads_on(run, self._copy.lines[-1], self._copy.told):
+        if not _reads_on(run, last, copy.told):
             return []
         for one in tuple(run):
-            if (rival := self._rivals.get(one)) and rival not in self._copy.lines:
+            if (rival := self._rivals.get(one)) and rival not in copy.lines:
                 # One of two differing figures alone would pass for agreed.
                 if not (other_side := self._other_side(one, run)):
                     return []
                 run += other_side
-        return (
-            run if self._copy.has_room(run) and (self._is_a_dispute(run) or self._keeps_balance(run)) else []
-        )
-
-    def _is_a_dispute(self, run: list[Candidate]) -> bool:
-        return any(one in self._rivals for one in run)
-
-    def _keeps_balance(self, run: list[Candidate]) -> bool:
-        """Other outlets add to the lead's report. Only those that are sure to tell its event may add much."""
-        lines = [*self._copy.lines, *run]
-        added = sum(one.article.source.url in self._loose for one in lines)
-        return run[0].article is lines[0].article or added <= max(1, ADDED_SHARE * len(lines))
+        return run if copy.has_room(run) else []
 
     def _other_side(self, candidate: Candidate, run: list[Candidate]) -> list[Candidate]:
         rival = self._rivals.get(candidate)
@@ -263,31 +219,28 @@ class _Body:
         return candidate in self._allowed and candidate.is_printable and not passes_judgement(candidate.text)
 
     def _adds_something(self, candidate: Candidate) -> bool:
-        copy, lead = self._copy, self._copy.lines[0]
-        if candidate in self._rivals:
-            return copy.is_new(candidate)
-        if candidate.article is not lead.article and not self._is_worth_borrowing(candidate):
-            return False
-        return copy.is_new(candidate) and len(candidate.terms - copy.told) >= 0.45 * len(candidate.terms)
+        is_fresh = len(candidate.terms - self._copy.told) >= FRESH_SHARE * len(candidate.terms)
+        return self._copy.is_new(candidate) and (is_fresh or candidate in self._rivals)
 
     def _is_worth_borrowing(self, candidate: Candidate) -> bool:
-        """From another outlet the story wants facts, not colour."""
-        if candidate.text[0] in QUOTE_MARKS or not self._is_on_the_story(candidate):
+        """From another outlet the story wants a fact on its own event, not colour or its lead again."""
+        if candidate.article is self._lead.article or candidate.leans or candidate.text[0] in QUOTE_MARKS:
             return False
-        if not (candidate.place and is_report(candidate.article)) and not _states_a_fact(candidate.text):
-            return False
-        # Its opening tells the same news, even when it shares few of the words.
-        shared = overlap(candidate.terms, self._copy.lines[0].terms)
-        return candidate.place >= 2 or shared < (0.4 if candidate.place else 0.15)
+        is_on_the_story = candidate.place < TOP_SENTENCES or len(candidate.terms & self._core) >= CORE_TERMS
+        # An opening tells the same news, even when it shares few of the words.
+        retells = candidate.place == 0 or overlap(candidate.terms, self._lead.terms) >= RETELLS
+        return (
+            is_on_the_story
+            and candidate.place < BORROWING_DEPTH
+            and _has_substance(candidate)
+            and not retells
+        )
 
-    def _is_on_the_story(self, candidate: Candidate) -> bool:
-        """A round-up tells this event beside others, and only its lines on this one belong here."""
-        near_its_top = candidate.place < TOP_SENTENCES and candidate.article.source.url not in self._loose
-        return near_its_top or candidate.leans or len(candidate.terms & self._core) >= CORE_TERMS
 
-
-def _states_a_fact(text: str) -> bool:
-    return is_attributed(text) or any(map(str.isdigit, text)) or WHEN.search(text) is not None
+def _has_substance(candidate: Candidate) -> bool:
+    """Tells whether it is neither a scrap nor a ramble. A figure or a listed change may be short."""
+    is_a_fact = candidate.article.lists_changes or any(map(str.isdigit, candidate.text))
+    return (is_a_fact or candidate.words >= SCRAP_WORDS) and candidate.words <= RAMBLE_WORDS
 
 
 def _reads_on(lines: Sequence[Candidate], last: Candidate, told: Set[str]) -> bool:

@@ -1,132 +1,127 @@
 """Finds the sentence that a story opens on, and a headline that agrees with it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from math import log
 
 from newsroom.language.boilerplate import is_attributed
 from newsroom.language.dates import WHEN
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.headlines import LONGEST_HEADLINE, clean_headline, headline_of
-from newsroom.language.references import opening_terms, vague_terms
-from newsroom.language.turns import looks_ahead
-from newsroom.language.words import terms
-from newsroom.passages.candidates import Candidate, candidates_of
-from newsroom.passages.salience import QUOTE_MARKS, quality
-from newsroom.records import Dossier, Focus
+from newsroom.language.references import starts_midway, vague_terms
+from newsroom.language.weights import Signals, chance
+from newsroom.language.words import terms, word_count
+from newsroom.passages.candidates import QUOTE_MARKS, Candidate, candidates_of
+from newsroom.records import Article, Dossier, Focus
 from newsroom.text import shorten
 
 LEAD_DEPTH = 8
 HEADLINE_TERMS = 7
-# Shares of its headline that a sentence tells.
-FULLY_TELLS = 0.55
+# Chances that a sentence tells its report's news. A report with a sure lead goes before a better report.
+LIKELY = 0.5
+SURE = 0.8
+# The share of its headline that a sentence tells.
 PLAINLY_TELLS = 0.25
-BARELY_TELLS = 0.1
-# A report's top, in characters, and its lead tell at least these shares of a headline that is still theirs.
-TOP_CHARACTERS = 800
+# A page whose top tells less of its headline than this has been rewritten under it.
 STILL_TOLD = 0.45
-STILL_LED = 0.35
+TOP_CHARACTERS = 800
 HARD_LEAD_WORDS = 12
+LONGEST_CLAUSE_WORDS = 22
 
-_HEDGE = re.compile(r"\b(?:may|might)\b")
 _AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, (?:and|[a-z]+ing)) ")
+_TEASES = re.compile(r"^(?:Why|How|What|Here['’]s|Inside)\b|\?$")
+_RECENT = re.compile(r"\b(?:ha(?:s|ve)(?: \w+)? \w+(?:ed|en)|announced|said|says|this week)\b")
 
 
 def lead_of(dossier: Dossier, focus: Focus) -> Candidate | None:
+    """Returns the sentence that best opens the story, or None if no report has one that tells its news."""
     return next(leads(dossier, focus), None)
 
 
 def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
-    """Sentences that could open the story: first those of the best report that has a sound lead."""
-    first, is_update = dossier.articles[0], bool(dossier.known)
+    """Yields the sentences that could open the story, best first.
+
+    An update, and a piece that the reader asked for, may open on one that does not tell the headline.
+    """
+    first, subject = dossier.articles[0], frozenset(terms(focus.subject))
     dated = any(article.source.published for article in dossier.articles)
-    indirect: list[Candidate] = []
+    likely: list[Candidate] = []
+    of_analyses: list[Candidate] = []
+    last_resort: list[Candidate] = []
     for sentences in candidates_of(dossier):
         article = sentences[0].article
-        if (article == first or is_report(article)) and (
-            article.source.published or (article.named and not dated)
-        ):
-            openers = _openers(sentences[:LEAD_DEPTH], frozenset(terms(focus.subject)), is_update)
-            if openers and is_sound(openers[0], focus, update=is_update):
-                yield from openers
-            else:
-                indirect += openers
-    yield from indirect
+        if not (article.source.published or (article.named and not dated)):
+            continue
+        chances = {one: chance("lead", own) for one, own in lead_signals(sentences, subject).items()}
+        # What "Another 26 were hurt" leans on, the reader of an update has already been told.
+        ranked = sorted(
+            (one for one in chances if dossier.known or not one.leans), key=lambda one: -chances[one]
+        )
+        sure = [one for one in ranked if chances[one] >= SURE]
+        asked_for = article.named or article.followed or (article == first and dossier.kind != "news")
+        if is_report(article) or asked_for:
+            yield from sure
+            likely += (one for one in ranked if LIKELY <= chances[one] < SURE or _is_rewritten_lead(one))
+            if dossier.known or asked_for:
+                last_resort += ranked
+        elif article == first or genre_of(article).kind == "comment":
+            of_analyses += (one for one in ranked if chances[one] >= (LIKELY if article == first else SURE))
+    yield from (*likely, *of_analyses, *last_resort)
 
 
-def is_sound(lead: Candidate, focus: Focus, *, update: bool) -> bool:
-    """It gives the news: its headline's, an update's, or news that can head the story itself."""
-    told = tells_headline(lead, subject=frozenset(terms(focus.subject)))
-    return not genre_of(lead.article).starts_midway and (update or told >= BARELY_TELLS or _is_hard(lead))
+def lead_signals(sentences: Sequence[Candidate], subject: Set[str] = frozenset()) -> dict[Candidate, Signals]:
+    """Returns the evidence that each printable sentence at the top of an article tells its news."""
+    article = sentences[0].article
+    given = subject | _headline_terms(article)
+    told = {one: tells_headline(one) for one in sentences[:LEAD_DEPTH] if one.is_printable}
+    midway = starts_midway(article.text)
+    found: dict[Candidate, Signals] = {}
+    for place, one in enumerate(told):
+        assumed = vague_terms(one.text).union(*map(terms, one.surnames))
+        found[one] = {
+            "tells_headline": told[one] ** 0.5,
+            "told_before": max([0.0, *list(told.values())[:place]]),
+            "depth": log(1 + place),
+            "says_when": WHEN.search(one.text) is not None,
+            "leans": one.leans,
+            "assumes": not assumed <= given,
+            "bare_surname": bool(one.surnames),
+            "is_a_quotation": one.text[0] in QUOTE_MARKS,
+            "starts_midway": midway,
+        }
+    return found
 
 
 def headline_for(lead: Candidate) -> str:
-    """Its report's own, unless the page was rewritten under it. Then the lead's main clause."""
-    article = lead.article
-    title = frozenset(terms(clean_headline(article.source)))
-    told = len(title.intersection(terms(article.text[: lead.start + TOP_CHARACTERS])))
-    moved_on = told < STILL_TOLD * len(title) or genre_of(article).is_misdated
-    if not (moved_on and _is_hard(lead) and tells_headline(lead) < STILL_LED):
-        return headline_of(article.source, lead.text)
+    """Returns its report's own headline or, if that is out of date or a tease, the lead's main clause."""
+    own = headline_of(lead.article.source, lead.text)
     main, *rest = _AFTERTHOUGHT.split(lead.text, maxsplit=1)
     # A claim must not lose the words that say whose it is.
-    whole = any(map(is_attributed, rest)) and not is_attributed(main)
-    return shorten((lead.text if whole else main).removesuffix("."), LONGEST_HEADLINE)
-
-
-def tells_headline(
-    candidate: Candidate, told: Set[str] = frozenset(), subject: Set[str] = frozenset()
-) -> float:
-    """How much of its own headline it says, beyond what is `told`. Any sentence may name the `subject`."""
-    title = frozenset(terms(clean_headline(candidate.article.source))) - subject
-    return min(1.0, len((title & candidate.terms) - told) / min(len(title), HEADLINE_TERMS)) if title else 0.5
-
-
-def _is_hard(lead: Candidate) -> bool:
-    return lead.place == 0 and lead.words >= HARD_LEAD_WORDS and WHEN.search(lead.text) is not None
-
-
-def _openers(top: Sequence[Candidate], subject: Set[str], is_update: bool) -> list[Candidate]:
-    """Best first: the reporter's own opening, unless a later sentence tells the headline and it does not."""
-    article = top[0].article
-    given = subject | frozenset(terms(article.source.title))
-    tells = {
-        one: tells_headline(one, subject=subject)
-        for one in top
-        if one.is_printable and (is_update or _can_open(one, given))
-    }
-    # In another language we may miss what a later sentence leans on.
-    patience = 20 if is_update else 2 if article.language in ("", "en") else 0.5
-
-    def value(one: Candidate) -> float:
-        if one.place == 0 and patience > 1 and any(_has_the_news(other, one, tells) for other in tells):
-            standing = 0.3
-        elif one.place == 0 and (_is_hard(one) or tells[one] >= PLAINLY_TELLS):
-            standing = 3
-        else:
-            standing = 0.6 if one.surnames else 1
-        standing *= 1.4 if WHEN.search(one.text) else 1
-        return standing * (0.2 + tells[one]) * quality(one) / (1 + one.place / patience)
-
-    # In an update, what "Another 26 were hurt" leans on, the reader has already been told.
-    return sorted(tells, key=lambda one: (one.leans, -value(one)))
-
-
-def _has_the_news(later: Candidate, opening: Candidate, tells: Mapping[Candidate, float]) -> bool:
-    """It tells the headline and the opening does not. Only another dated fact displaces a hard lead."""
-    dated = WHEN.search(later.text) is not None and not (looks_ahead(later.text) or _HEDGE.search(later.text))
-    return tells[later] >= max(FULLY_TELLS, tells[opening] + PLAINLY_TELLS) and (
-        dated or not _is_hard(opening)
+    clause = lead.text if any(map(is_attributed, rest)) and not is_attributed(main) else main
+    teases = (
+        not is_report(lead.article) and _TEASES.search(own) and word_count(clause) <= LONGEST_CLAUSE_WORDS
     )
+    if _is_rewritten_lead(lead) or (teases and _RECENT.search(clause)):
+        return shorten(clause.removesuffix("."), LONGEST_HEADLINE)
+    return own
 
 
-def _can_open(candidate: Candidate, given: Set[str]) -> bool:
-    """It assumes nothing that the headline and the subject have not given."""
-    text = candidate.text
-    if candidate.leans or text[0] in QUOTE_MARKS:
+def tells_headline(candidate: Candidate) -> float:
+    """Returns how much of its own headline the sentence says, from 0 to 1."""
+    title = _headline_terms(candidate.article)
+    return min(1.0, len(title & candidate.terms) / min(len(title), HEADLINE_TERMS)) if title else 0.5
+
+
+def _headline_terms(article: Article) -> frozenset[str]:
+    return frozenset(terms(clean_headline(article.source)))
+
+
+def _is_rewritten_lead(lead: Candidate) -> bool:
+    """Tells whether it is the hard news at the top of a page that has moved on from its headline."""
+    if lead.place or lead.leans or lead.words < HARD_LEAD_WORDS or not WHEN.search(lead.text):
         return False
-    if candidate.place == 0 or candidate.article.lists_changes:
-        return True
-    told, opening = tells_headline(candidate), opening_terms(text)
-    # A bare surname is a small price for the sentence that has the news.
-    assumed = vague_terms(text).union(*map(terms, candidate.surnames if told < FULLY_TELLS else ()))
-    return assumed <= given and not (opening and opening.isdisjoint(given)) and told > 0
+    article = lead.article
+    title, top = _headline_terms(article), terms(article.text[: lead.start + TOP_CHARACTERS])
+    moved_on = len(title.intersection(top)) < STILL_TOLD * len(title) or genre_of(article).is_misdated
+    is_whole = not (lead.surnames or lead.text[0] in QUOTE_MARKS or starts_midway(article.text))
+    return moved_on and is_whole and tells_headline(lead) < PLAINLY_TELLS

@@ -11,7 +11,7 @@ from newsroom.language.dates import WHEN, amounts
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.turns import event_day, is_provisional, is_unsettled
 from newsroom.language.words import stem_list, terms
-from newsroom.passages.candidates import Candidate, candidates_of
+from newsroom.passages.candidates import QUOTE_MARKS, Candidate, candidates_of
 from newsroom.records import Article, Dossier
 
 # Every report uses these, so sharing them shows no agreement.
@@ -20,7 +20,6 @@ _BACKGROUND = re.compile(
     r"\b(?:last (?:year|month)|years? ago|[Ii]n (?:19|20)\d\d, |had (?:been|previously))\b"
 )
 _UNTIDY = re.compile(r" [,.;](?!\d)|\([A-Z.]{2,8}\)|\.\.\.|…|\b(?:also|too|another|again|other)\b")
-QUOTE_MARKS = "\"“'‘„«「"
 SUPERSEDED_AFTER = timedelta(hours=2)
 ANOTHER_DAY = timedelta(hours=8)
 NEARLY_NEWS = 0.2

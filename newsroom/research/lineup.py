@@ -8,7 +8,7 @@ from newsroom.language.genre import genre_of
 from newsroom.language.headlines import headline_of
 from newsroom.language.turns import is_unsettled
 from newsroom.passages.candidates import Candidate
-from newsroom.passages.openings import is_sound, lead_of
+from newsroom.passages.openings import lead_of
 from newsroom.passages.repeats import same_news
 from newsroom.records import AlsoSeen, Article, Dossier, Focus, urls_of
 from newsroom.stories.subjects import Subject, Text
@@ -54,9 +54,7 @@ def _choose(
         if lead is None or any(_says_the_same(lead, other) for other in leads):
             continue
         doubtful = (chosen or sparing) and dossier.doubt > MOST_DOUBT
-        # Where no sentence gives the news, the headline serves better under Also seen.
-        untold = chosen and not is_sound(lead, focus, update=bool(dossier.known))
-        if invited or dossier.vouched or dossier.kind != "news" or not (doubtful or untold):
+        if invited or dossier.vouched or dossier.kind != "news" or not doubtful:
             chosen.append(dossier)
             leads.append(lead)
     return chosen

@@ -41,6 +41,17 @@ def test_a_plain_sentence_after_the_lead_runs():
     assert written(report("Herald", LEAD, plain)) == [LEAD, plain]
 
 
+def test_a_story_skips_a_scrap_and_gives_its_headlines_figure_from_further_down():
+    scrap, cost = "Islanders had long feared worse.", "Insurers put the damage to the hull at $12 million."
+    weather = [
+        f"Fog also closed {place} to all shipping until the wind rose." for place in ("Varn", "Holm", "Ness")
+    ]
+    title = "Ferry runs aground off Skerry Point in $12 million accident"
+    lines = written(report("Herald", LEAD, scrap, RESCUE, *weather, cost, title=title))
+    assert lines == [LEAD, RESCUE, weather[0], cost]
+    assert written(report("Herald", LEAD, scrap)) == [LEAD, scrap]
+
+
 @pytest.mark.parametrize(
     "unfit",
     [
@@ -117,6 +128,7 @@ def test_writes_in_a_language_without_spaces():
         ("Report: ferry runs aground - The Herald", "Ferry runs aground"),
         ("UPDATE 2-Ferry runs aground (VIDEO)", "Ferry runs aground"),
         ("Ferry runs aground - 140 rescued", "Ferry runs aground - 140 rescued"),
+        ("Ferry runs aground in thick fog - 140 ...", "Ferry runs aground in thick fog"),
         ("Police: ferry pilot was ill", "Police: ferry pilot was ill"),
         ("Ferry runs aground in fog. Here is why", "Ferry runs aground in fog"),
     ],
