@@ -25,7 +25,8 @@ _FURNITURE = re.compile(
       | follow\ (?:him|her|us|\w+\ \w+)\ on | affiliate\ (?:link|commission) | promo\ code | may\ earn\ a
       | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b
       | (?:video|chart|table|graphic|clip|map)\ (?:above|below) | sharing\ options | story\ continues
-      | lesen\ sie | abonnieren\b | lire\ aussi | abonnez | suscríbete | lee\ también | leggi\ anche
+      | lesen\ sie | abonnieren\b | lire\ aussi | abonnez | inscrivez-vous | temps\ de\ lecture | édité\ par
+      | recommended\ stories | (?:figure|image)\ caption | skip\ to\ main | suscríbete | lee\ también | leggi\ anche
     )""",
     re.VERBOSE,
 )
@@ -57,6 +58,9 @@ _MAIN_VERB = re.compile(
     r"\b(?:said|says|was|were|ha[dsv]e?|will|is|are|since|until|began|took|left|won|met|rose|fell)\b"
     r"|(?<!\b[Aa] )(?<!\b[Aa]n )(?<!\b[Tt]he )\b[a-z]{3,20}ed\b(?! by | on a )"
 )
+_RUN_IN = re.compile(
+    r"(?:\([^()]{1,60} / [A-Z]{2,12}\)|.{0,160}(?:(?:/|via) Getty Images|réservé aux abonnés)) (?=[A-ZÀ-Ý])"
+)
 _PICTURED = re.compile(r"[图圖][为為]|（[左右中]）|\([lr]\.\)")
 # An independent's party tag, as in "(I-Vt.)".
 _NOT_THE_WRITER = re.compile(r"World War I|\bI(?=[-–][A-Z]|\., [A-Z]\w+\.?\))")
@@ -67,6 +71,12 @@ _REPORTING = SPEECH_VERBS | word_list("more_reporting_verbs")
 def is_caption(paragraph: str) -> bool:
     """A paragraph that reports what someone said is news, whatever credit trails it."""
     return _PICTURE_CREDIT.search(paragraph.rstrip()[-80:]) is not None and not is_attributed(paragraph)
+
+
+def run_in_length(sentence: str) -> int:
+    """Returns how much of the sentence's start is a picture's credit or a label that has run into it."""
+    found = _RUN_IN.match(sentence)
+    return found.end() if found else 0
 
 
 def is_a_scene(paragraph: str) -> bool:

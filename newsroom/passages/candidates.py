@@ -1,11 +1,19 @@
 """An article's sentences, each with its place and with what decides whether it can be quoted."""
 
+import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from newsroom.language.boilerplate import is_a_scene, is_attributed, is_boilerplate, is_caption, is_personal
+from newsroom.language.boilerplate import (
+    is_a_scene,
+    is_attributed,
+    is_boilerplate,
+    is_caption,
+    is_personal,
+    run_in_length,
+)
 from newsroom.language.context import passage_in
 from newsroom.language.datelines import preamble_length
 from newsroom.language.injection import addresses_a_model
@@ -30,6 +38,8 @@ MOST_CHARACTERS = 3_000
 QUOTE_MARKS = "\"“'‘„«「"
 
 _STOPS = tuple(".!?。！？｡؟।۔։።")
+# Two blocks of a page with no space between them, as in "a record.The firm said".
+_GLUED = re.compile(r"[^\W\d]{2}\.(?:[A-Z][a-z]+|A) [a-zA-Z]")
 _CLOSERS = "\"'”’»«“)）」』 "
 # Names are introduced near the top; looking no further keeps the work linear.
 _INTRODUCTIONS = 10_000
@@ -73,6 +83,7 @@ class Candidate:
             (1 if self.article.lists_changes else SHORTEST) <= self.words <= LONGEST
             and not (self.text[0].islower() and self.text[1:2].islower() and not self.article.kind)
             and self.text[0] not in ".…,;"
+            and not _GLUED.search(self.text)
             and self.is_evidence
             and not is_personal(self.text, may_say_we=self.article.named or self.article.followed)
             and (
@@ -147,6 +158,8 @@ def candidates_in(article: Article) -> Iterator[Candidate]:
             set_off = _is_set_off(before, after) or is_caption(paragraph) or is_furniture
             inside = False
             for start, end in sentence_spans(paragraph[skip:]):
+                if run_in := run_in_length(paragraph[skip + start : skip + end]):
+                    start, previous = start + run_in, None
                 text = paragraph[skip + start : skip + end]
                 half = has_half_quotation(text)
                 is_finished = _is_whole(text) or (unpunctuated and not text.endswith(("..", "…")))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from newsroom.language.asking import Asked
-from newsroom.language.boilerplate import passes_judgement
+from newsroom.language.boilerplate import is_attributed, passes_judgement
 from newsroom.language.lexicon import EVERYDAY
 from newsroom.language.references import vague_terms
 from newsroom.language.words import stem_list, terms
@@ -30,7 +30,7 @@ WORDS_PER_OUTLET = 120
 FRESH_SHARE = 0.45
 SCRAP_WORDS = 9
 RAMBLE_WORDS = 55
-# Another outlet's sentence is from its very top, or shares this many telling words with the lead.
+# Another outlet's sentence is from its very top, names its source, or shares telling words with the lead.
 CORE_TERMS = 2
 TOP_SENTENCES = 3
 BORROWING_DEPTH = 8
@@ -183,7 +183,8 @@ class _Body:
             has_its_turn = one.place - lead.place <= NEARBY and not (
                 borrowed and len(copy.lines) >= OWN_FIRST
             )
-            if (has_its_turn and _has_substance(one)) or not one.terms.isdisjoint(self._promised - copy.told):
+            is_due = one in self._rivals or not one.terms.isdisjoint(self._promised - copy.told)
+            if (has_its_turn and _has_substance(one)) or is_due:
                 copy.add(self._run_for(one))
         # A story looks further, and takes less, so as not to be its lead alone.
         for one in own:
@@ -226,7 +227,11 @@ class _Body:
         """From another outlet the story wants a fact on its own event, not colour or its lead again."""
         if candidate.article is self._lead.article or candidate.leans or candidate.text[0] in QUOTE_MARKS:
             return False
-        is_on_the_story = candidate.place < TOP_SENTENCES or len(candidate.terms & self._core) >= CORE_TERMS
+        is_on_the_story = (
+            candidate.place < TOP_SENTENCES
+            or is_attributed(candidate.text)
+            or len(candidate.terms & self._core) >= CORE_TERMS
+        )
         # An opening tells the same news, even when it shares few of the words.
         retells = candidate.place == 0 or overlap(candidate.terms, self._lead.terms) >= RETELLS
         return (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from math import log
 
 from newsroom.language.boilerplate import is_attributed
-from newsroom.language.dates import WHEN
+from newsroom.language.dates import WEEKDAY, WHEN
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.headlines import LONGEST_HEADLINE, clean_headline, headline_of
 from newsroom.language.references import starts_midway, vague_terms
@@ -26,10 +26,12 @@ PLAINLY_TELLS = 0.25
 STILL_TOLD = 0.45
 TOP_CHARACTERS = 800
 HARD_LEAD_WORDS = 12
+STANDFIRST_WORDS = 20
 LONGEST_CLAUSE_WORDS = 22
 
 _AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, (?:and|[a-z]+ing)) ")
 _TEASES = re.compile(r"^(?:Why|How|What|Here['’]s|Inside)\b|\?$")
+_LOOKS_BACK = re.compile(r"^Last (?!week|night)|\bhad \w+ed\b")
 _RECENT = re.compile(r"\b(?:ha(?:s|ve)(?: \w+)? \w+(?:ed|en)|announced|said|says|this week)\b")
 
 
@@ -82,7 +84,9 @@ def lead_signals(sentences: Sequence[Candidate], subject: Set[str] = frozenset()
             "tells_headline": told[one] ** 0.5,
             "told_before": max([0.0, *list(told.values())[:place]]),
             "depth": log(1 + place),
-            "says_when": WHEN.search(one.text) is not None,
+            "says_when": bool(WHEN.search(one.text) or WEEKDAY.search(one.text)),
+            "looks_back": _LOOKS_BACK.search(one.text) is not None,
+            "is_a_standfirst": place == 0 and _is_a_standfirst(*list(told)[:2]),
             "leans": one.leans,
             "assumes": not assumed <= given,
             "bare_surname": bool(one.surnames),
@@ -114,6 +118,13 @@ def tells_headline(candidate: Candidate) -> float:
 
 def _headline_terms(article: Article) -> frozenset[str]:
     return frozenset(terms(clean_headline(article.source)))
+
+
+def _is_a_standfirst(first: Candidate, second: Candidate | None = None) -> bool:
+    """Tells whether the first is a short summary, above a longer sentence that tells as much of the news."""
+    if second is None or first.words > STANDFIRST_WORDS:
+        return False
+    return second.words > first.words + 5 and tells_headline(second) >= tells_headline(first) - 0.1
 
 
 def _is_rewritten_lead(lead: Candidate) -> bool:
