@@ -26,7 +26,8 @@ _FURNITURE = re.compile(
       | is\ an?\ (?:[\w-]+\ ){0,3}(?:reporter|correspondent|columnist|contributor|writer|editor)\b
       | (?:video|chart|table|graphic|clip|map)\ (?:above|below) | sharing\ options | story\ continues
       | lesen\ sie | abonnieren\b | lire\ aussi | abonnez | inscrivez-vous | temps\ de\ lecture | édité\ par
-      | recommended\ stories | (?:figure|image)\ caption | skip\ to\ main | suscríbete | lee\ también | leggi\ anche
+      | recommended\ stories | (?:figure|image)\ caption | skip\ to\ main
+      | suscríbete | lee\ también | leggi\ anche
     )""",
     re.VERBOSE,
 )

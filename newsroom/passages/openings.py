@@ -8,7 +8,7 @@ from newsroom.language.boilerplate import is_attributed
 from newsroom.language.dates import WEEKDAY, WHEN
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.headlines import LONGEST_HEADLINE, clean_headline, headline_of
-from newsroom.language.references import starts_midway, vague_terms
+from newsroom.language.references import starts_midway
 from newsroom.language.weights import Signals, chance
 from newsroom.language.words import terms, word_count
 from newsroom.passages.candidates import QUOTE_MARKS, Candidate, candidates_of
@@ -74,12 +74,10 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
 def lead_signals(sentences: Sequence[Candidate], subject: Set[str] = frozenset()) -> dict[Candidate, Signals]:
     """Returns the evidence that each printable sentence at the top of an article tells its news."""
     article = sentences[0].article
-    given = subject | _headline_terms(article)
     told = {one: tells_headline(one) for one in sentences[:LEAD_DEPTH] if one.is_printable}
     midway = starts_midway(article.text)
     found: dict[Candidate, Signals] = {}
     for place, one in enumerate(told):
-        assumed = vague_terms(one.text).union(*map(terms, one.surnames))
         found[one] = {
             "tells_headline": told[one] ** 0.5,
             "told_before": max([0.0, *list(told.values())[:place]]),
@@ -88,8 +86,7 @@ def lead_signals(sentences: Sequence[Candidate], subject: Set[str] = frozenset()
             "looks_back": _LOOKS_BACK.search(one.text) is not None,
             "is_a_standfirst": place == 0 and _is_a_standfirst(*list(told)[:2]),
             "leans": one.leans,
-            "assumes": not assumed <= given,
-            "bare_surname": bool(one.surnames),
+            "bare_surname": not set(terms(" ".join(one.surnames))) <= subject,
             "is_a_quotation": one.text[0] in QUOTE_MARKS,
             "starts_midway": midway,
         }
