@@ -158,7 +158,7 @@ def _rewrite(
             "chat_revise",
             max_tokens=tokens_for(words),
             today=context.today,
-            rules=context.models.prompts.render("editor_rules"),
+            rules=context.models.prompts.render("editor_rules" if model.is_roomy else "editor_rules_small"),
             passages=numbered(passages, headlines=model.is_roomy),
             story="\n".join([defused(story.headline), *(defused(s.text) for s in story.sentences)]),
             wish=turn.wish,

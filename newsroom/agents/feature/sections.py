@@ -54,7 +54,7 @@ def write(task: SectionTask, context: RunContext) -> Draft:
             language=language_of_sources([section]),
             brief=defused(section.brief),
             words=words,
-            rules=context.models.prompts.render("editor_rules"),
+            rules=context.models.prompts.render("editor_rules" if model.is_roomy else "editor_rules_small"),
             passages=numbered(passages, headlines=model.is_roomy) + _comment_in(section, passages),
             style=context.voice(task.assignment.style),
             notes=_notes(task),
