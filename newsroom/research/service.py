@@ -229,7 +229,7 @@ class Research:
         return replace(self._sift(found.articles, [focus], window), failure=found.failure)
 
     def regroup(self, findings: Findings, more: Sequence[Article], assignment: Assignment) -> Findings:
-        held = distinct(article for d in findings.dossiers for article in (*d.articles, *d.reprints))
+        held = distinct(one for d in findings.dossiers for one in (*d.articles, *d.background, *d.reprints))
         articles = distinct([*more, *held])
         return replace(
             findings,
