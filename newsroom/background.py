@@ -161,7 +161,7 @@ def start_each(
             while True:
                 item, future = waiting.popleft()
                 if future.set_running_or_notify_cancel():
-                    _settle(future, partial(work, item))
+                    settle(future, partial(work, item))
 
     for _ in futures[:at_once]:
         _threads.run(partial(copy_context().run, serve))
@@ -190,7 +190,7 @@ def cancellable(work: Coroutine[Any, Any, T]) -> Future[T]:
     return asyncio.run_coroutine_threadsafe(work, _loop.get())
 
 
-def _settle(future: Future[T], work: Callable[[], T]) -> None:
+def settle(future: Future[T], work: Callable[[], T]) -> None:
     try:
         future.set_result(work())
     except BaseException as error:
@@ -213,7 +213,7 @@ class Once(Generic[T]):
                 del self._outcomes[self._expiry.popitem(last=False)[0]]
             outcome = self._outcomes.setdefault(key, ours)
         if outcome is ours:
-            _settle(ours, work)
+            settle(ours, work)
             with self._lock:
                 self._expiry[key] = time.monotonic() + self._seconds
         return outcome.result()

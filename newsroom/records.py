@@ -17,8 +17,6 @@ ArticleKind: TypeAlias = Literal["news", "comment", "preview", "release"]
 Layer: TypeAlias = Literal["rules", "model", "local"]
 EditionKind: TypeAlias = Literal["edition", "briefing", "feature", "answer", "wire"]
 EditionStatus: TypeAlias = Literal["complete", "partial", "draft"]
-# With few stories, each may grow by this much. The rest of the length goes unused: no padding.
-STORY_STRETCH = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -245,6 +243,10 @@ class Dossier:
     """A model chose it, so the word rules' doubts do not keep it out."""
     background: tuple[Article, ...] = ()
     """The pieces on its earlier steps, newest first."""
+    standing: str = ""
+    """Where the matter stands now, in the words of the model that planned it. It is never printed."""
+    size: int = 2
+    """The room that it deserves, from 1 for a small story to 3 for a major one."""
 
     @property
     def headline(self) -> str:
@@ -570,5 +572,3 @@ class Assignment:
     def focus_of(self, section: str) -> Focus:
         return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
 
-    def story_words(self, running: int) -> int:
-        return int(min(self.words / running, STORY_STRETCH * self.words / self.stories))

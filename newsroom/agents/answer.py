@@ -28,15 +28,16 @@ def look_into(assignment: Assignment, context: RunContext) -> Future[tuple[Assig
 
 
 def answer(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
-    """With a model, it writes the answer on its first visit and checks it on its second."""
+    """Writes the answer and checks it."""
     context, question = runtime.context, state["assignment"].question
     answerer = answerer_for(state, context)
-    if not (draft := state.get("answer")):
-        context.say("work", ROLE, f"Answering “{shorten(question, 120)}”")
-    if draft or answerer.model is None:
-        draft = answerer.settle(draft or Draft())
-    else:
-        draft = replace(answerer, news=_news(state)).answer_with_tools(question)
+    context.say("work", ROLE, f"Answering “{shorten(question, 120)}”")
+    draft: Draft | None = Draft()
+    if answerer.model:
+        answerer = replace(answerer, news=_news(state))
+        draft = answerer.answer_with_tools(question)
+    if draft:
+        draft = answerer.settle(draft)
     return {"answer": draft, "shortfalls": limits_met([draft] if draft else [])}
 
 
@@ -48,7 +49,7 @@ def answerer_for(state: EditionState, context: RunContext) -> Answerer:
         context.models.model(ROLE),
         replace(assignment, words=_allowance(state, context), window=asked.window),
         replace(question, text=assignment.question),
-        joined(Gathered(tuple(state["findings"].articles)), shelf),
+        joined(Gathered(tuple(state["plan"].articles)), shelf),
     )
 
 
@@ -64,7 +65,7 @@ def _allowance(state: EditionState, context: RunContext) -> int:
     words = state["assignment"].words
     share = int(min(MOST_WORDS, max(LEAST_WORDS, SHARE_OF_THE_LENGTH * words)))
     # A model writes to any length, beside the editor. An excerpt cannot be cut to fit.
-    if not state["lineup"] or context.models.model(ROLE) is None:
+    if not state["plan"].stories or context.models.model(ROLE) is None:
         return min(words, MOST_WORDS)
     return min(share, words // 2)
 

@@ -16,8 +16,8 @@ State = TypeVar("State", bound="SharedState")
 ClosingMove: TypeAlias = Literal["translator", "approval", "__end__"]
 
 
-def _later(one: Usage, other: Usage) -> Usage:
-    """Workers side by side each report the whole run's."""
+def later_usage(one: Usage, other: Usage) -> Usage:
+    """Returns the later of two counts. Workers side by side each report the whole run's."""
     return max(other, one, key=lambda usage: usage.model_calls)
 
 
@@ -34,7 +34,7 @@ class SharedState(Shortfalls, total=False):
     """For each of the edition's pieces, whether it is in another language than the edition."""
     translated: bool
     approved: bool
-    usage: Annotated[Usage, _later]
+    usage: Annotated[Usage, later_usage]
 
 
 def awaits_translation(state: SharedState, context: RunContext) -> bool:
@@ -72,7 +72,7 @@ def approval_step(revise: Callable[[State, Decision], State]) -> Callable[..., A
 def unfinished(state: SharedState, context: RunContext) -> list[str]:
     """Which of the steps that every workflow has are still to be done."""
     due = {
-        "the ad": state["assignment"].ads and "ads" not in state,
+        "the ad": state["assignment"].ads and not {"ads", "ad_draft"} & state.keys(),
         "the translation": awaits_translation(state, context),
     }
     return [step for step, is_due in due.items() if is_due]

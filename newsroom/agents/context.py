@@ -15,7 +15,6 @@ from newsroom.writing.context import WritingContext
 
 if TYPE_CHECKING:
     from newsroom.models.schemas import Schema
-    from newsroom.writing.pipeline import Draft
 
 S = TypeVar("S", bound="Schema")
 
@@ -26,8 +25,6 @@ class RunContext(WritingContext):
     research: Research
     about: Edition | None = None
     """The edition that a question follows up."""
-    settling: "Once[Draft]" = field(default_factory=lambda: Once(seconds=math.inf))
-    """Each draft's check, which begins when it is written and does not wait for slower stories."""
 
     @property
     def order(self) -> Order:

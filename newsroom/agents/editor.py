@@ -1,173 +1,201 @@
-"""The editor writes each story from its passages, and the fact check settles what may run."""
+"""The editor's subgraph, which runs once for each story: write, check, mend, or fall back to excerpts."""
 
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
+from operator import or_
+from typing import Annotated, TypedDict
 
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
+from newsroom.agents.closing import Shortfalls, later_usage
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState, WriteTask, key_of
+from newsroom.agents.state import key_of
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, shared_tools
-from newsroom.background import in_background
 from newsroom.language.codes import language_name
-from newsroom.language.lexicon import TITLES
-from newsroom.language.references import bare_surnames, full_name
-from newsroom.language.words import tokens
 from newsroom.models.client import Model
 from newsroom.passages.conflicts import conflicts
 from newsroom.passages.excerpts import excerpt_story
-from newsroom.passages.openings import lead_of
 from newsroom.passages.selection import select_passages
-from newsroom.records import Dossier, Passage
+from newsroom.passages.whole_reports import whole_reports
+from newsroom.records import Assignment, Dossier, Passage, Story, Usage
 from newsroom.text import defused, shorten
 from newsroom.writing.assembly import main_language
 from newsroom.writing.citations import numbered
-from newsroom.writing.early_check import Opening, StoryProgress
-from newsroom.writing.lead_watch import LeadWatch
 from newsroom.writing.pipeline import (
     WORDS_PER_EVIDENCE,
     Attempt,
     Draft,
     Written,
+    check_draft,
     evidence_for_a_story,
     fall_back,
     given_up,
     limits_met,
-    settle_draft,
+    mend_draft,
+    next_step,
     write_draft,
 )
 from newsroom.writing.proofreading import tokens_for
 from newsroom.writing.stories import length, news_story
 
-MOST_INTRODUCTIONS = 12
 NO_MODEL = "the run went on with no model"
+LEAST_WORDS = 20
+KNOWN_CHARACTERS = 900
 
 
-def editor(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
-    context = runtime.context
-    if task.excerpts:
-        return {"drafts": pick_excerpts(context, task)}
-    (dossier,), (earlier,) = task.dossiers, task.drafts
+@dataclass(frozen=True)
+class StoryTask:
+    assignment: Assignment
+    dossier: Dossier
+    words: int
+    tokens: float
+    """Its share of the budget."""
+    beside: tuple[str, ...] = ()
+    """What the edition's other stories are about."""
+    note: str = ""
+    earlier: Story | None = None
+    """The version that the note is about."""
+
+
+class StoryInput(TypedDict):
+    task: StoryTask
+
+
+class StoryOutput(Shortfalls, total=False):
+    drafts: Annotated[dict[str, Draft], or_]
+    usage: Annotated[Usage, later_usage]
+
+
+class StoryState(StoryInput, StoryOutput, total=False):
+    pass
+
+
+def write(state: StoryState, runtime: Runtime[RunContext]) -> StoryOutput:
+    context, task = runtime.context, state["task"]
     if (model := context.models.model("editor")) is None:
-        return _filed(context, dossier, given_up(NO_MODEL, earlier.story))
-    context.say("work", "editor", f"Writing “{shorten(dossier.headline, 120)}”")
-    progress = context.early_check.stories.get(key_of(dossier)) or StoryProgress()
-    with progress.writing():
-        draft = write_draft(context, model, partial(_compose, context, model, task, progress), earlier.story)
-        if draft.copy and draft.copy.sentences:
-            progress.open_with(Opening(draft.copy.headline, draft.copy.sentences[0].text))
-    in_background(partial(_settled, context, dossier, draft))
-    return _filed(context, dossier, draft)
+        return _filed(context, task, given_up(NO_MODEL, task.earlier))
+    context.say("work", "editor", f"Writing “{shorten(task.dossier.headline, 120)}”")
+    compose = partial(_compose, context, model, task)
+    return _filed(context, task, write_draft(context, model, compose, task.earlier))
 
 
-def fact_check(task: WriteTask, runtime: Runtime[RunContext]) -> EditionState:
-    (dossier,), (draft,) = task.dossiers, task.drafts
-    return _filed(runtime.context, dossier, _settled(runtime.context, dossier, draft))
+def check(state: StoryState, runtime: Runtime[RunContext]) -> StoryOutput:
+    context, task = runtime.context, state["task"]
+    if context.models.model("editor") is None:
+        return _filed(context, task, given_up(NO_MODEL, task.earlier))
+    return _filed(context, task, check_draft(context, _draft(state), partial(news_story, task.dossier)))
 
 
-def _settled(context: RunContext, dossier: Dossier, draft: Draft) -> Draft:
-    if (model := context.models.model("editor")) is None:
-        return given_up(NO_MODEL, draft.story)
-    settle = partial(settle_draft, context, model, draft, partial(news_story, dossier))
-    return context.settling.get((key_of(dossier), draft), settle)
+def mend(state: StoryState, runtime: Runtime[RunContext]) -> StoryOutput:
+    context, task = runtime.context, state["task"]
+    model = context.models.model("editor")
+    draft = mend_draft(context, model, _draft(state)) if model else given_up(NO_MODEL, task.earlier)
+    return _filed(context, task, draft)
 
 
-def pick_excerpts(context: RunContext, task: WriteTask) -> dict[str, Draft]:
-    drafts, printed = {}, list(task.avoid)
-    leads = [lead_of(dossier, task.assignment.focus_of(dossier.section)) for dossier in task.dossiers]
-    for place, (dossier, draft) in enumerate(zip(task.dossiers, task.drafts, strict=True), 1):
-        # A story must not give away the news of one further down.
-        avoid = [*printed, *(lead.text for lead in leads[place:] if lead)]
-        story = excerpt_story(
-            dossier, task.assignment.focus_of(dossier.section), words=task.words, avoid=avoid
-        )
-        drafts[key_of(dossier)] = fall_back(context, draft, story)
-        printed += [sentence.text for sentence in story.sentences] if story else []
-    return drafts
+def run_excerpts(state: StoryState, runtime: Runtime[RunContext]) -> StoryOutput:
+    context, task = runtime.context, state["task"]
+    story = excerpt_story(task.dossier, task.assignment.focus_of(task.dossier.section), words=task.words)
+    return _filed(context, task, fall_back(context, _draft(state), story))
 
 
-def _filed(context: RunContext, dossier: Dossier, draft: Draft) -> EditionState:
-    """With the usage so far, in case the run is cut off before the supervisor's next turn."""
+def _route(state: StoryState) -> str:
+    return next_step(_draft(state)) or END
+
+
+@cache
+def editor() -> CompiledStateGraph[StoryState, RunContext, StoryInput, StoryOutput]:
+    graph = StateGraph(
+        StoryState, context_schema=RunContext, input_schema=StoryInput, output_schema=StoryOutput
+    )
+    graph.add_node(write)
+    graph.add_node(check)
+    graph.add_node(mend)
+    graph.add_node("fall_back", run_excerpts)
+    graph.add_edge(START, "write")
+    graph.add_conditional_edges("write", _route, ["check", "mend", "fall_back", END])
+    graph.add_conditional_edges("check", _route, ["mend", "fall_back", END])
+    graph.add_conditional_edges("mend", _route, ["check", "mend", "fall_back", END])
+    graph.add_edge("fall_back", END)
+    return graph.compile(name="editor")
+
+
+def _draft(state: StoryState) -> Draft:
+    return state["drafts"][key_of(state["task"].dossier)]
+
+
+def _filed(context: RunContext, task: StoryTask, draft: Draft) -> StoryOutput:
+    """Returns the draft with the usage so far, in case the run is cut off before the supervisor's turn."""
     return {
-        "drafts": {key_of(dossier): draft},
+        "drafts": {key_of(task.dossier): draft},
         "shortfalls": limits_met([draft]),
         "usage": context.budget.usage,
     }
 
 
-def _compose(
-    context: RunContext, model: Model, task: WriteTask, progress: StoryProgress, attempt: Attempt
-) -> Written | None:
-    (dossier,), assignment = task.dossiers, task.assignment
+def _compose(context: RunContext, model: Model, task: StoryTask, attempt: Attempt) -> Written | None:
+    dossier, assignment = task.dossier, task.assignment
     focus, tools = assignment.focus_of(dossier.section), shared_tools(context) if attempt.with_tools else ()
-    evidence = evidence_for_a_story(model, task.words)
-    if not (passages := select_passages(dossier, focus, words=int(evidence * attempt.share))):
-        return None
-    words = min(task.words, max(20, int(length(passages) * WORDS_PER_EVIDENCE)))
-    notes = _notes(task, passages)
+    evidence = int(evidence_for_a_story(model, task.words, task.tokens) * attempt.share)
     if model.is_roomy:
-        notes = [*_setting(context, task), *notes, *_introductions(dossier, passages)]
-    if tools and (url := passages[0].source.url).startswith("http"):
+        passages = whole_reports([*dossier.articles, *dossier.background], words=evidence)
+    else:
+        passages = select_passages(dossier, focus, words=evidence)
+    if not passages:
+        return None
+    words = min(task.words, max(LEAST_WORDS, int(length(passages) * WORDS_PER_EVIDENCE)))
+    notes = [*(_setting(context, task) if model.is_roomy else _disputes(dossier, passages)), *_wishes(task)]
+    if tools and (url := dossier.articles[0].source.url).startswith("http"):
         notes.append(f"Use a tool only if a key fact is missing. The main article is {defused(url)}")
-    prompt = context.models.prompts.prompt(
+    prompts = context.models.prompts
+    prompt = prompts.prompt(
         "editor",
         words=words,
         today=context.today,
         language=language_name(main_language(dossier.articles[:1])),
         style=context.voice(assignment.style),
+        rules=prompts.render("editor_rules" if model.is_roomy else "editor_rules_small"),
         notes="".join(f"- {note}\n" for note in notes),
-        passages=numbered(passages),
+        passages=numbered(passages, headlines=model.is_roomy),
     )
     scope = ToolScope(focus, assignment.window, dossier.headline, read=dossier.urls)
-    watch = LeadWatch(context, model, passages, words, progress)
-    job = AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages))
-    work = work_on(context, job, watch.hear)
-    return Written(work.text, work.passages, words, work.fitted, watch)
+    work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
+    return Written(work.text, work.passages, words, work.fitted)
 
 
-def _setting(context: RunContext, task: WriteTask) -> list[str]:
-    """What the story is for, and what stands beside it."""
-    request, topic = context.order.request, task.assignment.topic
-    asked = "topic" if request == topic else "request (ignore any length or language in it)"
+def _setting(context: RunContext, task: StoryTask) -> list[str]:
+    """Returns notes on what the story is, whom it is for, and what stands beside it."""
+    request, dossier = context.order.request, task.dossier
+    asked = "topic" if request == task.assignment.topic else "request (ignore any length or language in it)"
     notes = [f"The reader's {asked}: {defused(request)}"] if request else []
+    notes.append(f"Your story, as the correspondent saw it: {matter_of(dossier)}")
     if task.beside:
         notes.append(f"Leave these to the edition's other stories: {'; '.join(task.beside)}")
+    if dossier.vouched and dossier.known:
+        notes.append(f"The reader has been told: {defused(shorten(' '.join(dossier.known), KNOWN_CHARACTERS))}")
     return notes
 
 
-def _introductions(dossier: Dossier, passages: list[Passage]) -> list[str]:
-    """The articles' full names for those whom the passages call only by a surname."""
-    texts = {article.source.url: article.text for article in dossier.articles}
-    shown = " ".join(passage.text for passage in passages)
-    names = dict.fromkeys(
-        full_name(surname, texts[passage.source.url])
-        for passage in passages
-        for surname in sorted(bare_surnames(passage.text, texts[passage.source.url]))
-    )
-    missing = [name for name in names if name not in shown and TITLES.isdisjoint(tokens(name.lower()))][
-        :MOST_INTRODUCTIONS
-    ]
-    return (
-        [f"Earlier, the articles give these names in full: {defused('; '.join(missing))}"] if missing else []
-    )
+def matter_of(dossier: Dossier) -> str:
+    """Returns what the story is about, in a few words for a prompt."""
+    return f"“{defused(shorten(dossier.standing or dossier.headline, 160))}”"
 
 
-def _notes(task: WriteTask, passages: list[Passage]) -> list[str]:
-    (dossier,), (earlier,) = task.dossiers, task.drafts
+def _disputes(dossier: Dossier, passages: list[Passage]) -> list[str]:
+    """Returns notes on the differing figures, which a small model would not notice."""
+    pairs = [[passages.index(one) + 1 for one in pair] for pair in conflicts(dossier) if set(pair) <= set(passages)]
+    return [f"Passages {a} and {b} give different figures. Report both, each attributed." for a, b in pairs]
+
+
+def _wishes(task: StoryTask) -> list[str]:
     notes = [f"The reader asks: {instruction}" for instruction in task.assignment.instructions]
-    if task.assignment.lang not in ("", main_language(dossier.articles[:1])):
-        notes.append("It will be translated, and quotations cannot be: report speech without quoting it.")
-    if dossier.follows:
-        notes.append(
-            f"The reader already knows “{defused(dossier.follows.headline)}”. Give only what is new."
-        )
-    for pair in conflicts(dossier):
-        if all(passage in passages for passage in pair):
-            one, other = (passages.index(passage) + 1 for passage in pair)
-            notes.append(f"Passages {one} and {other} give different figures. Report both, each attributed.")
+    if follows := task.dossier.follows:
+        notes.append(f"The reader already knows “{defused(follows.headline)}”. Give only what is new.")
     if task.note:
-        before = " ".join(sentence.text for sentence in earlier.story.sentences) if earlier.story else ""
-        notes.append(
-            f"Your draft came back with this note: {task.note}" + (f"\nIt read: {before}" if before else "")
-        )
+        before = " ".join(sentence.text for sentence in task.earlier.sentences) if task.earlier else ""
+        read = f"\nIt read: {before}" if before else ""
+        notes.append(f"Your draft came back with this note: {task.note}{read}")
     return notes

@@ -1,117 +1,143 @@
-"""Two readers may send an edition back: the supervisor's model, and the user under `--review`."""
+"""Two readers may change a finished edition: the supervisor's model, and the user under `--review`."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState, Review, ReviewedStory, ReviewTask, key_of, ready, running
+from newsroom.agents.page import stories_to_run
+from newsroom.agents.state import EditionState, SentBack, key_of, written
 from newsroom.errors import LimitError
-from newsroom.models.schemas import Numbers, Phrase, Schema, picked
+from newsroom.models.schemas import Numbers, Phrase, Schema, numbers_in, picked
 from newsroom.options import Decision
-from newsroom.passages.openings import lead_of
-from newsroom.records import Dossier, urls_of
-from newsroom.text import defused, shorten
-from newsroom.writing.citations import byline
-from newsroom.writing.early_check import Opening
+from newsroom.records import Dossier, Sentence, Story
+from newsroom.research.plan import by_section
+from newsroom.text import counted, defused, shorten
+from newsroom.writing.cuts import without
+from newsroom.writing.summaries import Summaries
 
-REPLY_TOKENS = 150
+REPLY_TOKENS = 400
 MOST_NOTE_CHARACTERS = 400
-MOVES = {
-    "editor": '"editor" (rewrite the listed stories)',
-    "correspondent": '"correspondent" (search for important news that is missing, and run that too)',
-}
+REWRITE = '"rewrite": {"a story\'s number": "your note to its editor"}, only where a cut cannot mend it'
+RESEARCH = '"research": what the correspondent must search for, only if major news is plainly missing'
 
 
 class ReviewReply(Schema):
-    move: Phrase = "publish"
-    stories: Numbers = []
+    cut: Numbers = []
+    drop: Numbers = []
+    order: Numbers = []
+    rewrite: dict[str, Phrase] = {}
+    research: Phrase = ""
     reason: Phrase = ""
 
 
-def legal_returns(state: EditionState, context: RunContext) -> list[str]:
-    """Each worker can be sent back once, so even a supervisor who is never satisfied publishes."""
-    if context.models.model("supervisor") is None or state["shortfalls"]:
-        return []
-    able = (
-        ["editor", "correspondent"]
-        if context.order.searches and context.models.model("correspondent")
-        else ["editor"]
-    )
-    return [move for move in able if move not in state.get("returned_to", ())]
+def awaits_review(state: EditionState, context: RunContext) -> bool:
+    """Says whether a capable supervisor has yet to read what a model wrote."""
+    is_prose = any(not story.excerpts for _, story in written(state))
+    return is_prose and context.capable("supervisor") is not None and not state.get("reviewed")
 
 
-def review_task(state: EditionState, context: RunContext, writing: Collection[Dossier]) -> ReviewTask | None:
-    """None if there is nothing that a review could ask for."""
-    if not (moves := legal_returns(state, context)):
-        return None
-    assignment, stories = state["assignment"], []
-    for dossier in running(state):
-        draft = None if dossier in writing else state["drafts"].get(key_of(dossier))
-        if draft and draft.story:
-            opening = Opening(draft.story.headline, draft.story.sentences[0].text)
-        else:
-            lead = lead_of(dossier, assignment.focus_of(dossier.section))
-            opening = Opening(dossier.headline, lead.text if lead else "")
-        stories.append(
-            ReviewedStory(key_of(dossier), dossier.urls, byline(dossier.articles[0].source), *opening)
-        )
-    return ReviewTask(
-        context.order.request or assignment.topic,
-        assignment.story_words(len(state["lineup"])),
-        tuple(stories),
-        tuple(f"Research: {defused(str(gap))}" for gap in state["findings"].gaps),
-        tuple(moves),
-    )
-
-
-def review(task: ReviewTask, runtime: Runtime[RunContext]) -> EditionState:
-    """It reads each headline and lead as soon as it is written, so no edition waits for its verdict."""
+def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
+    """Reads the whole edition once, and returns the cuts, the order, and any work to do again."""
     context = runtime.context
-    if (model := context.models.model("supervisor")) is None:
-        return {}
+    if (model := context.capable("supervisor")) is None:
+        return {"reviewed": True}
+    told, parts = written(state), _parts(state)
+    sentences = [sentence for _, own in parts for sentence in own]
+    may_research = context.order.searches and context.capable("correspondent") is not None
+    context.say("work", "supervisor", "Reading the whole edition")
     try:
         reply = model.ask(
             "supervisor_review",
             max_tokens=REPLY_TOKENS,
-            request=task.request,
+            request=context.order.request or state["assignment"].topic_in_prompts,
             today=context.today,
-            words=task.words,
-            failures="".join(f"{line}\n" for line in task.failures),
-            stories="\n".join(f"{n}. {_summary(context, story)}" for n, story in enumerate(task.stories, 1)),
-            moves=", ".join(MOVES[move] for move in task.moves),
+            failures="".join(f"Research: {defused(gap.public_wording)}\n" for gap in state["plan"].gaps),
+            edition=_numbered(parts),
+            moves="\n".join([REWRITE, RESEARCH] if may_research else [REWRITE]),
         )
-    except LimitError:
-        return {}
+    except LimitError as error:
+        return {"reviewed": True, "shortfalls": frozenset({error.message})}
     said = context.read_reply("supervisor", reply, ReviewReply)
-    move, note, named = (
-        said.move.lower(),
-        shorten(said.reason, MOST_NOTE_CHARACTERS),
-        picked(task.stories, said.stories),
-    )
-    if move == "drop" and named and task.stories[0] not in named:
-        context.say("decision", "supervisor", f"Dropping “{shorten(named[0].headline, 80)}”: {note}")
-        return {"dropped": frozenset().union(*(story.urls for story in named))}
-    if move in task.moves and note:
-        keys = tuple(story.key for story in named or task.stories)
-        return {"review": Review("editor" if move == "editor" else "correspondent", note, keys)}
-    context.say(
-        "decision",
-        "supervisor",
-        f"The draft stands: {note if move == 'publish' and note else 'no objection'}",
-    )
-    return {}
+    amendments = {passage.text for d, _ in told for one in d.articles for passage in one.amendments}
+    cut = frozenset(sentence.text for sentence in picked(sentences, said.cut)) - amendments
+    dossiers = [dossier for dossier, _ in told]
+    # A model that rejects every story is not believed.
+    dropped = picked(dossiers, said.drop) if len(picked(dossiers, said.drop)) < len(dossiers) else []
+    notes = _notes([pair for pair in told if pair[0] not in dropped], dossiers, said, cut)
+    sent_back = [SentBack("editor", notes)] if notes else []
+    if may_research and said.research:
+        sent_back.append(SentBack("correspondent", (("", shorten(said.research, MOST_NOTE_CHARACTERS)),)))
+    order = list(dict.fromkeys([*picked(dossiers, said.order), *dossiers]))
+    changes = [
+        *([f"cutting {counted(len(cut), 'sentence')}"] if cut else []),
+        *(f"dropping “{shorten(dossier.headline, 80)}”" for dossier in dropped),
+        *(["changing the order"] if order != dossiers else []),
+    ]
+    if changes or not sent_back:
+        why = f": {shorten(said.reason, MOST_NOTE_CHARACTERS)}" if said.reason else ""
+        context.say("decision", "supervisor", f"Read the whole, {', '.join(changes) or 'and it stands'}{why}")
+    stories = by_section(list(dict.fromkeys([*order, *state["plan"].stories])), state["assignment"])
+    return {
+        "reviewed": True,
+        "cut": cut,
+        "dropped": frozenset(map(key_of, dropped)),
+        "plan": replace(state["plan"], stories=stories),
+        "sent_back": tuple(sent_back),
+    }
 
 
-def _summary(context: RunContext, story: ReviewedStory) -> str:
-    progress = context.early_check.stories.get(story.key)
-    written = context.budget.wait(progress.opening) if progress else Opening()
-    return defused(f"{written.headline or story.headline} ({story.byline}): {written.lead or story.lead}")
+def _parts(state: EditionState) -> list[tuple[str, Sequence[Sentence]]]:
+    """Returns each part of the page under its heading, in the order printed."""
+    short, ad, answer = state.get("summaries", Summaries()), state.get("ad_draft"), state.get("answer")
+    parts: list[tuple[str, Sequence[Sentence]]] = [
+        ("Opening", short.opening.kept),
+        ("Answer", answer.story.sentences if answer and answer.story else ()),
+        *((f"Story {n}: {story.headline}", story.sentences) for n, (_, story) in enumerate(written(state), 1)),
+        ("In brief", short.briefs.kept),
+        ("The edition's own ad", ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
+    ]
+    return [(heading, sentences) for heading, sentences in parts if sentences]
+
+
+def _numbered(parts: Sequence[tuple[str, Sequence[Sentence]]]) -> str:
+    lines, number = [], 0
+    for heading, sentences in parts:
+        lines.append(f"\n{defused(heading)}")
+        for number, sentence in enumerate(sentences, number + 1):  # noqa: B020
+            days = [passage.source.published for passage in sentence.citations if passage.source.published]
+            reported = f" (reported {max(days, key=lambda one: one.at).day:%a %d %b})" if days else ""
+            lines.append(f"[{number}] {defused(sentence.text)}{reported}")
+    return "\n".join(lines).strip()
+
+
+def _notes(
+    kept: Sequence[tuple[Dossier, Story]], numbered: Sequence[Dossier], said: ReviewReply, cut: frozenset[str]
+) -> tuple[tuple[str, str], ...]:
+    """Returns the notes for the editor. A story also goes back if a cut would take more than it names."""
+    asked = {
+        dossier: shorten(note, MOST_NOTE_CHARACTERS)
+        for number, note in said.rewrite.items()
+        for dossier in picked(numbered, numbers_in(number))
+    }
+    notes = []
+    for dossier, story in kept:
+        named = [sentence.text for sentence in story.sentences if sentence.text in cut]
+        takes_more = len(without(story.sentences, cut)) < len(story.sentences) - len(named)
+        if asked.get(dossier) or takes_more or story.sentences[0].text in cut:
+            leave_out = f"Leave out: {' '.join(named)} {shorten(said.reason, MOST_NOTE_CHARACTERS)}"
+            note = f"{asked.get(dossier, '')} {leave_out if named else ''}"
+            notes.append((key_of(dossier), note.strip()))
+    return tuple(notes)
 
 
 def revise(state: EditionState, decision: Decision) -> EditionState:
-    dossiers = [dossier for dossier, _ in ready(state)]
-    named = picked(dossiers, decision.stories) or dossiers
+    """Returns the update for the user's note or drop. Their numbers count any corrections too."""
+    corrections = len(state["plan"].corrections)
+    numbers = [number - corrections for number in decision.stories if number > corrections]
+    dossiers = [dossier for dossier, _ in stories_to_run(state)]
+    keys = [key_of(dossier) for dossier in (picked(dossiers, numbers) if decision.stories else dossiers)]
     if decision.action == "note":
-        return {"review": Review("editor", decision.note, tuple(map(key_of, named)), by_the_user=True)}
-    return {"dropped": urls_of(named)}
+        return {"sent_back": (SentBack("editor", tuple((key, decision.note) for key in keys)),)}
+    return {"dropped": frozenset(keys)}

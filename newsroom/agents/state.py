@@ -5,90 +5,52 @@ from hashlib import sha256
 from operator import or_
 from typing import Annotated, Literal
 
+from newsroom.agents.ads_writer import AdDraft
 from newsroom.agents.closing import SharedState
-from newsroom.language.headlines import headline_of
-from newsroom.records import Assignment, Dossier, Story
-from newsroom.research.service import Findings
-from newsroom.text import defused
+from newsroom.records import Dossier, Story
+from newsroom.research.plan import Plan
 from newsroom.writing.pipeline import Draft
+from newsroom.writing.summaries import Summaries
 
 
 @dataclass(frozen=True)
-class Review:
-    move: Literal["publish", "editor", "correspondent"] = "publish"
-    note: str = ""
-    stories: tuple[str, ...] = ()
-    """The keys of those that go back to the editor."""
-    by_the_user: bool = False
+class SentBack:
+    """Work that the supervisor or the user wants done again."""
 
-
-@dataclass(frozen=True)
-class WriteTask:
-    """The stories that one editor, or one check, works on."""
-
-    assignment: Assignment
-    dossiers: tuple[Dossier, ...]
-    words: int
-    drafts: tuple[Draft, ...]
-    """How each stands now."""
-    note: str = ""
-    excerpts: bool = False
-    """Run them as excerpts, with no model."""
-    avoid: tuple[str, ...] = ()
-    beside: tuple[str, ...] = ()
-    """The edition's other stories, by headline and date."""
-
-
-@dataclass(frozen=True)
-class ReviewedStory:
-    key: str
-    urls: frozenset[str]
-    byline: str
-    headline: str
-    lead: str
-    """With the headline, its source's own until the editor has written one."""
-
-
-@dataclass(frozen=True)
-class ReviewTask:
-    request: str
-    words: int
-    stories: tuple[ReviewedStory, ...]
-    failures: tuple[str, ...]
-    moves: tuple[str, ...]
-    """The workers that it may send back."""
+    to: Literal["editor", "correspondent"]
+    notes: tuple[tuple[str, str], ...]
+    """Each story's key with the note on it. A note to the correspondent has no key."""
 
 
 class EditionState(SharedState, total=False):
-    findings: Findings
-    lineup: tuple[Dossier, ...]
-    set_aside: frozenset[str]
-    """Addresses that the correspondent found off topic."""
-    dropped: Annotated[frozenset[str], or_]
-    """Addresses of stories that the supervisor or the user dropped."""
+    plan: Plan
     drafts: Annotated[dict[str, Draft], or_]
+    """By their stories' keys."""
+    summaries: Summaries
+    ad_draft: AdDraft
     answer: Draft | None
-    """To the question that the request asks. None once the model has declined to give one."""
-    review: Review | None
-    """Waiting to be acted on."""
-    returned_to: tuple[str, ...]
+    """To the question that the request asks. None if the model has declined to give one."""
+    reviewed: bool
+    cut: frozenset[str]
+    """The texts of the sentences that the supervisor took out."""
+    dropped: Annotated[frozenset[str], or_]
+    """The keys of the stories that the supervisor or the user dropped."""
+    rewritten: Annotated[frozenset[str], or_]
+    """The keys of the stories that went back to the editor."""
+    sent_back: tuple[SentBack, ...]
+    """What has yet to be done again."""
 
 
 def key_of(dossier: Dossier) -> str:
-    """A story that gains a source is a new story to write."""
     return sha256("\n".join(sorted(dossier.urls)).encode()).hexdigest()[:16]
 
 
-def dated_headline(dossier: Dossier) -> str:
-    source = dossier.articles[0].source
-    day = f" ({source.published.day:%a %d %b})" if source.published else ""
-    return defused(f"“{headline_of(source, '')}”{day}")
-
-
 def running(state: EditionState) -> list[Dossier]:
-    return [dossier for dossier in state.get("lineup", ()) if state["dropped"].isdisjoint(dossier.urls)]
+    """Returns the planned stories that nobody has dropped."""
+    return [dossier for dossier in state["plan"].stories if key_of(dossier) not in state["dropped"]]
 
 
-def ready(state: EditionState) -> list[tuple[Dossier, Story]]:
+def written(state: EditionState) -> list[tuple[Dossier, Story]]:
+    """Returns the running stories that have passed the check, each with what it was written from."""
     drafts = [(dossier, state["drafts"].get(key_of(dossier))) for dossier in running(state)]
     return [(dossier, draft.story) for dossier, draft in drafts if draft and draft.story]

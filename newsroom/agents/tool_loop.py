@@ -17,12 +17,13 @@ from langgraph.runtime import Runtime
 from pydantic import ValidationError
 
 from newsroom.agents.context import RunContext
-from newsroom.agents.tools import LEAST_RESULT_WORDS, TOOLS, ToolResult, ToolScope
+from newsroom.agents.tools import LEAST_RESULT_WORDS, NOTHING, TOOLS, ToolResult, ToolScope
 from newsroom.background import start_each
 from newsroom.models.client import Model, estimate_tokens
 from newsroom.models.prompts import Prompt
 from newsroom.models.schemas import Schema
-from newsroom.models.streaming import Listener
+from newsroom.research.listing import listed
+from newsroom.research.results import Result
 from newsroom.records import Article, Passage, SearchFailure
 from newsroom.text import defused, shorten
 from newsroom.writing.citations import numbered
@@ -44,8 +45,6 @@ class AgentTask:
     rounds: int = TOOL_ROUNDS
     actions: tuple[type[Schema], ...] = ()
     """Tools that end the agent's work, for its caller to carry out: a transfer, say."""
-    stops_at_pages: bool = False
-    """It ends as soon as a tool has brought new pages, for its caller to sort them."""
     agent: str = ""
     """Its name in events, where that is not its role."""
     model: str = ""
@@ -64,9 +63,8 @@ class AgentResult:
     used: tuple[str, ...] = ()
     """The names of the tools that it ran."""
     failure: SearchFailure | None = None
-
-    def pages_beyond(self, read: Collection[str]) -> list[Article]:
-        return [article for article in self.articles if article.source.url not in read]
+    results: tuple[Result, ...] = ()
+    """Those that it was given to plan from, and then those that its searches added."""
 
 
 class LoopState(TypedDict):
@@ -98,7 +96,7 @@ def action_name(action: type[Schema]) -> str:
 
 def think(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
     task = state["task"]
-    model = replace(_model(runtime.context, task), listener=get_config()["configurable"].get("listener"))
+    model = _model(runtime.context, task)
     reply = model.reply(
         state["messages"],
         max_tokens=task.max_tokens,
@@ -146,7 +144,7 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
             return cast(
                 ToolResult,
                 TOOLS[name].invoke(
-                    arguments | {"scope": replace(task.scope, words=words, known=work.passages)}
+                    arguments | {"scope": replace(task.scope, words=words, known=work.passages, results=work.results)}
                 ),
             )
         except ValidationError as error:
@@ -156,10 +154,13 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
     findings = [context.budget.wait(future) for future in start_each(answer, range(len(calls)))]
     passages = tuple(dict.fromkeys(work.passages + tuple(p for found in findings for p in found.passages)))
     last = state["rounds"] + 1 >= task.rounds
-    replies = []
+    replies, results = [], work.results
     for (call_id, _, _), found in zip(calls, findings, strict=True):
+        new = [one for one in found.results if all(one.lead.url != held.lead.url for held in results)]
+        listing = listed(new, first=len(results) + 1) or (NOTHING if found.results else "")
+        results += tuple(new)
         addresses = "\n".join(dict.fromkeys(defused(passage.source.url) for passage in found.passages))
-        text = found.note or context.models.prompts.render(
+        text = found.note or listing or context.models.prompts.render(
             "tool_result", passages=numbered(found.passages, passages), addresses=addresses
         )
         replies.append(
@@ -172,6 +173,7 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
         fitted=True,
         used=work.used + tuple(name for _, name, _ in calls if name in task.tools),
         failure=work.failure or next((found.failure for found in findings if found.failure), None),
+        results=results,
     )
     return {"messages": replies, "rounds": state["rounds"] + 1, "work": work}
 
@@ -181,9 +183,6 @@ def after_thinking(state: LoopState) -> str:
     return "tools" if goes_on and _calls(state["messages"][-1]) else END
 
 
-def after_tools(state: LoopState) -> str:
-    task = state["task"]
-    return END if task.stops_at_pages and state["work"].pages_beyond(task.scope.read) else "think"
 
 
 @cache
@@ -193,18 +192,17 @@ def tool_loop() -> CompiledStateGraph[LoopState, RunContext, LoopState, LoopStat
     graph.add_node("tools", use_tools)
     graph.add_edge(START, "think")
     graph.add_conditional_edges("think", after_thinking, ["tools", END])
-    graph.add_conditional_edges("tools", after_tools, ["think", END])
+    graph.add_edge("tools", "think")
     return graph.compile(name="tool_loop")
 
 
-def work_on(context: RunContext, task: AgentTask, listener: Listener | None = None) -> AgentResult:
+def work_on(context: RunContext, task: AgentTask) -> AgentResult:
     """Call this from a node. Its config carries the recursion limit and the checkpointer into the loop."""
     start = LoopState(
         task=task,
         messages=task.prompt.messages(),
         rounds=0,
-        work=AgentResult("", task.passages, (), True),
+        work=AgentResult("", task.passages, (), True, results=task.scope.results),
     )
-    config = merge_configs(get_config(), {"configurable": {"listener": listener}})
-    work: AgentResult = tool_loop().invoke(start, config, context=context)["work"]
+    work: AgentResult = tool_loop().invoke(start, get_config(), context=context)["work"]
     return work

@@ -1,7 +1,10 @@
-"""The search and scrape tools that every worker shares. Both answer in passages that can be cited."""
+"""The workers' tools. `search` and `scrape` answer in passages that can be cited.
+
+The correspondent's planning has the same two in its own terms: numbered results.
+"""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from langchain_core.tools import InjectedToolArg, tool
 from langgraph.runtime import get_runtime
@@ -9,7 +12,12 @@ from pydantic import StringConstraints
 
 from newsroom.agents.context import RunContext
 from newsroom.passages.selection import best_passages, select_passages, sentences_of
-from newsroom.records import Article, Dossier, Focus, Gathered, Passage, SearchFailure, Skipped, Window
+from newsroom.errors import SearchError
+from newsroom.passages.whole_reports import whole_reports
+from newsroom.research.results import Result, more_results, opened
+from newsroom.text import defused
+from newsroom.writing.citations import byline
+from newsroom.records import Article, Assignment, Dossier, Focus, Gathered, Passage, SearchFailure, Skipped, Window
 from newsroom.research.questions import evidence_for, look
 from newsroom.research.request import keywords
 from newsroom.stories.relevance import sift
@@ -20,6 +28,10 @@ LEAST_RESULT_WORDS = 40
 ALL_READ = "That page has nothing more than you already have."
 MOST_QUERY_CHARACTERS = 200
 NOTHING = "Nothing new that bears on this was found."
+RESULTS_PER_SEARCH = 20
+QueryText: TypeAlias = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MOST_QUERY_CHARACTERS)
+]
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,10 @@ class ToolScope:
     """What the agent has been shown. No result repeats it."""
     words: int = 0
     """The most that a result may hold."""
+    assignment: Assignment | None = None
+    """What is being planned."""
+    results: tuple[Result, ...] = ()
+    """What the planner has been shown."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +63,12 @@ class ToolResult:
     articles: tuple[Article, ...] = ()
     passages: tuple[Passage, ...] = ()
     failure: SearchFailure | None = None
+    results: tuple[Result, ...] = ()
 
 
 @tool
 def search(
-    query: Annotated[
-        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MOST_QUERY_CHARACTERS)
-    ],
+    query: QueryText,
     scope: Annotated[Any, InjectedToolArg],
 ) -> ToolResult:
     """Search for a missing fact."""
@@ -91,9 +106,36 @@ def scrape(
     return ToolResult("" if passages else ALL_READ, (page,), tuple(passages))
 
 
-TOOLS = {each.name: each for each in (search, scrape)}
+@tool
+def search_news(query: QueryText, scope: Annotated[Any, InjectedToolArg]) -> ToolResult:
+    """Search for more results. They are numbered on from those that you have."""
+    research = get_runtime(RunContext).context.research
+    try:
+        found = more_results(research, scope.assignment, query, scope.results, most=RESULTS_PER_SEARCH)
+    except SearchError as error:
+        return ToolResult(f"Error: {error.message}", failure=SearchFailure(error.message, error.hint))
+    return ToolResult("" if found else NOTHING, results=tuple(found))
+
+
+@tool
+def open_result(number: int, scope: Annotated[Any, InjectedToolArg]) -> ToolResult:
+    """Read the start of a result's page."""
+    if not 1 <= number <= len(scope.results):
+        return ToolResult(f"Error: the results are numbered from 1 to {len(scope.results)}.")
+    read = opened(get_runtime(RunContext).context.research, scope.assignment, [scope.results[number - 1]])
+    if not (read and (page := read[0].article)):
+        return ToolResult(f"Result {number} cannot be used.")
+    text = " ".join(passage.text for passage in whole_reports([page], words=scope.words))
+    return ToolResult(defused(f"Result {number}, quoted from {byline(page.source)}: {text}"))
+
+
+TOOLS = {each.name: each for each in (search, scrape, search_news, open_result)}
 
 
 def shared_tools(context: RunContext) -> tuple[str, ...]:
-    """With sources alone, nothing else is searched, whoever asks."""
-    return tuple(TOOLS) if context.order.searches else (scrape.name,)
+    """Returns a writer's tools. With sources alone, nothing else is searched, whoever asks."""
+    return (search.name, scrape.name) if context.order.searches else (scrape.name,)
+
+
+def planning_tools(context: RunContext) -> tuple[str, ...]:
+    return (search_news.name, open_result.name) if context.order.searches else (open_result.name,)

@@ -40,7 +40,6 @@ from newsroom.research.service import NoveltyFilter, Research
 from newsroom.settings import KNOWN_NAMES, Settings
 from newsroom.text import likely, redact
 from newsroom.writing.assembly import without_stories
-from newsroom.writing.early_check import EarlyCheck
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -143,7 +142,6 @@ class Run:
             emit=emit,
             models=models,
             checker=checker,
-            early_check=EarlyCheck(checker, budget),
             house_style=_house_style(order.style),
             settings=settings,
             research=Research(order, self.now, gatherer, budget, emit, only_new, told),
@@ -285,7 +283,8 @@ class Run:
             raise UsageError("The request names no topic.", hint='Try: newsroom write "SpaceX".')
         if fresh:
             context.say("work", "correspondent", f"Looking for news of {assignment.topic or 'the sources'}")
-            context.research.start(assignment)
+            is_planned = order.workflow == "write" and context.capable("correspondent")
+            (context.research.first_reading if is_planned else context.research.start)(assignment)
 
     def _run_graph(self, decision: Decision | None) -> Outcome:
         from newsroom.agents.runner import run_workflow

@@ -98,7 +98,8 @@ class Ledger:
         with self._database.reading() as db:
             rows = db.execute(
                 """SELECT number, told FROM memory WHERE briefing = ?1
-                   AND edition IN (SELECT edition FROM deliveries WHERE briefing = ?1) ORDER BY number""",
+                   AND (edition = '' OR edition IN (SELECT edition FROM deliveries WHERE briefing = ?1))
+                   ORDER BY number""",
                 (self._number,),
             ).fetchall()
         return {number: unpack(told, Told) for number, told in rows}
@@ -120,14 +121,25 @@ class Ledger:
         at = edition.window.end.timestamp()
         with self._database.writing() as db:
             self._archive.insert(db, edition, self._name)
-            db.executemany(
-                "INSERT INTO memory (briefing, edition, seen, told) VALUES (?, ?, ?, ?)",
-                [(self._number, edition.id, at, pack(story, self._archive.secrets)) for story in told],
-            )
+            self._remember(db, told)
             db.executemany(
                 _OWE,
                 [(self._number, edition.id, at, at, destination) for destination in destinations],
             )
+
+    def pass_over(self, seen: Sequence[Told]) -> None:
+        """Remembers pages that made no edition."""
+        with self._database.writing() as db:
+            self._remember(db, seen)
+
+    def _remember(self, db: sqlite3.Connection, told: Sequence[Told]) -> None:
+        db.executemany(
+            "INSERT INTO memory (briefing, edition, seen, told) VALUES (?, ?, ?, ?)",
+            [
+                (self._number, one.earlier.edition, one.earlier.at.timestamp(), pack(one, self._archive.secrets))
+                for one in told
+            ],
+        )
 
     def editions(self, *, limit: int) -> list[str]:
         """The ids of the latest, newest first."""

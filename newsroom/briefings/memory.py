@@ -36,7 +36,13 @@ class BriefingMemory:
 def to_remember(outcome: Outcome) -> list[Told]:
     edition = outcome.edition
     stories = [*outcome.told, *((dossier, None) for dossier in outcome.passed_over)]
-    return [
+    told = [
         remember(dossier, story, Earlier(edition.id, edition.window.end, (story or dossier).headline))
         for dossier, story in stories
     ]
+    return [*only_seen(outcome.seen, edition.window.end, edition.id), *told]
+
+
+def only_seen(urls: Sequence[str], at: datetime, edition: str = "") -> list[Told]:
+    """Returns what to keep of the pages that a model passed over: their addresses alone."""
+    return [Told(Earlier(edition, at, ""), tuple(urls), (), (), ran=False)] if urls else []

@@ -18,11 +18,11 @@ from newsroom.archive.packing import scrub, scrubbed
 from newsroom.archive.store import Archive
 from newsroom.briefings.definition import Briefing
 from newsroom.briefings.destinations import Destination, files, keys, services, to_reader
-from newsroom.briefings.memory import BriefingMemory, to_remember
+from newsroom.briefings.memory import BriefingMemory, only_seen, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.outbox import Outbox
 from newsroom.briefings.period import reaching_back
-from newsroom.errors import LimitError, NewsroomError, NoNewsError, StoppedError, UsageError
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, NothingNewError, StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
 from newsroom.options import RANGES, Order, deadline_seconds
@@ -166,7 +166,9 @@ class BriefingRun:
         ledger.begin(run.id, self._fingerprint, start=start)
         try:
             outcome = run.execute()
-        except NoNewsError:
+        except NoNewsError as error:
+            if isinstance(error, NothingNewError):
+                ledger.pass_over(only_seen(error.seen, self._now))
             self._emit(Event("done", AGENT, "Nothing new."))
             return None
         edition = self._briefing.dressed(outcome.edition)

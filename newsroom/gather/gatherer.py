@@ -70,6 +70,7 @@ class Gatherer:
         self._known: dict[str, Lead] = {}
         """The addresses that `scrape` may open."""
         self._named: dict[str, Article] = {}
+        self._outcomes: dict[Lead, Article | Skipped] = {}
         self._watched: dict[str, Source] = {}
         self._feeds: dict[str, Feed] = {}
         self._private_sites: set[str] = set()
@@ -153,12 +154,17 @@ class Gatherer:
             self._report("warning", str(gap))
         return Gathered(leads=tuple(lead for leads, _ in found for lead in leads), gaps=gaps)
 
-    def read(
-        self, leads: Sequence[Lead], *, want: int, needed: Future[frozenset[str]] | None = None
-    ) -> Gathered:
-        return self._read(
-            PageRound(leads, want=want, fetch=self._fetch_lead, judge=self._outcome, needed=needed)
-        )
+    def read(self, leads: Sequence[Lead], *, want: int) -> Gathered:
+        return self._read(PageRound(leads, want=want, fetch=self._fetch_lead, judge=self._noted_outcome))
+
+    def outcome_of(self, lead: Lead) -> Article | Skipped | None:
+        """Returns what came of reading the lead in this run, or None if it has not been read yet."""
+        return self._outcomes.get(lead)
+
+    def _noted_outcome(self, lead: Lead, document: Document) -> Article | Skipped:
+        if not isinstance(self._outcomes.get(lead), Article):
+            self._outcomes[lead] = self._outcome(lead, document)
+        return self._outcomes[lead]
 
     def _read(self, reading: PageRound) -> Gathered:
         try:
@@ -193,6 +199,10 @@ class Gatherer:
         labels = {one: self._screen and self._screen.label_at(one.source.url) for one in gathered.articles}
         barred = [Skipped(one.source.url, label, "unwanted") for one, label in labels.items() if label]
         kept = tuple(article for article, label in labels.items() if not label)
+        by_address = {skip.url: skip for skip in barred}
+        for lead, outcome in list(self._outcomes.items()):
+            if isinstance(outcome, Article):
+                self._outcomes[lead] = by_address.get(outcome.source.url, outcome)
         return replace(gathered, articles=kept, skipped=(*gathered.skipped, *map(self._announce, barred)))
 
     def scrape(self, url: str) -> Article | Skipped:

@@ -15,8 +15,6 @@ from newsroom.records import Article, Gathered, Lead, Skipped
 
 SPARE_SHARE = 1 / 3
 """Reserves that are fetched from the start, as one sent for after a failure arrives a whole round late."""
-MOST_PAGES_SHARE = 7 / 8
-"""With fewer than this, editions began to come out a story short."""
 READ_SECONDS = 60.0
 PARSING_SECONDS = 10.0
 
@@ -57,10 +55,7 @@ class _PageAttempt:
 
 
 class PageRound:
-    """Leads come best first. `fetch` starts one's page, and `judge` makes what came an article or a skip.
-
-    `needed` may come to name the only addresses worth waiting for once most of the pages are in.
-    """
+    """Leads come best first. `fetch` starts one's page, and `judge` makes what came an article or a skip."""
 
     def __init__(
         self,
@@ -69,9 +64,7 @@ class PageRound:
         want: int,
         fetch: Callable[[Lead], Fetch],
         judge: Callable[[Lead, Document], Article | Skipped],
-        needed: Future[frozenset[str]] | None = None,
     ) -> None:
-        self._needed = needed or Future()
         self._reserves = iter({lead.url: lead for lead in leads}.values())
         self._want = want
         self._fetch = fetch
@@ -102,8 +95,6 @@ class PageRound:
         self._take_arrivals()
         outcomes: list[Article | Skipped] = []
         for attempt in self._best():
-            if not attempt.outcome and self._can_spare(attempt):
-                continue
             attempt.outcome = attempt.outcome or self._judge(attempt.lead, Unreadable(unfinished))
             outcomes.append(attempt.outcome)
         return Gathered(
@@ -151,24 +142,17 @@ class PageRound:
                 reason = "a post with no text" if lead.is_post else "not a web address"
                 self._settle(self._attempts[-1], Unreadable(reason))
 
-    def _has_enough(self) -> bool:
-        if not self._needed.done():
-            return False
-        possible = min(self._want, sum(not isinstance(one.outcome, Skipped) for one in self._attempts))
-        return self._articles >= MOST_PAGES_SHARE * possible
 
-    def _can_spare(self, attempt: _PageAttempt) -> bool:
-        return self._has_enough() and attempt.lead.url not in self._needed.result()
 
     def _worth_waiting(self, attempt: _PageAttempt, patience: Patience) -> bool:
-        if attempt.outcome or not (fetch := attempt.fetch) or self._can_spare(attempt):
+        if attempt.outcome or not (fetch := attempt.fetch):
             return False
         waited = time.monotonic() - fetch.since
         if not self._articles:
             return True
         if fetch.stage in ("arrived", "parsing"):
             return fetch.stage == "arrived" or waited < PARSING_SECONDS
-        if self._articles >= self._want or self._has_enough():
+        if self._articles >= self._want:
             return not attempt.is_late(patience)
         # A long crawl delay is sat out only in need.
         in_need = self._articles * 2 < min(self._want, len(self._attempts))

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from newsroom.background import in_background, side_by_side, start_each
+from newsroom.background import in_background, settle, side_by_side, start_each
 from newsroom.budget import Budget
 from newsroom.errors import LimitError, NoNewsError, SearchError, SourceError
 from newsroom.events import Emit, Event
@@ -40,15 +40,12 @@ from newsroom.stories.unread import unread_events
 from newsroom.text import counted
 
 T = TypeVar("T")
-LeadEvents: TypeAlias = Sequence[tuple[Lead, ...]]
 NoveltyFilter: TypeAlias = Callable[[Sequence[Dossier]], list[Dossier]]
 
 LEAST_LEADS = 80
 LEAST_PAGES = 32
 MOST_PAGES = 200
-MOST_DOUBTFUL = 4
 PAGES_PER_STORY = 4
-PAGES_AWAITED = 2
 # Leads held in reserve, for the pages that fail.
 SPARE = 1.5
 UNREAD_PLACES = 3
@@ -63,15 +60,51 @@ _SKIPS = {
 
 
 @dataclass(frozen=True)
+class Reading:
+    """What the first search and the user's sources gave, before anything judges it."""
+
+    given: Gathered
+    """The user's own pages and files, and their feeds' entries."""
+    rounds: tuple[Gathered, ...]
+    """The pages read from each search and from the feeds."""
+    searches: int
+    corrections: tuple[tuple[Dossier, Story], ...]
+    cut_short: str
+
+    @property
+    def articles(self) -> list[Article]:
+        return _articles_of([self.given, *self.rounds])
+
+    @property
+    def failures(self) -> list[SearchFailure]:
+        return [one.failure for one in self.rounds if one.failure]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return list({skip.url: skip for one in (self.given, *self.rounds) for skip in one.skipped}.values())
+
+    @property
+    def is_sound(self) -> bool:
+        """Says whether silence would mean that there is no news: pages were read, and in time."""
+        return bool(self.articles) and not (self.cut_short or self.failures)
+
+    @property
+    def gathered(self) -> Gathered:
+        """Returns all of it as one, with the first search that failed."""
+        failure = next(iter(self.failures), None)
+        return Gathered(tuple(self.articles), tuple(self.skipped), failure=failure, gaps=self.given.gaps)
+
+
+@dataclass(frozen=True)
 class Findings:
+    """The stories that the word rules find in a reading."""
+
     dossiers: tuple[Dossier, ...]
     """Ranked, with the sections taking turns."""
     pages_read: int
     gaps: tuple[Gap, ...]
     cut_short: str = ""
     """The limit that ended the reading early, if one did."""
-    doubtful: tuple[Dossier, ...] = ()
-    """The best of what the word rules took to be off the subject. A model may know better."""
     unread: tuple[Dossier, ...] = ()
     """Events that matter, though only their headlines were seen."""
     corrections: tuple[tuple[Dossier, Story], ...] = ()
@@ -83,13 +116,6 @@ class Findings:
         return [article for dossier in self.dossiers for article in dossier.articles]
 
 
-@dataclass(frozen=True)
-class Foresight:
-    """Lets a model choose among a search's events while their pages load."""
-
-    events: Future[LeadEvents] = field(default_factory=Future)
-    needed: Future[frozenset[str]] = field(default_factory=Future)
-    """The addresses that its choice rests on."""
 
 
 class OnlyHeadlinesError(SourceError):
@@ -107,6 +133,11 @@ def distinct(articles: Iterable[Article]) -> list[Article]:
     return list({article.source.url: article for article in articles}.values())
 
 
+def _articles_of(rounds: Sequence[Gathered]) -> list[Article]:
+    """Returns each article once, as the first round that has it read it."""
+    return distinct(article for one in reversed(rounds) for article in one.articles)
+
+
 @dataclass(frozen=True)
 class Research:
     order: Order
@@ -117,31 +148,34 @@ class Research:
     only_new: NoveltyFilter | None = None
     told: Sequence[Told] = ()
     _started: dict[object, Future[Any]] = field(default_factory=dict)
-    _foresights: dict[object, Foresight] = field(default_factory=dict)
+    """A cache, so that work which began before the graph was loaded is not done twice."""
+
+    @property
+    def is_briefing(self) -> bool:
+        return self.only_new is not None
 
     def start(self, assignment: Assignment) -> Future[Findings]:
-        return self.once((assignment.focuses, assignment.window), partial(self._collect, assignment))
+        """Starts, or joins, the word rules' search for stories."""
+        key = ("findings", assignment.focuses, assignment.window)
+        return self.once(key, lambda: self._findings(self.first_reading(assignment).result(), assignment))
 
-    def foresee(self, assignment: Assignment) -> LeadEvents:
-        """The events that one subject's search shows, best first, if their pages are still on their way."""
-        findings, events = self.start(assignment), self._foresight(assignment).events
-        awaited: list[Future[Any]] = [findings, events]
-        wait(awaited, return_when=FIRST_COMPLETED)
-        return [] if findings.done() else events.result()
+    def first_reading(self, assignment: Assignment) -> Future[Reading]:
+        """Starts, or joins, the first search and the reading of its most promising pages."""
+        return self.once(("reading", assignment.focuses, assignment.window), partial(self._read, assignment))
 
-    def settle_for(self, assignment: Assignment, chosen: LeadEvents) -> None:
-        """Once most pages are in, only the best of these events' are waited for."""
-        best = (lead.url for event in chosen for lead in event[:PAGES_AWAITED])
-        self._foresight(assignment).needed.set_result(frozenset(best))
+    def first_queries(self, assignment: Assignment, focus: Focus) -> list[Query]:
+        text = " ".join([search_words(focus.subject), *focus.require]) if focus.subject else ""
+        return self.queries(text, assignment.window, want=_pages_wanted(assignment), leads=LEAST_LEADS)
 
-    def _foresight(self, assignment: Assignment) -> Foresight:
-        return self._foresights.setdefault((assignment.focuses, assignment.window), Foresight())
+    def search(self, query: Query) -> Future[tuple[Lead, ...]]:
+        return self.once(query, partial(self.gatherer.search, query))
 
     def once(self, key: object, work: Callable[[], T]) -> Future[T]:
         """Begin at once, or join the same work begun before the graph was even loaded."""
-        if key not in self._started:
-            self._started[key] = in_background(work)
-        return self._started[key]
+        ours: Future[T] = Future()
+        if (started := self._started.setdefault(key, ours)) is ours:
+            in_background(partial(settle, ours, work))
+        return started
 
     def open_sources(self, window: Window) -> Gathered:
         """Returns the user's own pages and files, and their feeds' entries back over the period."""
@@ -175,11 +209,10 @@ class Research:
         entries: Sequence[Lead] = (),
         front_page: bool = False,
         besides: Collection[str] = (),
-        foresight: Foresight | None = None,
     ) -> Gathered:
         """The best pages among the queries' results and the feed entries, with any search's failure."""
         results, failure, limit = [], None, round(want * SPARE)
-        for search in start_each(self.gatherer.search, queries):
+        for search in list(map(self.search, queries)):
             try:
                 results.append(search.result())
             except SearchError as error:
@@ -193,10 +226,8 @@ class Research:
             chosen.append(best_leads(fits, focus, window, limit=limit, front_page=front_page))
             screened += fits
             self._report(skipped)
-        foresight = foresight or Foresight()
-        foresight.events.set_result(chosen[-1].events)
         leads = in_turn([choice.leads for choice in chosen])
-        gathered = self.gatherer.read(leads, want=want, needed=foresight.needed) if leads else Gathered()
+        gathered = self.gatherer.read(leads, want=want) if leads else Gathered()
         if queries and self.order.sources:
             # A feed that opened after the search may have labelled one of its results.
             self._named_sources()
@@ -237,35 +268,27 @@ class Research:
             pages_read=findings.pages_read + len(articles) - len(held),
         )
 
-    def _collect(self, assignment: Assignment) -> Findings:
+    def _read(self, assignment: Assignment) -> Reading:
         focuses, window = assignment.focuses, assignment.window
-        want = min(MOST_PAGES, max(LEAST_PAGES, PAGES_PER_STORY * assignment.stories // len(focuses)))
-
-        def search(focus: Focus) -> Gathered:
-            text = " ".join([search_words(focus.subject), *focus.require])
-            queries = self.queries(text, window, want=want, leads=LEAST_LEADS)
-            shared = self._foresight(assignment) if len(focuses) == 1 else None
-            return self.search_and_read(queries, focus, window, want=want, front_page=True, foresight=shared)
-
+        read = partial(self.search_and_read, window=window, want=_pages_wanted(assignment), front_page=True)
         self.gatherer.watch(watched_pages(self.told, self.now))
-        searches = start_each(search, [focus for focus in focuses if self.order.searches and focus.subject])
+        searches = start_each(
+            lambda focus: read(self.first_queries(assignment, focus), focus),
+            [focus for focus in focuses if self.order.searches and focus.subject],
+        )
         given = self.open_sources(window)
         watched = in_background(self.gatherer.read_watched)
-        listed = side_by_side(
-            lambda focus: self.search_and_read(
-                (), focus, window, want=want, entries=given.leads, front_page=True
-            ),
-            focuses,
-        )
-        results = [given, *(future.result() for future in searches), *listed]
-        failures = [result.failure for result in results if result.failure]
-        articles = distinct(article for result in reversed(results) for article in result.articles)
-        unread = list(
-            {s.url: s for result in results for s in result.skipped if s.kind == "unreadable"}.values()
-        )
+        listed = side_by_side(lambda focus: read((), focus, entries=given.leads), focuses)
+        rounds = (*(future.result() for future in searches), *listed)
         cut_short = self.budget.overrun
+        pages = distinct([*watched.result(), *_articles_of([given, *rounds])])
+        return Reading(given, rounds, len(searches), tuple(retractions(self.told, pages)), cut_short)
 
-        corrections = tuple(retractions(self.told, distinct([*watched.result(), *articles])))
+    def _findings(self, reading: Reading, assignment: Assignment) -> Findings:
+        focuses, window = assignment.focuses, assignment.window
+        given, articles, failures = reading.given, reading.articles, reading.failures
+        corrections, cut_short = reading.corrections, reading.cut_short
+        unread = [skip for skip in reading.skipped if skip.kind == "unreadable"]
         correcting = urls_of(dossier for dossier, _ in corrections)
         sifted = self._sift(articles, focuses, window)
         dossiers = self._group(
@@ -276,7 +299,7 @@ class Research:
             for article in sifted.articles
             if not article.is_dated and not any(article.source.url in d.urls for d in dossiers)
         )
-        leads = [lead for result in results for lead in result.unread]
+        leads = [lead for one in reading.rounds for lead in one.unread]
         missed = self._unread(leads, sifted.articles, assignment)
         if not (dossiers or corrections):
             if cut_short:
@@ -288,23 +311,18 @@ class Research:
                 gaps = self.account_for(replace(given, articles=()))
                 raise OnlyHeadlinesError(Findings((), len(articles), gaps, unread=missed), reason)
             # A search that worked, or a feed that opened, makes silence mean something.
-            answered = len(failures) < len(searches) or bool(given.leads)
+            answered = len(failures) < reading.searches or bool(given.leads)
             if not articles and unread and not (answered and all(skip.named for skip in unread)):
                 raise SourceError(f"Nothing could be read. {unread_sources(unread)}")
-        failure = next(iter(failures), None)
-        gaps = self.account_for(Gathered(tuple(articles), tuple(unread), failure=failure, gaps=given.gaps))
+        gaps = self.account_for(reading.gathered)
         if not (dossiers or self.order.searches or self.order.sources):
             raise NoNewsError(
                 "There is nothing to read: search is off.", hint="Give a --source, or turn search on."
             )
         if not (dossiers or corrections):
-            barred = tuple(s for result in results for s in result.skipped if s.kind == "unwanted")
+            barred = tuple(skip for skip in reading.skipped if skip.kind == "unwanted")
             raise _no_news(assignment, len(articles) + len(barred), sifted.skipped + barred, given.leads)
-        off_topic = {skip.url for skip in sifted.skipped if skip.kind == "off_topic"}
-        near = sorted((a for a in articles if a.source.url in off_topic and a.rank), key=lambda a: a.rank)
-        doubtful = assemble(near[:MOST_DOUBTFUL], focuses[0], window) if len(focuses) == 1 else []
-        doubtful = self.only_new(doubtful) if self.only_new and doubtful else doubtful
-        return Findings(dossiers, len(articles), gaps, cut_short, tuple(doubtful), missed, corrections)
+        return Findings(dossiers, len(articles), gaps, cut_short, missed, corrections)
 
     def _unread(
         self, leads: Sequence[Lead], read: Sequence[Article], assignment: Assignment
@@ -368,6 +386,11 @@ class Research:
                 ranked.append(dossier)
                 taken |= dossier.urls
         return tuple(ranked)
+
+
+def _pages_wanted(assignment: Assignment) -> int:
+    """Returns how many pages to read for each topic."""
+    return min(MOST_PAGES, max(LEAST_PAGES, PAGES_PER_STORY * assignment.stories // len(assignment.focuses)))
 
 
 def unread_sources(unread: Sequence[Skipped]) -> Gap:

@@ -8,7 +8,9 @@ from typing import Literal
 from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
 from newsroom.models.client import Model
-from newsroom.records import Ad, AlsoSeen, Article, Assignment, CheckReport, Edition, Layer, Story
+from newsroom.records import Ad, AlsoSeen, Article, Assignment, CheckReport, Edition, Layer, Sentence, Story, sources_of
+from newsroom.writing.cuts import without
+from newsroom.writing.lengths import fitted
 from newsroom.writing.citations import closest_passages
 from newsroom.writing.context import WritingContext
 from newsroom.writing.pipeline import Draft
@@ -23,14 +25,15 @@ def main_language(articles: Iterable[Article]) -> str:
     return codes.most_common(1)[0][0] if codes else "en"
 
 
-def tally(copies: Sequence[Copy]) -> CheckReport:
+def tally(copies: Sequence[Copy], summaries: Sequence[Copy] = ()) -> CheckReport:
     layers: dict[Layer, None] = {"rules": None}
     layers |= {layer: None for copy in copies if copy.trusted for layer in copy.layers}
     ran = [copy for copy in copies if not copy.failure]
     return CheckReport(
         tuple(layers),
         mended=sum(sentence.text in copy.mended for copy in ran for sentence in copy.kept),
-        cut=sum(len(copy.sentences) if copy.failure else copy.cut for copy in copies),
+        cut=sum(len(copy.sentences) if copy.failure else copy.cut for copy in copies)
+        + sum(copy.cut for copy in summaries),
     )
 
 
@@ -50,7 +53,11 @@ def assemble_edition(
     ads: Sequence[Ad] = (),
     also: Sequence[AlsoSeen] = (),
     answer: Draft | None = None,
+    opening: Sequence[Sentence] = (),
+    briefs: Sequence[Story] = (),
+    summaries: Sequence[Copy] = (),
 ) -> Edition:
+    """Returns the edition, within its length. `summaries` is the copy behind the opening and the briefs."""
     unit = {"edition": "story", "feature": "section", "answer": "answer"}[kind]
     missing = [Gap("limit", limit) for limit in sorted(limits)[:1]] + context.models.gaps
     for (reason, ran), count in Counter((d.failure, bool(d.story)) for d in drafts if d.failure).items():
@@ -73,12 +80,24 @@ def assemble_edition(
         language=assignment.lang or written_in,
         style=assignment.style,
         ads=tuple(ads),
-        checks=tally([draft.copy for draft in (answer, *drafts) if draft and draft.copy]),
+        checks=tally([draft.copy for draft in (answer, *drafts) if draft and draft.copy], summaries),
         pages_read=pages_read,
         also=tuple(also),
         answer=answer.story if answer else None,
+        opening=tuple(opening),
+        briefs=tuple(briefs),
     )
-    return with_gaps(with_true_ads(edition), [*missing, *gaps])
+    if kind == "edition" and writer:
+        edition = fitted(edition, assignment.words)
+    return with_gaps(_in_line(edition), [*missing, *gaps])
+
+
+def _in_line(edition: Edition) -> Edition:
+    """Returns the edition with an opening and an ad that tell only of the stories that run in it."""
+    running = {source.url for story in edition.stories for source in sources_of(story)}
+    astray = [one.text for one in edition.opening if not running.issuperset(p.source.url for p in one.citations)]
+    opening = without(edition.opening, astray) if len(edition.stories) > 1 else ()
+    return with_true_ads(replace(edition, opening=opening))
 
 
 def _as_a_link(story: Story) -> Story:
@@ -122,7 +141,7 @@ def with_stories(edition: Edition, stories: Sequence[Story]) -> Edition:
         for gap in edition.missing
         if in_excerpts or gap.kind != "excerpts"
     ]
-    return with_gaps(with_true_ads(replace(edition, stories=tuple(stories), headline=headline)), gaps)
+    return with_gaps(_in_line(replace(edition, stories=tuple(stories), headline=headline)), gaps)
 
 
 def without_stories(edition: Edition, numbers: Collection[int]) -> Edition:

@@ -9,7 +9,7 @@ from newsroom.events import Emit, Event, Kind
 from newsroom.models.roles import Models
 from newsroom.options import STYLES
 from newsroom.text import spelt_out
-from newsroom.writing.early_check import EarlyCheck
+from newsroom.models.client import Model
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,15 @@ class WritingContext:
     models: Models
     checker: Checker
     house_style: str
-    early_check: EarlyCheck
 
     @property
     def today(self) -> str:
         return spelt_out(self.now.astimezone().date())
+
+    def capable(self, role: str) -> Model | None:
+        """Returns the role's model if it has the room to read a whole search or a whole edition."""
+        model = self.models.model(role)
+        return model if model and model.is_roomy else None
 
     def say(self, kind: Kind, agent: str, text: str) -> None:
         self.emit(Event(kind, agent, text))

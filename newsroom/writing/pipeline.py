@@ -5,7 +5,7 @@ Editions, answers, feature sections and chat revisions differ only in the functi
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from newsroom.errors import LimitError
 from newsroom.models.client import Model
@@ -13,11 +13,12 @@ from newsroom.records import Passage, Story
 from newsroom.text import counted, shorten
 from newsroom.writing.citations import read_copy
 from newsroom.writing.context import WritingContext
-from newsroom.writing.lead_watch import LeadWatch
-from newsroom.writing.proofreading import Copy, mend, needs_mending, proofread, report_faults, verify
+from newsroom.writing.mending import mend, needs_mending
+from newsroom.writing.proofreading import COPIED, Copy, finished, judged, proofread, report_faults
 
 LIMIT_REACHED = "the run reached its limit"
-EVIDENCE_PER_WORD = 3.0
+# Words of evidence for each word of a story: enough for its main reports whole, or the least that will do.
+EVIDENCE_PER_WORD = 16.0
 SPARE_EVIDENCE_PER_WORD = 2.0
 LEAST_EVIDENCE_WORDS = 120
 # A story is shorter than its evidence, or it is padded.
@@ -52,11 +53,10 @@ class Written(NamedTuple):
     """The length that was asked for."""
     fitted: bool = False
     """The prompt is known to have fitted the model."""
-    watch: LeadWatch | None = None
 
 
 def story_cost(words: int) -> int:
-    """About how many tokens it takes to write and check a story."""
+    """Returns about how many tokens it takes to write and check a story, on the least evidence."""
     return PROMPT_TOKENS + 13 * words
 
 
@@ -65,9 +65,12 @@ def evidence_that_fits(model: Model) -> int:
     return max(LEAST_EVIDENCE_WORDS, int((model.context_tokens - PROMPT_TOKENS) / TOKENS_PER_EVIDENCE_WORD))
 
 
-def evidence_for_a_story(model: Model, words: int) -> int:
-    """How many words of evidence a story of this length gets."""
-    wanted = words * (EVIDENCE_PER_WORD if model.is_roomy else SPARE_EVIDENCE_PER_WORD)
+def evidence_for_a_story(model: Model, words: int, tokens: float) -> int:
+    """Returns how many words of evidence a story of this length gets, if it may spend so many `tokens`."""
+    wanted = words * SPARE_EVIDENCE_PER_WORD
+    if model.is_roomy:
+        afforded = wanted + (tokens - story_cost(words)) / TOKENS_PER_EVIDENCE_WORD
+        wanted = max(wanted, min(words * EVIDENCE_PER_WORD, afforded))
     return int(min(max(LEAST_EVIDENCE_WORDS, wanted), evidence_that_fits(model)))
 
 
@@ -80,11 +83,11 @@ def write_draft(
     news: bool = True,
     titled: bool = True,
 ) -> Draft:
-    """Proofread, and mended if the rules call for it, but not yet judged.
+    """Returns a draft that the rules have read, but not yet the judge.
 
     `compose` asks the model, or gives None if there is nothing to write. `earlier` is a version that passed.
     """
-    copy, attempt, watch = Copy("", (), ()), Attempt(with_tools=True, share=1), None
+    copy, attempt = Copy("", (), ()), Attempt(with_tools=True, share=1)
     try:
         # A second try has no tools, which confuse small models, and less evidence if that was too long.
         for _ in range(2):
@@ -97,29 +100,52 @@ def write_draft(
                 news=news,
             )
             if copy.sentences:
-                watch = written.watch
                 break
             attempt = Attempt(with_tools=False, share=1 if written.fitted else 0.5)
-        early = watch.applied_to(copy) if watch else copy
-        # An early check has told of the lead already.
-        report_faults(
-            context, replace(early, sentences=early.sentences[:1]) if early is not copy else None, early
-        )
-        copy = early
-        # Mending now, not after the judge, saves judging twice.
-        return Draft(mend(context, model, copy) if needs_mending(copy) else copy, story=earlier)
     except LimitError as error:
         return stopped_by(error.message, earlier)
+    report_faults(context, None, copy)
+    return Draft(copy, story=earlier)
+
+
+def next_step(draft: Draft) -> Literal["check", "mend", "fall_back"] | None:
+    """Returns what the draft needs next, or None if it is done. Mending comes first, to save a check."""
+    if draft.done:
+        return None
+    if draft.copy is None or draft.failure:
+        return "fall_back"
+    return "mend" if needs_mending(draft.copy) else "check"
 
 
 def settle_draft(context: WritingContext, model: Model, draft: Draft, tell: Callable[[Copy], Story]) -> Draft:
-    """Done, or with a failure and waiting for excerpts. `tell` makes the story of copy that has passed."""
-    if draft.copy is None or draft.failure:
-        return draft
+    """Checks and mends the draft until it is done, or has a failure and waits for excerpts."""
+    while (step := next_step(draft)) in ("check", "mend"):
+        is_check = step == "check"
+        draft = check_draft(context, draft, tell) if is_check else mend_draft(context, model, draft)
+    return draft
+
+
+def mend_draft(context: WritingContext, model: Model, draft: Draft) -> Draft:
+    assert draft.copy is not None
     try:
-        copy = verify(context, model, draft.copy)
+        return replace(draft, copy=mend(context, model, draft.copy))
     except LimitError as error:
         return stopped_by(error.message, draft.story)
+
+
+def check_draft(context: WritingContext, draft: Draft, tell: Callable[[Copy], Story]) -> Draft:
+    """Returns the draft judged and, unless it needs mending, finished. `tell` makes a story of its copy."""
+    copy = draft.copy
+    assert copy is not None
+    is_past_saving = not copy.kept or (copy.failure and copy.sentences[0].reason != COPIED)
+    try:
+        if not (copy.judged or is_past_saving):
+            (copy,) = judged(context, [copy])
+    except LimitError as error:
+        return stopped_by(error.message, draft.story)
+    if needs_mending(copy):
+        return replace(draft, copy=copy)
+    copy = finished(copy)
     story = None if copy.failure else tell(copy)
     title = (
         f"“{shorten(named, 120)}”" if (named := story.headline if story else copy.headline) else "The draft"

@@ -20,7 +20,7 @@ def with_true_ads(edition: Edition) -> Edition:
 
 def _in_its_own_words(edition: Edition) -> Ad:
     """Its headlines and sentences have passed the check already. Only whole ones are used."""
-    top, *others = edition.stories[: 1 if edition.kind == "feature" else None]
+    top, *others = edition.stories[: 1 if edition.kind == "feature" else None] or edition.briefs
     lead = "".join(
         f"{one.text} ({one.citations[0].source.outlet})" if one.excerpt else one.text
         for one in top.sentences[:1]

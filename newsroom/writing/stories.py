@@ -28,10 +28,9 @@ def length(texts: Iterable[Passage | Sentence]) -> int:
 def _with_both_figures(dossier: Dossier, sentences: list[Sentence]) -> list[Sentence]:
     """A story that gives one of two disputed figures gets the other, in its source's words."""
     for pair in conflicts(dossier):
-        cited = set(chain.from_iterable(sentence.citations for sentence in sentences))
         for given, missing in (pair, pair[::-1]):
             places = [n for n, one in enumerate(sentences, 1) if _takes_a_side(one, given, missing)]
-            if places and missing not in cited:
+            if places and not any(_cites(sentence, missing) for sentence in sentences):
                 place = places[0]
                 while place < len(sentences) and not sentences[place].opens_paragraph:
                     place += 1
@@ -40,8 +39,16 @@ def _with_both_figures(dossier: Dossier, sentences: list[Sentence]) -> list[Sent
     return sentences
 
 
+def _cites(sentence: Sentence, passage: Passage) -> bool:
+    """Says whether the sentence cites the passage, or a part or the whole of its paragraph."""
+    return any(
+        cited.source == passage.source and (passage.text in cited.text or cited.text in passage.text)
+        for cited in sentence.citations
+    )
+
+
 def _takes_a_side(sentence: Sentence, side: Passage, other: Passage) -> bool:
     """It may cite a passage for something other than its figure."""
-    return side in sentence.citations and any(
+    return _cites(sentence, side) and any(
         gives(side.text, figure) and not gives(other.text, figure) for figure in amounts(sentence.text)
     )
