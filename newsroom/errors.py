@@ -75,12 +75,6 @@ class NoNewsError(NewsroomError):
     exit_code = 3
 
 
-class NothingNewError(NoNewsError):
-    """A briefing's model found no news at the addresses `seen`, which it need not be shown again."""
-
-    def __init__(self, seen: tuple[str, ...]) -> None:
-        super().__init__("Nothing is new.")
-        self.seen = seen
 
 
 class LimitError(NewsroomError):

@@ -6,6 +6,7 @@ and looks the claim up, so it rejects anything that the passages do not hold.
 
 import json
 import re
+from itertools import chain, repeat
 from random import Random
 
 WOVEN = "duly"
@@ -138,11 +139,44 @@ def judge(prompt):
     return "\n".join(verdicts)
 
 
-@role("correspondent", "You are a news correspondent choosing")
-def choose_stories(prompt):
-    listed = [int(number) for number in re.findall(r"^(\d+)\. ", prompt, re.MULTILINE)]
-    wanted = int(re.search(r"up to (\d+)", prompt)[1])
-    return json.dumps({"order": listed[:wanted], "same_event": [], "off_topic": []})
+def results_in(prompt):
+    """Number, headline and opening of each listed result."""
+    lines = re.findall(r"^(\d+)\. [^|\n]*\| [^|\n]*\| ([^|\n]*) \| ?(.*)", prompt, re.MULTILINE)
+    return [(int(number), headline, opening) for number, headline, opening in lines]
+
+
+@role("correspondent", "You are a news correspondent planning")
+def plan(prompt):
+    """Results that share half of their headlines' words are one story, and the biggest come first."""
+    topic = set(_plain(re.search(r"^Topic: (.*)", prompt, re.MULTILINE)[1]).split())
+    groups = []
+    for number, headline, _ in results_in(prompt):
+        own = {word for word in _plain(headline).split() if len(word) > 3} - topic
+        alike = (group for group in groups if 2 * len(group[0] & own) >= max(1, min(len(own), len(group[0]))))
+        if not (group := next(alike, None)):
+            groups.append(group := (own, headline, []))
+        group[2].append(number)
+    groups.sort(key=lambda group: -len(group[2]))
+    count, briefs = (int(re.search(cue, prompt)[1]) for cue in (r"Choose the (\d+)", r"up to (\d+) further"))
+    stories = [
+        {"latest": numbers[:3], "earlier": numbers[3:5], "now": " ".join(headline.split()[:10]), "size": size}
+        for (_, headline, numbers), size in zip(groups[:count], chain([3, 2, 2], repeat(1)), strict=False)
+    ]
+    rest = [numbers[0] for _, _, numbers in groups[count:]]
+    reply = {"stories": stories, "briefs": rest[:briefs], "also": rest[briefs : briefs + 4]}
+    return json.dumps(reply, separators=(",", ":"))
+
+
+@role("summaries", "You write the summaries")
+def sum_up(prompt):
+    def first_sentence(block):
+        number, _, text = passages_in(block)[0]
+        return cited(re.split(r"(?<=[a-z]{4}\.) (?=[A-Z])", text)[0], number)
+
+    blocks = [block for block in prompt.split("\n\n") if passages_in(block)]
+    stories = [first_sentence(block) for block in blocks if block.startswith("Story ")]
+    briefs = [first_sentence(block) for block in blocks if block.startswith("In brief, ")]
+    return json.dumps({"opening": " ".join(stories[:2]), "briefs": briefs})
 
 
 @role("supervisor_request", "Read this request")
@@ -150,10 +184,9 @@ def read_request(prompt):
     return json.dumps(dict.fromkeys(["subject", "since", "stories", "words", "no_ads", "language"]))
 
 
-@role("supervisor_review", "Here are the headlines and leads")
+@role("supervisor_review", "Read this edition once")
 def review(prompt):
-    reason = "Every story answers the request, leads with its news and keeps to its length."
-    return json.dumps({"move": "publish", "stories": [], "reason": reason})
+    return "{}"
 
 
 @role("ads_writer", "You are an ads writer")

@@ -10,13 +10,13 @@ from newsroom.agents.context import RunContext
 from newsroom.agents.state import EditionState, running
 from newsroom.agents.tool_loop import AgentTask, work_on
 from newsroom.agents.tools import ToolScope, planning_tools
-from newsroom.errors import LimitError, NoNewsError, NothingNewError
+from newsroom.errors import LimitError, NoNewsError
 from newsroom.gaps import Gap
 from newsroom.models.client import Model
 from newsroom.records import Assignment, urls_of
 from newsroom.research.choices import PlanReply, plan_by_choice
 from newsroom.research.listing import TOKENS_PER_RESULT, listed, listed_as_told, recently_told
-from newsroom.research.plan import Plan, by_section, plan_by_rules
+from newsroom.research.plan import NothingNewError, Plan, by_section, plan_by_rules
 from newsroom.research.results import first_results
 from newsroom.text import counted
 from newsroom.writing.lengths import briefs_allowed

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from newsroom.records import Dossier, Edition, Story
+from newsroom.records import Article, Dossier, Edition, Story
 
 CHECKPOINT_FORMAT = 2
 
@@ -14,5 +14,5 @@ class Outcome:
     """Each story in its sources' language, with what it was written from."""
     passed_over: tuple[Dossier, ...] = ()
     """Stories that there was no room for, or no page to read."""
-    seen: tuple[str, ...] = ()
-    """The addresses that a model was shown and did not choose."""
+    seen: tuple[Article, ...] = ()
+    """What a briefing's model was shown and did not choose."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from langgraph.runtime import Runtime
 
@@ -102,13 +103,13 @@ def _parts(state: EditionState) -> list[tuple[str, Sequence[Sentence]]]:
 
 
 def _numbered(parts: Sequence[tuple[str, Sequence[Sentence]]]) -> str:
-    lines, number = [], 0
+    lines, numbers = [], count(1)
     for heading, sentences in parts:
         lines.append(f"\n{defused(heading)}")
-        for number, sentence in enumerate(sentences, number + 1):  # noqa: B020
+        for sentence in sentences:
             days = [passage.source.published for passage in sentence.citations if passage.source.published]
             reported = f" (reported {max(days, key=lambda one: one.at).day:%a %d %b})" if days else ""
-            lines.append(f"[{number}] {defused(sentence.text)}{reported}")
+            lines.append(f"[{next(numbers)}] {defused(sentence.text)}{reported}")
     return "\n".join(lines).strip()
 
 
@@ -133,11 +134,9 @@ def _notes(
 
 
 def revise(state: EditionState, decision: Decision) -> EditionState:
-    """Returns the update for the user's note or drop. Their numbers count any corrections too."""
-    corrections = len(state["plan"].corrections)
-    numbers = [number - corrections for number in decision.stories if number > corrections]
+    """Returns the update for the user's note or drop."""
     dossiers = [dossier for dossier, _ in stories_to_run(state)]
-    keys = [key_of(dossier) for dossier in (picked(dossiers, numbers) if decision.stories else dossiers)]
+    keys = [key_of(dossier) for dossier in picked(dossiers, decision.stories) or dossiers]
     if decision.action == "note":
         return {"sent_back": (SentBack("editor", tuple((key, decision.note) for key in keys)),)}
     return {"dropped": frozenset(keys)}

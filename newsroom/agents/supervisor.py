@@ -40,7 +40,7 @@ Move: TypeAlias = Literal[
     "approval",
     "__end__",
 ]
-Turn: TypeAlias = tuple[str, Move | list[Send], EditionState]
+Turn: TypeAlias = tuple[str, Move | Sequence[Move | Send], EditionState]
 """The reason for a move, the move, and what it changes."""
 
 
@@ -64,9 +64,9 @@ def _next_move(state: EditionState, context: RunContext) -> Turn:
     if unwritten := [dossier for dossier in running(state) if key_of(dossier) not in state["drafts"]]:
         return _assign(state, context, unwritten)
 
-    readers = {"fact_check": bool(awaiting_check(state)), "review": awaits_review(state, context)}
-    if sends := [Send(node, state) for node, is_due in readers.items() if is_due]:
-        return "Last reading: the stories are checked", sends, {}
+    readers: dict[Move, bool] = {"fact_check": bool(awaiting_check(state)), "review": awaits_review(state, context)}
+    if due := [node for node, is_due in readers.items() if is_due]:
+        return "Last reading: the stories are checked", due, {}
     if sent_back := state.get("sent_back"):
         return _send_back(state, context, sent_back[0])
 
@@ -101,16 +101,16 @@ def _assign(state: EditionState, context: RunContext, dossiers: Sequence[Dossier
     tasks = [task_for(state, context, dossier) for dossier in dossiers]
     has_model = context.models.model("editor") is not None
     afforded = _afforded(tasks, context.budget.tokens_left) if has_model else 0
-    sends = [Send("editor", {"task": task}) for task in tasks[:afforded]]
+    sends: list[Move | Send] = [Send("editor", {"task": task}) for task in tasks[:afforded]]
     update: EditionState = {}
     if rest := tuple(tasks[afforded:]):
         sends.append(Send("excerpts", ExcerptsTask(rest, LIMIT_REACHED if has_model else "")))
     if rest and has_model:
         update["shortfalls"] = frozenset({"The token budget was too small to write every story."})
     elif "summaries" not in state and any(to_sum_up(state, context)):
-        sends.append(Send("summaries", state))
+        sends.append("summaries")
     if _is_unanswered(state):
-        sends.append(Send("answer", state))
+        sends.append("answer")
     who = "Editor"
     if state["assignment"].ads and "ad_draft" not in state:
         who = "Editor and ads writer"

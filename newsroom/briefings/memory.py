@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsroom.agents.outcome import Outcome
-from newsroom.records import Dossier, Earlier, Told
+from newsroom.records import Article, Dossier, Earlier, Told
 from newsroom.stories.novelty import remember, unseen
 
 
@@ -43,6 +43,9 @@ def to_remember(outcome: Outcome) -> list[Told]:
     return [*only_seen(outcome.seen, edition.window.end, edition.id), *told]
 
 
-def only_seen(urls: Sequence[str], at: datetime, edition: str = "") -> list[Told]:
-    """Returns what to keep of the pages that a model passed over: their addresses alone."""
-    return [Told(Earlier(edition, at, ""), tuple(urls), (), (), ran=False)] if urls else []
+def only_seen(seen: Sequence[Article], at: datetime, edition: str = "") -> list[Told]:
+    """Returns what to keep of the results that a model passed over. Of unread ones, that is the address."""
+    earlier = Earlier(edition, at, "")
+    unread = tuple(article.source.url for article in seen if not article.source.read)
+    pages = [remember(Dossier((article,)), None, earlier) for article in seen if article.source.read]
+    return [Told(earlier, unread, (), (), ran=False), *pages] if unread else pages

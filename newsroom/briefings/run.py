@@ -22,11 +22,12 @@ from newsroom.briefings.memory import BriefingMemory, only_seen, to_remember
 from newsroom.briefings.notices import all_clear, announce, announce_failure
 from newsroom.briefings.outbox import Outbox
 from newsroom.briefings.period import reaching_back
-from newsroom.errors import LimitError, NewsroomError, NoNewsError, NothingNewError, StoppedError, UsageError
+from newsroom.errors import LimitError, NewsroomError, NoNewsError, StoppedError, UsageError
 from newsroom.events import Emit, Event
 from newsroom.gather.web import Web
 from newsroom.options import RANGES, Order, deadline_seconds
 from newsroom.records import Edition
+from newsroom.research.plan import NothingNewError
 from newsroom.settings import Settings
 
 RESUMED_WITHIN = timedelta(hours=6)

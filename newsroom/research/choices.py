@@ -74,17 +74,17 @@ def plan_by_choice(
     if research.is_briefing and not assignment.topic:
         others += unopened_entries(research, assignment)
     chosen = urls_of([*stories, *lesser[:briefs]])
+    shown = [read.get(result.lead, result) for result in results]
+    # A page is also known by the address that it was found at.
+    passed_over = distinct(
+        one for result in shown if chosen.isdisjoint(result.urls) for one in (Result(result.lead).seen, result.seen)
+    )
     return Plan(
         by_section(stories, assignment),
         tuple(lesser[:briefs]),
         tuple({one.urls: one for one in others if chosen.isdisjoint(one.urls)}.values()),
         reading.corrections,
-        tuple(
-            url
-            for result in (read.get(shown.lead, shown) for shown in results)
-            for url in result.urls
-            if url not in chosen
-        ),
+        tuple(passed_over) if research.is_briefing else (),
         len(distinct([*reading.articles, *_articles(list(read.values()))])),
         research.account_for(reading.gathered),
         reading.cut_short,

@@ -25,8 +25,8 @@ class Plan:
     """What does not run but may be listed, best first."""
     corrections: tuple[tuple[Dossier, Story], ...] = ()
     """Of what a briefing has told. They need no writer, and run first."""
-    passed_over: tuple[str, ...] = ()
-    """The addresses that a model was shown and did not choose. A briefing never shows them again."""
+    passed_over: tuple[Article, ...] = ()
+    """What a briefing's model was shown and did not choose, read or not. It is never shown again."""
     pages_read: int = 0
     gaps: tuple[Gap, ...] = ()
     cut_short: str = ""
@@ -37,6 +37,14 @@ class Plan:
         """Returns the articles that were read, without reprints."""
         dossiers = (*self.stories, *self.briefs, *self.others)
         return [one for d in dossiers for one in (*d.articles, *d.background) if one.source.read]
+
+
+class NothingNewError(NoNewsError):
+    """A briefing's model found no news in what it has `seen`, and need not be shown that again."""
+
+    def __init__(self, seen: tuple[Article, ...]) -> None:
+        super().__init__("Nothing is new.")
+        self.seen = seen
 
 
 def plan_by_rules(research: Research, assignment: Assignment, *, briefs: int) -> Plan:

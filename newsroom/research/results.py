@@ -12,6 +12,7 @@ from newsroom.interleave import in_turn
 from newsroom.records import Article, Assignment, Dossier, Focus, Lead, Skipped, Source, urls_of
 from newsroom.research.service import Research, distinct
 from newsroom.stories.leads import best_leads, screen_leads
+from newsroom.stories.memory import Coverage
 from newsroom.stories.relevance import sift
 from newsroom.stories.subjects import Subject
 
@@ -142,14 +143,20 @@ def _allowed(articles: Sequence[Article], assignment: Assignment, section: str) 
 
 def _unseen(research: Research, results: Sequence[Result]) -> list[Result]:
     """Returns the results that a briefing has not seen, or that have changed since it did."""
+    if research.only_new is None:
+        return list(results)
     last_seen = {page_key(url): told for told in research.told for url in told.urls}
+    facts = {fact for told in research.told for fact in told.facts}
+    before = {
+        result: told for result in results for url in result.urls if (told := last_seen.get(page_key(url)))
+    }
+    developed = urls_of(research.only_new([Dossier((one.article,)) for one in before if one.article]))
 
     def is_unseen(result: Result) -> bool:
-        told = next(filter(None, (last_seen.get(page_key(url)) for url in result.urls)), None)
-        if told is None:
+        if (told := before.get(result)) is None:
             return True
-        if told.facts and result.article and research.only_new:
-            return bool(research.only_new([Dossier((result.article,))]))
+        if told.facts and (page := result.article):
+            return page.source.url in developed and not facts.issuperset(Coverage(page).opening)
         changed = result.lead.updated or result.seen.source.published
         return changed is not None and changed.at > told.earlier.at
 
