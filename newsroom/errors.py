@@ -75,8 +75,6 @@ class NoNewsError(NewsroomError):
     exit_code = 3
 
 
-
-
 class LimitError(NewsroomError):
     """The run reached its deadline, token budget or recursion limit with nothing ready."""
 

@@ -571,4 +571,3 @@ class Assignment:
 
     def focus_of(self, section: str) -> Focus:
         return next((focus for focus in self.focuses if focus.subject == section), self.focuses[0])
-

@@ -1,10 +1,8 @@
 """The context of a run: everything that agents use and that must stay out of checkpoints."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from newsroom.background import Once
 from newsroom.gather.gatherer import Gatherer
 from newsroom.options import Order
 from newsroom.records import Edition

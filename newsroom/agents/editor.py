@@ -175,7 +175,9 @@ def _setting(context: RunContext, task: StoryTask) -> list[str]:
     if task.beside:
         notes.append(f"Leave these to the edition's other stories: {'; '.join(task.beside)}")
     if dossier.vouched and dossier.known:
-        notes.append(f"The reader has been told: {defused(shorten(' '.join(dossier.known), KNOWN_CHARACTERS))}")
+        notes.append(
+            f"The reader has been told: {defused(shorten(' '.join(dossier.known), KNOWN_CHARACTERS))}"
+        )
     return notes
 
 
@@ -186,7 +188,9 @@ def matter_of(dossier: Dossier) -> str:
 
 def _disputes(dossier: Dossier, passages: list[Passage]) -> list[str]:
     """Returns notes on the differing figures, which a small model would not notice."""
-    pairs = [[passages.index(one) + 1 for one in pair] for pair in conflicts(dossier) if set(pair) <= set(passages)]
+    pairs = [
+        [passages.index(one) + 1 for one in pair] for pair in conflicts(dossier) if set(pair) <= set(passages)
+    ]
     return [f"Passages {a} and {b} give different figures. Report both, each attributed." for a, b in pairs]
 
 

@@ -11,15 +11,14 @@ from newsroom.agents.closing import approval_step, translator, unfinished
 from newsroom.agents.context import RunContext
 from newsroom.agents.correspondent import correspondent
 from newsroom.agents.editor import editor
-from newsroom.agents.excerpts import ExcerptsTask, excerpts, pick_excerpts
+from newsroom.agents.excerpts import excerpts
 from newsroom.agents.outcome import Outcome
 from newsroom.agents.page import assembled, briefs_to_run, stories_to_run
 from newsroom.agents.review import review, revise
 from newsroom.agents.short_pieces import ads_writer, fact_check, summaries
 from newsroom.agents.state import EditionState, key_of, running, written
-from newsroom.agents.supervisor import supervisor, task_for
+from newsroom.agents.supervisor import supervisor
 from newsroom.text import counted
-from newsroom.writing.pipeline import LIMIT_REACHED
 
 
 @cache

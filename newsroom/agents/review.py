@@ -95,7 +95,10 @@ def _parts(state: EditionState) -> list[tuple[str, Sequence[Sentence]]]:
     parts: list[tuple[str, Sequence[Sentence]]] = [
         ("Opening", short.opening.kept),
         ("Answer", answer.story.sentences if answer and answer.story else ()),
-        *((f"Story {n}: {story.headline}", story.sentences) for n, (_, story) in enumerate(written(state), 1)),
+        *(
+            (f"Story {n}: {story.headline}", story.sentences)
+            for n, (_, story) in enumerate(written(state), 1)
+        ),
         ("In brief", short.briefs.kept),
         ("The edition's own ad", ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
     ]

@@ -64,7 +64,10 @@ def _next_move(state: EditionState, context: RunContext) -> Turn:
     if unwritten := [dossier for dossier in running(state) if key_of(dossier) not in state["drafts"]]:
         return _assign(state, context, unwritten)
 
-    readers: dict[Move, bool] = {"fact_check": bool(awaiting_check(state)), "review": awaits_review(state, context)}
+    readers: dict[Move, bool] = {
+        "fact_check": bool(awaiting_check(state)),
+        "review": awaits_review(state, context),
+    }
     if due := [node for node, is_due in readers.items() if is_due]:
         return "Last reading: the stories are checked", due, {}
     if sent_back := state.get("sent_back"):
@@ -129,6 +132,8 @@ def _send_back(state: EditionState, context: RunContext, work: SentBack) -> Turn
     if work.to == "correspondent":
         return reason, "correspondent", {}
     notes = dict(work.notes)
-    tasks = [task_for(state, context, one, notes[key_of(one)]) for one in running(state) if key_of(one) in notes]
+    tasks = [
+        task_for(state, context, one, notes[key_of(one)]) for one in running(state) if key_of(one) in notes
+    ]
     update: EditionState = {"sent_back": state["sent_back"][1:], "rewritten": frozenset(notes)}
     return reason, [Send("editor", {"task": task}) for task in tasks], update

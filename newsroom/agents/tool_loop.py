@@ -1,14 +1,12 @@
 """The bounded loop in which a worker's model thinks, calls tools, and answers."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from operator import add
 from typing import Annotated, Any, TypedDict, cast
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
-from langchain_core.runnables.config import merge_configs
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 from langgraph.graph import END, START, StateGraph
@@ -22,9 +20,9 @@ from newsroom.background import start_each
 from newsroom.models.client import Model, estimate_tokens
 from newsroom.models.prompts import Prompt
 from newsroom.models.schemas import Schema
+from newsroom.records import Article, Passage, SearchFailure
 from newsroom.research.listing import listed
 from newsroom.research.results import Result
-from newsroom.records import Article, Passage, SearchFailure
 from newsroom.text import defused, shorten
 from newsroom.writing.citations import numbered
 
@@ -144,7 +142,8 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
             return cast(
                 ToolResult,
                 TOOLS[name].invoke(
-                    arguments | {"scope": replace(task.scope, words=words, known=work.passages, results=work.results)}
+                    arguments
+                    | {"scope": replace(task.scope, words=words, known=work.passages, results=work.results)}
                 ),
             )
         except ValidationError as error:
@@ -160,8 +159,12 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
         listing = listed(new, first=len(results) + 1) or (NOTHING if found.results else "")
         results += tuple(new)
         addresses = "\n".join(dict.fromkeys(defused(passage.source.url) for passage in found.passages))
-        text = found.note or listing or context.models.prompts.render(
-            "tool_result", passages=numbered(found.passages, passages), addresses=addresses
+        text = (
+            found.note
+            or listing
+            or context.models.prompts.render(
+                "tool_result", passages=numbered(found.passages, passages), addresses=addresses
+            )
         )
         replies.append(
             ToolMessage(f"{text}\nNo more tool calls: answer now." if last else text, tool_call_id=call_id)
@@ -181,8 +184,6 @@ def use_tools(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
 def after_thinking(state: LoopState) -> str:
     goes_on = state["work"].choice is None and state["rounds"] < state["task"].rounds
     return "tools" if goes_on and _calls(state["messages"][-1]) else END
-
-
 
 
 @cache

@@ -11,16 +11,26 @@ from langgraph.runtime import get_runtime
 from pydantic import StringConstraints
 
 from newsroom.agents.context import RunContext
-from newsroom.passages.selection import best_passages, select_passages, sentences_of
 from newsroom.errors import SearchError
+from newsroom.passages.selection import best_passages, select_passages, sentences_of
 from newsroom.passages.whole_reports import whole_reports
-from newsroom.research.results import Result, more_results, opened
-from newsroom.text import defused
-from newsroom.writing.citations import byline
-from newsroom.records import Article, Assignment, Dossier, Focus, Gathered, Passage, SearchFailure, Skipped, Window
+from newsroom.records import (
+    Article,
+    Assignment,
+    Dossier,
+    Focus,
+    Gathered,
+    Passage,
+    SearchFailure,
+    Skipped,
+    Window,
+)
 from newsroom.research.questions import evidence_for, look
 from newsroom.research.request import keywords
+from newsroom.research.results import Result, more_results, opened
 from newsroom.stories.relevance import sift
+from newsroom.text import defused
+from newsroom.writing.citations import byline
 from newsroom.writing.stories import length
 
 PAGES_PER_SEARCH = 6

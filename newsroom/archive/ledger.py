@@ -136,7 +136,12 @@ class Ledger:
         db.executemany(
             "INSERT INTO memory (briefing, edition, seen, told) VALUES (?, ?, ?, ?)",
             [
-                (self._number, one.earlier.edition, one.earlier.at.timestamp(), pack(one, self._archive.secrets))
+                (
+                    self._number,
+                    one.earlier.edition,
+                    one.earlier.at.timestamp(),
+                    pack(one, self._archive.secrets),
+                )
                 for one in told
             ],
         )

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, replace
 from math import ceil
 from statistics import median
@@ -141,8 +141,6 @@ class PageRound:
             else:
                 reason = "a post with no text" if lead.is_post else "not a web address"
                 self._settle(self._attempts[-1], Unreadable(reason))
-
-
 
     def _worth_waiting(self, attempt: _PageAttempt, patience: Patience) -> bool:
         if attempt.outcome or not (fetch := attempt.fetch):

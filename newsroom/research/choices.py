@@ -77,7 +77,10 @@ def plan_by_choice(
     shown = [read.get(result.lead, result) for result in results]
     # A page is also known by the address that it was found at.
     passed_over = distinct(
-        one for result in shown if chosen.isdisjoint(result.urls) for one in (Result(result.lead).seen, result.seen)
+        one
+        for result in shown
+        if chosen.isdisjoint(result.urls)
+        for one in (Result(result.lead).seen, result.seen)
     )
     return Plan(
         by_section(stories, assignment),

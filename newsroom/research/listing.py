@@ -53,7 +53,9 @@ def _line(result: Result, written: Collection[str]) -> str:
 def _time(published: Published | None) -> str:
     if published is None:
         return "undated"
-    return f"{published.at.astimezone(UTC):%a %d %b %H:%M}" if published.exact else f"{published.day:%a %d %b}"
+    return (
+        f"{published.at.astimezone(UTC):%a %d %b %H:%M}" if published.exact else f"{published.day:%a %d %b}"
+    )
 
 
 def _opening(text: str) -> str:

@@ -1,12 +1,12 @@
 """The plan of an edition, and how the word rules make one where no capable model does."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from newsroom.errors import NoNewsError
 from newsroom.gaps import Gap
 from newsroom.records import Article, Assignment, Dossier, Story, urls_of
-from newsroom.research.lineup import line_up
+from newsroom.research.lineup import in_brief, line_up
 from newsroom.research.results import unopened_entries
 from newsroom.research.service import Research
 from newsroom.text import counted
@@ -52,15 +52,17 @@ def plan_by_rules(research: Research, assignment: Assignment, *, briefs: int) ->
     findings = research.start(assignment).result()
     ranked = findings.dossiers
     stories = line_up(ranked, assignment.focus_of, most=assignment.stories, sparing=research.is_briefing)
-    if not (stories or findings.corrections):
+    untold = in_brief(ranked, stories, assignment.focus_of)[:briefs]
+    if not (stories or untold or findings.corrections):
         raise _nothing_to_run(findings.pages_read, ranked)
-    chosen = urls_of(stories)
+    chosen = urls_of([*stories, *untold])
     others = [*findings.unread[:MOST_UNREAD], *(one for one in ranked if chosen.isdisjoint(one.urls))]
     if research.is_briefing and not assignment.topic:
         others += [*findings.unread[MOST_UNREAD:], *unopened_entries(research, assignment)]
     sized = [*(replace(top, size=MAJOR_SIZE) for top in stories[:1]), *stories[1:]]
     return Plan(
         by_section(sized, assignment),
+        briefs=tuple(untold),
         others=tuple(others),
         corrections=findings.corrections,
         pages_read=findings.pages_read,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -114,8 +114,6 @@ class Findings:
     def articles(self) -> list[Article]:
         """Without reprints, so that a fact is credited to whoever reported it."""
         return [article for dossier in self.dossiers for article in dossier.articles]
-
-
 
 
 class OnlyHeadlinesError(SourceError):

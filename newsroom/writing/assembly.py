@@ -8,11 +8,22 @@ from typing import Literal
 from newsroom.gaps import Gap
 from newsroom.language.codes import language_name
 from newsroom.models.client import Model
-from newsroom.records import Ad, AlsoSeen, Article, Assignment, CheckReport, Edition, Layer, Sentence, Story, sources_of
-from newsroom.writing.cuts import without
-from newsroom.writing.lengths import fitted
+from newsroom.records import (
+    Ad,
+    AlsoSeen,
+    Article,
+    Assignment,
+    CheckReport,
+    Edition,
+    Layer,
+    Sentence,
+    Story,
+    sources_of,
+)
 from newsroom.writing.citations import closest_passages
 from newsroom.writing.context import WritingContext
+from newsroom.writing.cuts import without
+from newsroom.writing.lengths import fitted
 from newsroom.writing.pipeline import Draft
 from newsroom.writing.promotion import with_true_ads
 from newsroom.writing.proofreading import Copy
@@ -95,7 +106,9 @@ def assemble_edition(
 def _in_line(edition: Edition) -> Edition:
     """Returns the edition with an opening and an ad that tell only of the stories that run in it."""
     running = {source.url for story in edition.stories for source in sources_of(story)}
-    astray = [one.text for one in edition.opening if not running.issuperset(p.source.url for p in one.citations)]
+    astray = [
+        one.text for one in edition.opening if not running.issuperset(p.source.url for p in one.citations)
+    ]
     opening = without(edition.opening, astray) if len(edition.stories) > 1 else ()
     return with_true_ads(replace(edition, opening=opening))
 

@@ -6,10 +6,10 @@ from datetime import datetime
 from newsroom.budget import Budget
 from newsroom.checking.checker import Checker
 from newsroom.events import Emit, Event, Kind
+from newsroom.models.client import Model
 from newsroom.models.roles import Models
 from newsroom.options import STYLES
 from newsroom.text import spelt_out
-from newsroom.models.client import Model
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from newsroom.language.words import word_count
 from newsroom.records import Assignment, Dossier, Edition, Story
 from newsroom.writing.stories import length
 

@@ -1,12 +1,11 @@
 """Checks a model's prose before anyone reads it: by the rules, and then by the judge."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from newsroom.checking.quantities import figure_fault, gives
+from newsroom.checking.quantities import gives
 from newsroom.checking.rules import (
     LEAST_OVERLAP,
     check_headline,
@@ -16,16 +15,12 @@ from newsroom.checking.rules import (
     unanchored_time,
 )
 from newsroom.language.boilerplate import is_boilerplate
-from newsroom.language.dates import amounts, without_dates
-from newsroom.language.references import leans_back
+from newsroom.language.dates import amounts
 from newsroom.language.sentences import split_sentences
 from newsroom.language.words import terms, word_count
-from newsroom.models.client import Model
-from newsroom.models.replies import numbered_lines
 from newsroom.passages.repeats import repeats
 from newsroom.records import Checked, Layer, Passage, Sentence
-from newsroom.text import counted, shorten
-from newsroom.writing.citations import closest_passages, numbered, read_paragraph
+from newsroom.text import shorten
 from newsroom.writing.context import WritingContext
 from newsroom.writing.cuts import closed_up, rejected
 
@@ -81,12 +76,6 @@ class Copy:
 def tokens_for(words: int) -> int:
     """Room for so many words with their citations, in languages that take more tokens than English."""
     return int(words * 2.5) + 80
-
-
-
-
-
-
 
 
 def by_rules(sentence: Sentence, passages: Sequence[Passage], *, leads: bool) -> Sentence:
@@ -146,26 +135,12 @@ def proofread(
     return Copy(headline, tuple(kept), tuple(passages), news=news)
 
 
-
-
-
-
-
-
-
-
 def report_faults(context: WritingContext, before: Copy | None, after: Copy) -> None:
     for sentence in after.sentences:
         if sentence.verdict == "unsupported" and not (before and sentence in before.sentences):
             context.say(
                 "verdict", "fact check", f"Rejected “{shorten(sentence.text, 160)}”: {sentence.reason}"
             )
-
-
-
-
-
-
 
 
 def judged(context: WritingContext, copies: Sequence[Copy]) -> list[Copy]:
@@ -227,5 +202,3 @@ def finished(copy: Copy) -> Copy:
             )
             quoted.append(passage.text)
     return replace(copy, sentences=closed_up(sentences), mended=(*copy.mended, *quoted))
-
-

@@ -1,7 +1,6 @@
 """Makes stories of checked copy."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from newsroom.checking.quantities import gives
 from newsroom.language.dates import amounts

@@ -1,7 +1,7 @@
 """Writes an edition's opening and its briefs, in one call beside the stories."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsroom.language.codes import language_name
 from newsroom.language.headlines import headline_of
@@ -77,7 +77,8 @@ def passed(copy: Copy, cut: Collection[str] = ()) -> tuple[Sentence, ...]:
 def as_a_brief(dossier: Dossier, lines: Sequence[Sentence]) -> Story:
     """Returns the story as the one of the `lines` that rests on its reports, or else as its headline."""
     own = [line for line in lines if dossier.urls.issuperset(p.source.url for p in line.citations)]
-    return story_of(dossier, headline_of(dossier.articles[0].source, ""), own[:1])
+    alone = replace(dossier, background=())
+    return replace(story_of(alone, headline_of(dossier.articles[0].source, ""), own[:1]), other_headlines=())
 
 
 def _evidence(dossier: Dossier, words: int) -> list[Passage]:

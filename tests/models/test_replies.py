@@ -5,9 +5,9 @@ import threading
 from contextlib import suppress
 
 import pytest
+from newsroom.agents.weighing import LineUpReply
 
 import newsroom
-from newsroom.agents.weighing import LineUpReply
 from newsroom.budget import Budget
 from newsroom.models.schemas import read_reply
 from tests import harbour

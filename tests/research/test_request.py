@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from newsroom.agents.weighing import LineUpReply
+
 from newsroom.models.replies import clean
 from newsroom.models.schemas import read_reply
 from newsroom.records import Passage, Source

@@ -15,6 +15,7 @@ from newsroom.records import Sentence, Story
 from newsroom.text import counted, shorten
 from newsroom.writing import proofreading
 from newsroom.writing.citations import MOST_HEADLINE_WORDS, closest_passages, read_copy, read_paragraph
+from newsroom.writing.mending import MOST_LOST
 from newsroom.writing.stories import MOST_HEADLINE_PASSAGES, length
 
 REPLY_TOKENS = 500
@@ -68,7 +69,7 @@ def read_whole(piece: FeatureState, context: RunContext) -> tuple[WritingOutput,
 def _trimmed(section: Section, cuts: Sequence[Sentence]) -> Section:
     story = _story(section)
     own = [sentence for sentence in dict.fromkeys(cuts) if sentence in story.sentences]
-    allowed = own[: max(1, int(len(story.sentences) * proofreading.MOST_LOST))]
+    allowed = own[: max(1, int(len(story.sentences) * MOST_LOST))]
     return _retold(section, without(story, lambda sentence: sentence in allowed))
 
 
