@@ -159,8 +159,14 @@ def plan(prompt):
     groups.sort(key=lambda group: -len(group[2]))
     count, briefs = (int(re.search(cue, prompt)[1]) for cue in (r"Choose the (\d+)", r"up to (\d+) further"))
     stories = [
-        {"latest": numbers[:3], "earlier": numbers[3:5], "now": " ".join(headline.split()[:10]), "size": size}
-        for (_, headline, numbers), size in zip(groups[:count], chain([3, 2, 2], repeat(1)), strict=False)
+        {
+            "now": " ".join(headline.split()[:10]),
+            "lead": own[0],
+            "more": own[1:4],
+            "earlier": own[4:6],
+            "size": size,
+        }
+        for (_, headline, own), size in zip(groups[:count], chain([3, 2, 2], repeat(1)), strict=False)
     ]
     rest = [numbers[0] for _, _, numbers in groups[count:]]
     reply = {"stories": stories, "briefs": rest[:briefs], "also": rest[briefs : briefs + 4]}

@@ -170,6 +170,13 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
+def capable(model, monkeypatch):
+    """The stand-in, with the room of a hosted model: it plans, sums up and reviews as well as writes."""
+    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
+    return model
+
+
+@pytest.fixture
 def cli(capsys):
     """Runs a command in this process."""
 

@@ -6,7 +6,7 @@ from newsroom.agents.ads_writer import ad_to_run
 from newsroom.agents.answer import answerer_for
 from newsroom.agents.ask.answering import written_in
 from newsroom.agents.context import RunContext
-from newsroom.agents.state import EditionState, key_of, running, written
+from newsroom.agents.state import AD, ANSWER, BRIEFS, OPENING, EditionState, key_of, running, written
 from newsroom.errors import NoNewsError
 from newsroom.gaps import Gap
 from newsroom.records import Ad, Dossier, Story, urls_of
@@ -19,17 +19,21 @@ from newsroom.writing.summaries import Summaries, as_a_brief, passed
 
 def stories_to_run(state: EditionState) -> list[tuple[Dossier, Story]]:
     """Returns the written stories without what the supervisor cut. One that lost its lead does not run."""
-    cut = state.get("cut", frozenset())
-    return [
-        (dossier, replace(story, sentences=without(story.sentences, cut)) if cut else story)
-        for dossier, story in written(state)
-        if story.sentences[0].text not in cut
+    told = [
+        (dossier, _after_cuts(story, state["cuts"].get(key_of(dossier)))) for dossier, story in written(state)
     ]
+    return [(dossier, story) for dossier, story in told if story]
+
+
+def _after_cuts(story: Story, cut: frozenset[str] | None) -> Story | None:
+    if not cut:
+        return story
+    return None if story.sentences[0].text in cut else replace(story, sentences=without(story.sentences, cut))
 
 
 def briefs_to_run(state: EditionState) -> list[tuple[Dossier, Story]]:
     """Returns the briefs. A story with no sentence fit to print is one too, and a cut brief is none."""
-    lines, cut = state.get("summaries", Summaries()).briefs, state.get("cut", frozenset())
+    lines, cut = state.get("summaries", Summaries()).briefs, state["cuts"].get(BRIEFS, ())
     gone = {p.source.url for line in lines.sentences if line.text in cut for p in line.citations}
     drafts = [(dossier, state["drafts"].get(key_of(dossier))) for dossier in running(state)]
     untold = [dossier for dossier, draft in drafts if draft and not (draft.story or draft.failure)]
@@ -39,6 +43,8 @@ def briefs_to_run(state: EditionState) -> list[tuple[Dossier, Story]]:
 
 def assembled(state: EditionState, context: RunContext) -> EditionState:
     assignment, plan, answer = state["assignment"], state["plan"], state.get("answer")
+    if answer and answer.story:
+        answer = replace(answer, story=_after_cuts(answer.story, state["cuts"].get(ANSWER)))
     stories, briefs = [*plan.corrections, *stories_to_run(state)], briefs_to_run(state)
     if not stories and assignment.question and not context.research.is_briefing:
         return _answer_alone(state, context)
@@ -46,7 +52,7 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         raise NoNewsError("No story was left that is fit to print.")
     quiet = without_news(assignment.focuses, [*running(state), *plan.briefs]) if plan.stories else ()
     gaps = [*plan.gaps, *([Gap("nothing_on", names=quiet)] if quiet else [])]
-    if "answer" in state and not (answer and answer.story):
+    if "answer" in state and not (answer and (answer.story or answer.limit)):
         gaps.append(Gap("no_answer", assignment.question))
     drafts = [(one, state["drafts"].get(key_of(one), Draft())) for one in running(state)]
     failed = [dossier for dossier, draft in drafts if not draft.story]
@@ -69,7 +75,7 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         pages_read=plan.pages_read,
         ads=_ads(state),
         also=listed,
-        opening=passed(short.opening, state.get("cut", ())),
+        opening=passed(short.opening, state["cuts"].get(OPENING, ())),
         briefs=[brief for _, brief in briefs],
         summaries=[copy for copy in (short.opening, short.briefs) if copy.judged],
     )
@@ -84,14 +90,9 @@ def _ads(state: EditionState) -> tuple[Ad, ...]:
     """Returns the ad. One that was written from a story which the supervisor then changed gives way."""
     if not (draft := state.get("ad_draft")):
         return ()
-    ad, cut = ad_to_run(draft), state.get("cut", frozenset())
-    changed = urls_of(
-        dossier
-        for dossier, story in written(state)
-        if key_of(dossier) in state["rewritten"] or any(one.text in cut for one in story.sentences)
-    )
-    is_cut = draft.copy is not None and any(sentence.text in cut for sentence in draft.copy.sentences)
-    return (draft.fallback if is_cut or changed.intersection(ad.about) else ad,)
+    ad, changed = ad_to_run(draft), state["rewritten"].union(state["cuts"])
+    sources = urls_of(dossier for dossier in running(state) if key_of(dossier) in changed)
+    return (draft.fallback if AD in changed or sources.intersection(ad.about) else ad,)
 
 
 def _answer_alone(state: EditionState, context: RunContext) -> EditionState:

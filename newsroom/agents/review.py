@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from langgraph.runtime import Runtime
 
 from newsroom.agents.context import RunContext
 from newsroom.agents.page import stories_to_run
-from newsroom.agents.state import EditionState, SentBack, key_of, written
+from newsroom.agents.state import AD, ANSWER, BRIEFS, OPENING, EditionState, SentBack, key_of, written
 from newsroom.errors import LimitError
 from newsroom.models.schemas import Numbers, Phrase, Schema, numbers_in, picked
 from newsroom.options import Decision
@@ -22,6 +23,12 @@ REPLY_TOKENS = 400
 MOST_NOTE_CHARACTERS = 400
 REWRITE = '"rewrite": {"a story\'s number": "your note to its editor"}, only where a cut cannot mend it'
 RESEARCH = '"research": what the correspondent must search for, only if major news is plainly missing'
+
+
+class _Part(NamedTuple):
+    key: str
+    heading: str
+    sentences: Sequence[Sentence]
 
 
 class ReviewReply(Schema):
@@ -45,7 +52,6 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     if (model := context.capable("supervisor")) is None:
         return {"reviewed": True}
     told, parts = written(state), _parts(state)
-    sentences = [sentence for _, own in parts for sentence in own]
     may_research = context.order.searches and context.capable("correspondent") is not None
     context.say("work", "supervisor", "Reading the whole edition")
     try:
@@ -61,18 +67,17 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     except LimitError as error:
         return {"reviewed": True, "shortfalls": frozenset({error.message})}
     said = context.read_reply("supervisor", reply, ReviewReply)
-    amendments = {passage.text for d, _ in told for one in d.articles for passage in one.amendments}
-    cut = frozenset(sentence.text for sentence in picked(sentences, said.cut)) - amendments
+    cuts = _cuts(parts, said.cut, told)
     dossiers = [dossier for dossier, _ in told]
     # A model that rejects every story is not believed.
     dropped = picked(dossiers, said.drop) if len(picked(dossiers, said.drop)) < len(dossiers) else []
-    notes = _notes([pair for pair in told if pair[0] not in dropped], dossiers, said, cut)
+    notes = _notes([pair for pair in told if pair[0] not in dropped], dossiers, said, cuts)
     sent_back = [SentBack("editor", notes)] if notes else []
     if may_research and said.research:
         sent_back.append(SentBack("correspondent", (("", shorten(said.research, MOST_NOTE_CHARACTERS)),)))
     order = list(dict.fromkeys([*picked(dossiers, said.order), *dossiers]))
     changes = [
-        *([f"cutting {counted(len(cut), 'sentence')}"] if cut else []),
+        *([f"cutting {counted(sum(map(len, cuts.values())), 'sentence')}"] if cuts else []),
         *(f"dropping “{shorten(dossier.headline, 80)}”" for dossier in dropped),
         *(["changing the order"] if order != dossiers else []),
     ]
@@ -82,32 +87,46 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     stories = by_section(list(dict.fromkeys([*order, *state["plan"].stories])), state["assignment"])
     return {
         "reviewed": True,
-        "cut": cut,
+        "cuts": cuts,
         "dropped": frozenset(map(key_of, dropped)),
         "plan": replace(state["plan"], stories=stories),
         "sent_back": tuple(sent_back),
     }
 
 
-def _parts(state: EditionState) -> list[tuple[str, Sequence[Sentence]]]:
-    """Returns each part of the page under its heading, in the order printed."""
+def _parts(state: EditionState) -> list[_Part]:
+    """Returns each part of the page that has sentences, in the order printed."""
     short, ad, answer = state.get("summaries", Summaries()), state.get("ad_draft"), state.get("answer")
-    parts: list[tuple[str, Sequence[Sentence]]] = [
-        ("Opening", short.opening.kept),
-        ("Answer", answer.story.sentences if answer and answer.story else ()),
+    parts = [
+        _Part(OPENING, OPENING, short.opening.kept),
+        _Part(ANSWER, ANSWER, answer.story.sentences if answer and answer.story else ()),
         *(
-            (f"Story {n}: {story.headline}", story.sentences)
-            for n, (_, story) in enumerate(written(state), 1)
+            _Part(key_of(dossier), f"Story {number}: {story.headline}", story.sentences)
+            for number, (dossier, story) in enumerate(written(state), 1)
         ),
-        ("In brief", short.briefs.kept),
-        ("The edition's own ad", ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
+        _Part(BRIEFS, BRIEFS, short.briefs.kept),
+        _Part(AD, AD, ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
     ]
-    return [(heading, sentences) for heading, sentences in parts if sentences]
+    return [part for part in parts if part.sentences]
 
 
-def _numbered(parts: Sequence[tuple[str, Sequence[Sentence]]]) -> str:
+def _cuts(
+    parts: Sequence[_Part], numbers: Sequence[int], told: Sequence[tuple[Dossier, Story]]
+) -> dict[str, frozenset[str]]:
+    """Returns the texts to cut from each part. A source's own correction is never one of them."""
+    amendments = {
+        passage.text for dossier, _ in told for one in dossier.articles for passage in one.amendments
+    }
+    cuts: dict[str, frozenset[str]] = {}
+    for key, text in picked([(part.key, one.text) for part in parts for one in part.sentences], numbers):
+        if text not in amendments:
+            cuts[key] = cuts.get(key, frozenset()) | {text}
+    return cuts
+
+
+def _numbered(parts: Sequence[_Part]) -> str:
     lines, numbers = [], count(1)
-    for heading, sentences in parts:
+    for _, heading, sentences in parts:
         lines.append(f"\n{defused(heading)}")
         for sentence in sentences:
             days = [passage.source.published for passage in sentence.citations if passage.source.published]
@@ -117,7 +136,10 @@ def _numbered(parts: Sequence[tuple[str, Sequence[Sentence]]]) -> str:
 
 
 def _notes(
-    kept: Sequence[tuple[Dossier, Story]], numbered: Sequence[Dossier], said: ReviewReply, cut: frozenset[str]
+    kept: Sequence[tuple[Dossier, Story]],
+    numbered: Sequence[Dossier],
+    said: ReviewReply,
+    cuts: dict[str, frozenset[str]],
 ) -> tuple[tuple[str, str], ...]:
     """Returns the notes for the editor. A story also goes back if a cut would take more than it names."""
     asked = {
@@ -127,6 +149,7 @@ def _notes(
     }
     notes = []
     for dossier, story in kept:
+        cut = cuts.get(key_of(dossier), frozenset())
         named = [sentence.text for sentence in story.sentences if sentence.text in cut]
         takes_more = len(without(story.sentences, cut)) < len(story.sentences) - len(named)
         if asked.get(dossier) or takes_more or story.sentences[0].text in cut:

@@ -12,6 +12,8 @@ from newsroom.research.plan import Plan
 from newsroom.writing.pipeline import Draft
 from newsroom.writing.summaries import Summaries
 
+OPENING, ANSWER, BRIEFS, AD = "Opening", "Answer", "In brief", "The edition's own ad"
+
 
 @dataclass(frozen=True)
 class SentBack:
@@ -31,8 +33,8 @@ class EditionState(SharedState, total=False):
     answer: Draft | None
     """To the question that the request asks. None if the model has declined to give one."""
     reviewed: bool
-    cut: frozenset[str]
-    """The texts of the sentences that the supervisor took out."""
+    cuts: Annotated[dict[str, frozenset[str]], or_]
+    """The texts of the sentences that the supervisor took out, by their story's key or their part's name."""
     dropped: Annotated[frozenset[str], or_]
     """The keys of the stories that the supervisor or the user dropped."""
     rewritten: Annotated[frozenset[str], or_]

@@ -22,11 +22,16 @@ STANDING_CHARACTERS = 200
 
 
 class StoryChoice(Schema):
-    latest: Numbers = []
-    earlier: Numbers = []
     now: Phrase = ""
+    lead: Numbers = []
+    more: Numbers = []
+    earlier: Numbers = []
     size: Number = None
     follows: Numbers = []
+
+    @property
+    def latest(self) -> list[int]:
+        return [*self.lead, *self.more][:MOST_LATEST]
 
 
 class PlanReply(Schema):
@@ -42,12 +47,12 @@ def plan_by_choice(
     """Returns the plan that the reply describes. A brief takes the place of a story that cannot be read."""
     choices = [
         *(reply.stories or ()),
-        *(StoryChoice(latest=[number], size=1) for number in reply.briefs),
+        *(StoryChoice(lead=[number], size=1) for number in reply.briefs),
     ][: assignment.stories + briefs]
     wanted = [
         result
         for choice in choices
-        for result in picked(results, [*choice.latest[:MOST_LATEST], *choice.earlier[:MOST_EARLIER]])
+        for result in picked(results, [*choice.latest, *choice.earlier[:MOST_EARLIER]])
     ]
     read = {result.lead: result for result in opened(research, assignment, wanted)}
     reading = research.first_reading(assignment).result()

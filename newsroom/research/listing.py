@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC
+from itertools import islice
 
 from newsroom.language.genre import genre_of
 from newsroom.language.injection import addresses_a_model
 from newsroom.language.words import is_unspaced
-from newsroom.records import Published, Told
+from newsroom.passages.candidates import candidates_in
+from newsroom.records import Article, Published, Told
 from newsroom.research.results import Result
 from newsroom.text import defused, shorten
 
 OPENING_CHARACTERS = 190
 HEADLINE_CHARACTERS = 160
+SENTENCES_TRIED = 5
 MOST_TOLD = 40
 # A line of the list, with room for the model's reply and for its searches.
 TOKENS_PER_RESULT = 150
@@ -40,14 +43,16 @@ def _line(result: Result, written: Collection[str]) -> str:
     article = result.seen
     source, kind = article.source, genre_of(article).kind
     hints = {
-        kind: kind != "news",
+        kind: source.read and kind != "news",
         "the reader's own": article.named or article.followed,
         "page cannot be read": not result.readable,
         "already in the edition": source.url in written,
     }
     marks = "".join(f" ({hint})" for hint, holds in hints.items() if holds)
     outlet = defused(shorten(source.outlet, 40))
-    return f"{_time(source.published)} | {outlet}{marks} | {_quoted(source.title)} | {_opening(article.text)}"
+    return " | ".join(
+        (_time(source.published), outlet + marks, _quoted(source.title), _opening(_start_of(article)))
+    )
 
 
 def _time(published: Published | None) -> str:
@@ -56,6 +61,12 @@ def _time(published: Published | None) -> str:
     return (
         f"{published.at.astimezone(UTC):%a %d %b %H:%M}" if published.exact else f"{published.day:%a %d %b}"
     )
+
+
+def _start_of(article: Article) -> str:
+    """Returns the text from its first sentence of prose, past any caption, byline or date line."""
+    sentences = islice(candidates_in(article), SENTENCES_TRIED) if article.source.read else ()
+    return article.text[next((one.start for one in sentences if one.is_evidence), 0) :]
 
 
 def _opening(text: str) -> str:

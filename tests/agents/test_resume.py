@@ -20,7 +20,8 @@ def stories(news):
     harbour.publish_all(news)
 
 
-def test_resume_after_an_outage_pays_only_for_what_is_left(cli, news, model, home):
+def test_resume_after_an_outage_pays_only_for_what_is_left(cli, news, capable, home):
+    model = capable
     model.always("fact_check", failure(401, "no"))
     failed = cli("write", TOPIC, "--no-ads", "-o", "out.json")
     assert (failed.code, "newsroom resume" in failed.err) == (1, True)

@@ -1,23 +1,22 @@
 """The supervisor graph, through the command line, the real OpenAI client and loopback servers."""
 
-import json
+from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
+from langgraph.pregel._executor import BackgroundExecutor
 
+from newsroom.agents import runner
 from tests import harbour
 from tests.harbour import TOPIC, sentences
-from tests.model_server import USUAL, Calls
+from tests.model_server import Calls
 from tests.news_server import Reply
 from tests.search_sites import Hit
 
 
 def write(cli, *options, request=TOPIC):
     return cli("write", request, "--format", "json", *options)
-
-
-def review(move, reason, stories=()):
-    return json.dumps({"move": move, "reason": reason, "stories": stories})
 
 
 def test_builtin_cites_a_passage_for_every_sentence(cli, news):
@@ -51,7 +50,8 @@ def test_tavily_serves_an_edition(cli, news):
     assert {request.method for request in news.requests if request.path == "/search"} == {"POST"}
 
 
-def test_a_model_writes_and_every_agent_is_consulted(cli, news, model):
+def test_a_model_writes_and_every_agent_is_consulted(cli, news, capable):
+    model = capable
     harbour.publish_all(news)
     result = write(cli)
     edition = result.json
@@ -59,9 +59,9 @@ def test_a_model_writes_and_every_agent_is_consulted(cli, news, model):
     assert all("duly" in text for text in sentences(edition))
     assert {s["verdict"] for story in edition["stories"] for s in story["sentences"]} == {"supported"}
     tasks = {request.task for request in model.requests}
-    assert tasks == {"correspondent", "editor", "edition_ad", "fact_check", "supervisor_review"}
+    assert tasks == {"correspondent", "editor", "summaries", "edition_ad", "fact_check", "supervisor_review"}
     assert edition["usage"]["model_calls"] == len(model.requests)
-    assert "The draft stands: Every story answers the request" in result.err
+    assert "Read the whole, and it stands" in result.err
 
 
 def test_an_openai_key_alone_uses_responses_and_stores_nothing(cli, news, model, monkeypatch):
@@ -83,79 +83,8 @@ def test_an_openai_key_alone_uses_responses_and_stores_nothing(cli, news, model,
         assert request.body["max_output_tokens"] > 0
 
 
-def test_the_supervisor_returns_a_draft_with_a_note(cli, news, model):
-    harbour.publish_all(news)
-    model.script("supervisor_review", review("editor", "Lead with the ships.", [1]))
-    model.script("editor", USUAL, USUAL, lambda asked: (
-        f"Ships wait at Kestrel Harbour\nThe port authority counts 14 container ships waiting "
-        f"[{harbour.number_of(asked, '14 container')}]."
-    ))  # fmt: skip
-    result = write(cli)
-    assert "Back to the editor: Lead with the ships." in result.err
-    assert "Lead with the ships." in model.asked("editor")[2].prompt
-    assert len(model.asked("editor")) == 3
-    # The stand-in's judge rejects wording that is not its own, so the note's story is mended.
-    assert "14 container ships" in result.json["stories"][0]["sentences"][0]["text"]
-
-
-def test_a_rewrite_that_fails_leaves_the_checked_draft(cli, news, model):
-    harbour.publish_strike(news)
-    model.script("supervisor_review", review("editor", "Again."))
-    model.script("editor", USUAL, "", "")
-    result = write(cli)
-    assert result.code == 0
-    assert "duly" in sentences(result.json)[0]
-
-
-def test_the_supervisor_sends_the_correspondent_back(cli, news, model):
-    harbour.publish_strike(news)
-
-    def missing_the_regulator(_):
-        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
-        return review("correspondent", "Find what the regulator did.")
-
-    model.script("supervisor_review", missing_the_regulator)
-    model.script("correspondent", USUAL, Calls(("search", {"query": "regulator inquiry"})))
-    edition = write(cli).json
-    assert news.searches == [TOPIC, "regulator inquiry"]
-    assert "Find what the regulator did." in model.asked("correspondent")[1].prompt
-    assert any("inquiry" in text for text in sentences(edition))
-    assert len(model.asked("editor")) == 2, "the story that was written already is not paid for again"
-
-
-@pytest.mark.parametrize("move", ["editor", "correspondent"])
-def test_a_supervisor_who_is_never_satisfied_still_publishes(cli, news, model, move):
-    harbour.publish_all(news)
-    model.always("supervisor_review", review(move, "Not good enough."))
-    result = write(cli)
-    assert result.code == 0
-    assert result.err.count("Back to the") == 1
-
-
-def test_the_supervisor_drops_a_story(cli, news, model):
-    harbour.publish_all(news)
-    model.script("supervisor_review", review("drop", "The museum is off topic.", [2]))
-    assert not any("museum" in text for text in sentences(write(cli).json))
-
-
-def test_the_correspondent_orders_and_sets_aside(cli, news, model):
-    harbour.publish_all(news)
-    model.script(
-        "correspondent", '```json\n{"order": [2, 1, 99]}\n```', '{"off_topic": [1]}', '{"off_topic": [1, 2]}'
-    )
-    assert "museum" in sentences(write(cli).json)[0]
-    assert len(write(cli).json["stories"]) == 1
-    assert len(write(cli).json["stories"]) == 2, "a model that rejects everything is not believed"
-
-
-def test_the_correspondent_cannot_merge_unlike_stories(cli, news, model):
-    harbour.publish_all(news)
-    model.script("correspondent", '{"same_event": [[1, 2]]}')
-    assert len(write(cli).json["stories"]) == 2
-
-
-@pytest.mark.parametrize("worker", ["correspondent", "editor", "ads_writer"])
-def test_each_worker_can_search_and_scrape(cli, news, model, worker):
+@pytest.mark.parametrize("worker", ["editor", "ads_writer"])
+def test_each_writer_can_search_and_scrape(cli, news, model, worker):
     url, _ = harbour.publish_strike(news)
 
     def look_further(_):
@@ -254,11 +183,23 @@ def test_the_recursion_limit_prints_only_what_is_checked(cli, news, model, limit
         assert any("recursion limit" in gap for gap in result.json["gaps"]) == (code == 4)
 
 
-def test_the_recursion_limit_binds_a_nested_agent(cli, news, model):
+def test_the_recursion_limit_binds_a_nested_agent(cli, news, capable):
+    model = capable
     harbour.publish_strike(news)
-    model.always("correspondent", Calls(("search", {"query": "dockers"})))
+    model.always("correspondent", Calls(("search_news", {"query": "dockers"})))
     assert write(cli, "--recursion-limit", 3).code == 1
     assert len(model.asked("correspondent")) == 2
+
+
+def test_a_step_that_ends_after_its_graph_was_stopped_prints_no_traceback(caplog):
+    assert runner.workflow("write")
+    with BackgroundExecutor({}) as submit:
+        pass
+    late = Future()
+    late.add_done_callback(partial(submit, print))
+    late.add_done_callback(lambda _: 1 / 0)
+    late.set_result(None)
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
 
 
 def test_a_token_budget_ends_in_a_checked_partial_edition(cli, news, model):

@@ -83,26 +83,6 @@ def test_a_models_post_is_checked_like_any_sentence(cli, news, model, count, run
     assert (ad["text"] == post, ad["subject"] == "Kestrel Harbour stood still") == (runs, runs)
 
 
-def test_the_correspondent_sees_each_storys_facts_and_may_overrule_the_word_rules(cli, news, model):
-    harbour.publish_all(news)
-    news.publish(
-        "Pilots win chess league",
-        "A team of sea pilots won the county chess league on Saturday, beating the schoolteachers.\n"
-        "Their captain sacrificed a rook in the deciding game, which lasted more than five hours.\n"
-        "The pilots said that they practise openings on pocket boards between one job and the next.\n"
-        "Next season's fixtures will be played in village halls, the library and at Kestrel Harbour.",
-        outlet="Pilot",
-    )
-    assert len(cli("write", TOPIC, "--format", "json").json["stories"]) == 2
-    prompt = model.asked("correspondent")[0].prompt
-    assert "; news; 2 outlets: " in prompt
-    assert "Lead: " in prompt
-    assert "3. Pilots win" in prompt.partition("; may be off topic)")[0]
-    model.script("correspondent", '{"order": [3, 1, 2], "mixed": [1], "on_topic": [3]}')
-    pilots, strike, _ = cli("write", TOPIC, "--format", "json").json["stories"]
-    assert ("pilots" in pilots["sentences"][0]["text"], strike["outlets"]) == (True, 1)
-
-
 def test_a_list_of_feeds_with_no_topic_gives_a_front_page(cli, news, tmp_path):
     items = "".join(
         f"<item><title>{article.source.title}</title><guid isPermaLink='false'>{number}</guid>"

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from newsroom.agents.weighing import LineUpReply
 
 from newsroom.models.replies import clean
 from newsroom.models.schemas import read_reply
 from newsroom.records import Passage, Source
+from newsroom.research.choices import PlanReply
 from newsroom.research.request import ParsedRequest, read_request
 from newsroom.writing.citations import read_copy
 
@@ -117,7 +117,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.booleans())
 def test_any_reply_gives_only_real_citations(reply, cut_off):
     text = clean(reply, cut_off=cut_off)
-    assert isinstance(read_reply(text, LineUpReply), LineUpReply | None)
+    assert isinstance(read_reply(text, PlanReply), PlanReply | None)
     for sentence in read_copy(text, PASSAGES)[1]:
         assert set(sentence.citations) <= set(PASSAGES)
         assert sentence.citations or sentence.verdict == "unsupported"

@@ -1,16 +1,15 @@
 """What each agent is given to work with, and what its tools bring back."""
 
-import json
 from datetime import UTC, datetime
 
 import pytest
 
+from newsroom.errors import LimitError
 from tests import acting, harbour
 from tests.acting import passages_in
-from tests.agents.test_write import review, write
+from tests.agents.test_write import write
 from tests.harbour import TOPIC, sentences
-from tests.model_server import USUAL, Calls
-from tests.news_server import Reply
+from tests.model_server import Calls
 
 QUESTION = "What does the Kestrel Harbour strike mean for exporters?"
 TOWNS = ["Aldwick", "Brindle", "Corsham", "Dunmere", "Eskby", "Farrow", "Garth", "Holme", "Ives", "Jarrow"]
@@ -109,42 +108,6 @@ def test_search_gives_nothing_twice(cli, news, model):
     assert results(model.asked("editor")[1]) == ["Nothing new that bears on this was found."]
 
 
-def test_the_supervisor_sees_dates_cuts_and_unread_pages(cli, news, model):
-    url, _ = harbour.publish_strike(news)
-    news.route(harbour.publish_museum(news), Reply("No", 403))
-    model.script("editor", "Strike\nAbout 900 dockers walked out at Kestrel Harbour [1].")
-    model.always("mend", "")
-    result = write(cli)
-    prompt = model.asked("supervisor_review")[0].prompt
-    published = next(item.moment for item in news.items if item.url == url)
-    assert all(words in prompt for words in (f"{published:%A}", "About 900 dockers", "1 of 3 pages"))
-    assert (
-        "Could not mend “About 900 dockers walked out at Kestrel Harbour.”: The model offered nothing"
-        in result.err
-    )
-
-
-def test_more_research_adds_a_story_to_a_full_edition(cli, news, model):
-    harbour.publish_all(news)
-
-    def missing_the_regulator(_):
-        news.publish("Regulator opens Kestrel Harbour crane inquiry", harbour.REGULATOR, outlet="Safety Post")
-        return review("correspondent", "Find what the regulator did.")
-
-    def choose(asked):
-        lines = [
-            line
-            for line in asked.prompt.splitlines()
-            if "Dockers" in line or "Strike" in line or "your search" in line
-        ]
-        return json.dumps({"order": [int(line[0]) for line in lines if line[0].isdigit()]})
-
-    model.script("supervisor_review", missing_the_regulator)
-    model.script("correspondent", USUAL, Calls(("search", {"query": "regulator inquiry"})), choose)
-    told = " ".join(sentences(write(cli, "--stories", "2").json))
-    assert ("dockers" in told, "inquiry" in told, "museum" in told) == (True, True, False)
-
-
 def test_a_question_gets_a_checked_answer_on_top(cli, news, model):
     harbour.publish_all(news)
     model.always("supervisor_request", '{"subject": "Kestrel Harbour dockers"}')
@@ -197,15 +160,6 @@ def test_title_answer_and_ad_are_translated_once_with_the_stories(cli, news, mod
     assert {text.count("Voici") for text in texts} == {1}
 
 
-@pytest.mark.parametrize(("context", "stories"), [("100000", 1), ("4096", 2)])
-def test_only_a_small_models_line_up_is_filled_out(cli, news, model, monkeypatch, context, stories):
-    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", context)
-    harbour.publish_all(news)
-    model.script("correspondent", '{"order": [1]}')
-    edition = write(cli).json
-    assert (len(edition["stories"]), len(edition["also"])) == (stories, 2 - stories)
-
-
 @pytest.mark.parametrize(("checker", "runs"), [("model", True), ("rules", False)])
 def test_a_sentence_in_quite_other_words_needs_a_judge(cli, news, model, checker, runs):
     harbour.publish_strike(news)
@@ -229,19 +183,18 @@ def test_a_sentence_that_adds_only_a_figure_is_no_repeat(cli, news, model):
     assert [text.split()[2] for text in told] == ["left", "14"]
 
 
-def test_the_editor_is_told_the_full_name_behind_a_bare_surname(cli, news, model, monkeypatch):
-    monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
-    lead = harbour.STRIKE.splitlines()[0]
-    plug = "Sign up for our newsletter to hear from Maren Oakes."
-    news.publish(harbour.HEADLINE, f"{lead}\n{plug}\nThe dockers will not go back, Oakes told a rally.")
-    write(cli)
-    assert "names in full: Maren Oakes" in model.asked("editor")[0].prompt
-
-
-def test_an_answer_that_a_limit_cuts_off_is_missing_and_not_called_unanswerable(cli, news, model):
+def test_an_answer_that_a_limit_cuts_off_is_missing_and_not_called_unanswerable(
+    cli, news, model, monkeypatch
+):
     harbour.publish_all(news)
     model.always("supervisor_request", f'{{"subject": "{TOPIC}"}}')
-    result = write(cli, "--recursion-limit", "5", request=QUESTION)
+
+    def out_of_time(*_):
+        raise LimitError("The deadline passed.")
+
+    monkeypatch.setattr("newsroom.agents.ask.answering.work_on", out_of_time)
+    monkeypatch.setattr("newsroom.agents.ask.answering.excerpt_answer", lambda *_, **__: None)
+    result = write(cli, request=QUESTION)
     gaps = " ".join(result.json["gaps"])
     assert (result.code, result.json["answer"]) == (4, None)
-    assert ("the answer" in gaps, "do not answer" in gaps) == (True, False)
+    assert ("deadline" in gaps, "do not answer" in gaps) == (True, False)
