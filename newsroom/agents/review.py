@@ -25,7 +25,7 @@ REWRITE = '"rewrite": {"a story\'s number": "your note to its editor"}, only whe
 RESEARCH = '"research": what the correspondent must search for, only if major news is plainly missing'
 
 
-class _Part(NamedTuple):
+class _PagePart(NamedTuple):
     key: str
     heading: str
     sentences: Sequence[Sentence]
@@ -94,24 +94,24 @@ def review(state: EditionState, runtime: Runtime[RunContext]) -> EditionState:
     }
 
 
-def _parts(state: EditionState) -> list[_Part]:
+def _parts(state: EditionState) -> list[_PagePart]:
     """Returns each part of the page that has sentences, in the order printed."""
     short, ad, answer = state.get("summaries", Summaries()), state.get("ad_draft"), state.get("answer")
     parts = [
-        _Part(OPENING, OPENING, short.opening.kept),
-        _Part(ANSWER, ANSWER, answer.story.sentences if answer and answer.story else ()),
+        _PagePart(OPENING, OPENING, short.opening.kept),
+        _PagePart(ANSWER, ANSWER, answer.story.sentences if answer and answer.story else ()),
         *(
-            _Part(key_of(dossier), f"Story {number}: {story.headline}", story.sentences)
+            _PagePart(key_of(dossier), f"Story {number}: {story.headline}", story.sentences)
             for number, (dossier, story) in enumerate(written(state), 1)
         ),
-        _Part(BRIEFS, BRIEFS, short.briefs.kept),
-        _Part(AD, AD, ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
+        _PagePart(BRIEFS, BRIEFS, short.briefs.kept),
+        _PagePart(AD, AD, ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
     ]
     return [part for part in parts if part.sentences]
 
 
 def _cuts(
-    parts: Sequence[_Part], numbers: Sequence[int], told: Sequence[tuple[Dossier, Story]]
+    parts: Sequence[_PagePart], numbers: Sequence[int], told: Sequence[tuple[Dossier, Story]]
 ) -> dict[str, frozenset[str]]:
     """Returns the texts to cut from each part. A source's own correction is never one of them."""
     amendments = {
@@ -124,7 +124,7 @@ def _cuts(
     return cuts
 
 
-def _numbered(parts: Sequence[_Part]) -> str:
+def _numbered(parts: Sequence[_PagePart]) -> str:
     lines, numbers = [], count(1)
     for _, heading, sentences in parts:
         lines.append(f"\n{defused(heading)}")

@@ -22,7 +22,7 @@ from newsroom.models.prompts import Prompt
 from newsroom.models.schemas import Schema
 from newsroom.records import Article, Passage, SearchFailure
 from newsroom.research.listing import listed
-from newsroom.research.results import Result
+from newsroom.research.results import SearchResult
 from newsroom.text import defused, shorten
 from newsroom.writing.citations import numbered
 
@@ -61,7 +61,7 @@ class AgentResult:
     used: tuple[str, ...] = ()
     """The names of the tools that it ran."""
     failure: SearchFailure | None = None
-    results: tuple[Result, ...] = ()
+    results: tuple[SearchResult, ...] = ()
     """Those that it was given to plan from, and then those that its searches added."""
 
 

@@ -27,7 +27,7 @@ from newsroom.records import (
 )
 from newsroom.research.questions import evidence_for, look
 from newsroom.research.request import keywords
-from newsroom.research.results import Result, more_results, opened
+from newsroom.research.results import SearchResult, more_results, opened
 from newsroom.stories.relevance import sift
 from newsroom.text import defused
 from newsroom.writing.citations import byline
@@ -63,7 +63,7 @@ class ToolScope:
     """The most that a result may hold."""
     assignment: Assignment | None = None
     """What is being planned."""
-    results: tuple[Result, ...] = ()
+    results: tuple[SearchResult, ...] = ()
     """What the planner has been shown."""
 
 
@@ -73,7 +73,7 @@ class ToolResult:
     articles: tuple[Article, ...] = ()
     passages: tuple[Passage, ...] = ()
     failure: SearchFailure | None = None
-    results: tuple[Result, ...] = ()
+    results: tuple[SearchResult, ...] = ()
 
 
 @tool

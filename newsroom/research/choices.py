@@ -9,7 +9,7 @@ from newsroom.models.schemas import Number, Numbers, Phrase, Schema, picked
 from newsroom.records import Article, Assignment, Dossier, Told, urls_of
 from newsroom.research.listing import recently_told
 from newsroom.research.plan import MAJOR_SIZE, Plan, by_section
-from newsroom.research.results import Result, opened, unopened_entries
+from newsroom.research.results import SearchResult, opened, unopened_entries
 from newsroom.research.service import Research, distinct
 from newsroom.stories.reprints import fold, independent_outlets
 from newsroom.text import shorten
@@ -42,7 +42,12 @@ class PlanReply(Schema):
 
 
 def plan_by_choice(
-    research: Research, assignment: Assignment, results: Sequence[Result], reply: PlanReply, *, briefs: int
+    research: Research,
+    assignment: Assignment,
+    results: Sequence[SearchResult],
+    reply: PlanReply,
+    *,
+    briefs: int,
 ) -> Plan:
     """Returns the plan that the reply describes. A brief takes the place of a story that cannot be read."""
     choices = [
@@ -85,7 +90,7 @@ def plan_by_choice(
         one
         for result in shown
         if chosen.isdisjoint(result.urls)
-        for one in (Result(result.lead).seen, result.seen)
+        for one in (SearchResult(result.lead).seen, result.seen)
     )
     return Plan(
         by_section(stories, assignment),
@@ -99,16 +104,16 @@ def plan_by_choice(
     )
 
 
-def _leads_one(result: Result, dossiers: Sequence[Dossier]) -> bool:
+def _leads_one(result: SearchResult, dossiers: Sequence[Dossier]) -> bool:
     return any(dossier.articles[0].source.url in result.urls for dossier in dossiers)
 
 
-def _articles(results: Sequence[Result]) -> list[Article]:
+def _articles(results: Sequence[SearchResult]) -> list[Article]:
     return distinct(result.article for result in results if result.article)
 
 
 def _dossier(
-    choice: StoryChoice, latest: Sequence[Result], earlier: Sequence[Result], told: Sequence[Told]
+    choice: StoryChoice, latest: Sequence[SearchResult], earlier: Sequence[SearchResult], told: Sequence[Told]
 ) -> Dossier | None:
     """Returns None if no dated page on the latest step could be read."""
     places = {article.source.url: place for place, article in enumerate(_articles(latest))}
@@ -140,6 +145,6 @@ def _dossier(
     return dossier
 
 
-def _each_alone(results: Sequence[Result]) -> Iterator[Dossier]:
+def _each_alone(results: Sequence[SearchResult]) -> Iterator[Dossier]:
     for result in results:
         yield Dossier((result.seen,), kind=genre_of(result.seen).kind)

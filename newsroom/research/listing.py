@@ -9,7 +9,7 @@ from newsroom.language.injection import addresses_a_model
 from newsroom.language.words import is_unspaced
 from newsroom.passages.candidates import candidates_in
 from newsroom.records import Article, Published, Told
-from newsroom.research.results import Result
+from newsroom.research.results import SearchResult
 from newsroom.text import defused, shorten
 
 OPENING_CHARACTERS = 190
@@ -20,7 +20,7 @@ MOST_TOLD = 40
 TOKENS_PER_RESULT = 150
 
 
-def listed(results: Sequence[Result], *, first: int = 1, written: Collection[str] = ()) -> str:
+def listed(results: Sequence[SearchResult], *, first: int = 1, written: Collection[str] = ()) -> str:
     """Returns a numbered line for each result: time, outlet, hints, headline and opening."""
     return "\n".join(f"{number}. {_line(result, written)}" for number, result in enumerate(results, first))
 
@@ -39,7 +39,7 @@ def listed_as_told(told: Sequence[Told]) -> str:
     return "\n".join(["Already told:", *lines]) if told else "Already told: nothing yet."
 
 
-def _line(result: Result, written: Collection[str]) -> str:
+def _line(result: SearchResult, written: Collection[str]) -> str:
     article = result.seen
     source, kind = article.source, genre_of(article).kind
     hints = {

@@ -21,7 +21,7 @@ GRACE_SECONDS = 0.4
 
 
 @dataclass(frozen=True)
-class Result:
+class SearchResult:
     """A search result, a feed's entry or a page that the user named."""
 
     lead: Lead
@@ -46,7 +46,7 @@ class Result:
         return tuple(dict.fromkeys((self.lead.url, self.seen.source.url)))
 
 
-def first_results(research: Research, assignment: Assignment, *, most: int) -> list[Result]:
+def first_results(research: Research, assignment: Assignment, *, most: int) -> list[SearchResult]:
     """Returns the newest first. A briefing gets only what it has not seen."""
     by_focus = [_offered(research, assignment, focus, most) for focus in assignment.focuses]
     reading = research.first_reading(assignment)
@@ -61,17 +61,17 @@ def first_results(research: Research, assignment: Assignment, *, most: int) -> l
 
 
 def more_results(
-    research: Research, assignment: Assignment, text: str, held: Collection[Result], *, most: int
-) -> list[Result]:
+    research: Research, assignment: Assignment, text: str, held: Collection[SearchResult], *, most: int
+) -> list[SearchResult]:
     """Returns what one more search adds to the results `held`."""
     focus = assignment.focuses[0] if len(assignment.focuses) == 1 else research.order.focus("")
     queries = research.queries(text, assignment.window, want=most)
     leads = [lead for query in queries for lead in research.search(query).result()]
-    found = [Result(lead) for lead in screen_leads(leads, focus, assignment.window)[0]]
+    found = [SearchResult(lead) for lead in screen_leads(leads, focus, assignment.window)[0]]
     return _unseen(research, as_read(research, assignment, _each_once([*held, *found])[len(held) :]))[:most]
 
 
-def opened(research: Research, assignment: Assignment, results: Sequence[Result]) -> list[Result]:
+def opened(research: Research, assignment: Assignment, results: Sequence[SearchResult]) -> list[SearchResult]:
     """Reads the results' pages, and returns the results that may still run."""
     if any(result.readable and not result.article for result in results):
         # Those that are in already tell the reader of pages how long a usual one takes.
@@ -80,7 +80,9 @@ def opened(research: Research, assignment: Assignment, results: Sequence[Result]
     return as_read(research, assignment, results)
 
 
-def as_read(research: Research, assignment: Assignment, results: Sequence[Result]) -> list[Result]:
+def as_read(
+    research: Research, assignment: Assignment, results: Sequence[SearchResult]
+) -> list[SearchResult]:
     """Returns the results with what is known of their pages by now, less those that the pages rule out."""
     outcomes = [research.gatherer.outcome_of(result.lead) or result.article for result in results]
     pages = [outcome for outcome in outcomes if isinstance(outcome, Article)]
@@ -106,12 +108,12 @@ def unopened_entries(research: Research, assignment: Assignment) -> list[Dossier
     entries = screen_leads(
         research.open_sources(assignment.window).leads, assignment.focuses[0], assignment.window
     )[0]
-    unopened = [Result(lead) for lead in entries if not research.gatherer.outcome_of(lead)]
+    unopened = [SearchResult(lead) for lead in entries if not research.gatherer.outcome_of(lead)]
     in_period = [one for one in unopened if not _is_too_old(one, assignment) and not one.lead.headline_only]
     return [Dossier((result.seen,)) for result in _unseen(research, in_period)]
 
 
-def _offered(research: Research, assignment: Assignment, focus: Focus, most: int) -> list[Result]:
+def _offered(research: Research, assignment: Assignment, focus: Focus, most: int) -> list[SearchResult]:
     """Returns the user's own pages, and then their feeds' entries and the search's results in turn."""
     window, found = assignment.window, list[Lead]()
     for query in research.first_queries(assignment, focus):
@@ -127,8 +129,8 @@ def _offered(research: Research, assignment: Assignment, focus: Focus, most: int
         on_topic = sift(named, focus, window).articles
         named = tuple(distinct([*on_topic, *named]))
     return [
-        *(Result(article.source.as_lead(), section, article) for article in named),
-        *(Result(lead, section) for lead in in_turn([listed, found])),
+        *(SearchResult(article.source.as_lead(), section, article) for article in named),
+        *(SearchResult(lead, section) for lead in in_turn([listed, found])),
     ]
 
 
@@ -141,7 +143,7 @@ def _allowed(articles: Sequence[Article], assignment: Assignment, section: str) 
     return {article.source.url: article for article in kept if article.source.url not in notices}
 
 
-def _unseen(research: Research, results: Sequence[Result]) -> list[Result]:
+def _unseen(research: Research, results: Sequence[SearchResult]) -> list[SearchResult]:
     """Returns the results that a briefing has not seen, or that have changed since it did."""
     if research.only_new is None:
         return list(results)
@@ -152,7 +154,7 @@ def _unseen(research: Research, results: Sequence[Result]) -> list[Result]:
     }
     developed = urls_of(research.only_new([Dossier((one.article,)) for one in before if one.article]))
 
-    def is_unseen(result: Result) -> bool:
+    def is_unseen(result: SearchResult) -> bool:
         if (told := before.get(result)) is None:
             return True
         if told.facts and (page := result.article):
@@ -163,17 +165,17 @@ def _unseen(research: Research, results: Sequence[Result]) -> list[Result]:
     return list(filter(is_unseen, results))
 
 
-def _each_once(results: Iterable[Result]) -> list[Result]:
-    first: dict[str, Result] = {}
+def _each_once(results: Iterable[SearchResult]) -> list[SearchResult]:
+    first: dict[str, SearchResult] = {}
     for result in results:
         first.setdefault(page_key(result.lead.url), result)
     return list(first.values())
 
 
-def _published(result: Result) -> float:
+def _published(result: SearchResult) -> float:
     published = result.seen.source.published
     return published.at.timestamp() if published else 0
 
 
-def _is_too_old(result: Result, assignment: Assignment) -> bool:
+def _is_too_old(result: SearchResult, assignment: Assignment) -> bool:
     return result.lead.published is not None and assignment.window.too_old(result.lead.published)

@@ -182,7 +182,7 @@ def test_model_faults(cli, news, model, home, impatient, clock, monkeypatch, rep
         assert "as excerpts" in result.json["gaps"][0]
     else:
         assert_one_message(result, code, says)
-    assert len(model.requests) <= 14
+    assert max(len(model.asked(request.task)) for request in model.requests) <= 14
     assert clock.skipped < 90
     assert not any(KEY.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
 

@@ -5,9 +5,9 @@ import threading
 from contextlib import suppress
 
 import pytest
-from newsroom.agents.weighing import LineUpReply
 
 import newsroom
+from newsroom.agents.review import ReviewReply
 from newsroom.budget import Budget
 from newsroom.models.schemas import read_reply
 from tests import harbour
@@ -17,24 +17,24 @@ from tests.harbour import TOPIC
 @pytest.mark.parametrize(
     "reply",
     [
-        '{"order": [2, 1], "off_topic": [3],}',
-        'Here you are: {"Order": "2, 1", "off_topic": 3, "why": {"order": [9]}} I hope that helps.',
-        "{'order': [2, 1,], off_topic: [3], same_event: 'none'",
-        '{"thought": 1} {"order": [2, 1], "off_topic": ["3"]}',
+        '{"order": [2, 1], "drop": [3],}',
+        'Here you are: {"Order": "2, 1", "drop": 3, "why": {"order": [9]}} I hope that helps.',
+        "{'order': [2, 1,], drop: [3], same_event: 'none'",
+        '{"thought": 1} {"order": [2, 1], "drop": ["3"]}',
     ],
 )
 def test_json_is_read_as_it_was_meant(reply):
-    assert read_reply(reply, LineUpReply) == LineUpReply(order=[2, 1], off_topic=[3])
+    assert read_reply(reply, ReviewReply) == ReviewReply(order=[2, 1], drop=[3])
 
 
 @pytest.mark.parametrize("reply", ["", "Run them all.", '{"stories": [1]}', "[1, 2]"])
 def test_a_reply_that_fits_no_schema_is_no_reply(reply):
-    assert read_reply(reply, LineUpReply) is None
+    assert read_reply(reply, ReviewReply) is None
 
 
-def test_the_trace_says_when_a_reply_was_unusable(cli, news, model):
+def test_the_trace_says_when_a_reply_was_unusable(cli, news, capable):
     harbour.publish_all(news)
-    model.script("correspondent", "Run them all.")
+    capable.script("correspondent", "Run them all.")
     assert "not the JSON asked for: Run them all." in cli("write", TOPIC).err
 
 
