@@ -16,7 +16,7 @@ def mcp(**options: Any) -> None:
     """Serve newsroom's tools to another agent, over MCP on stdio.
 
     Callers can open no file or private address but those of --source, and cannot change the model,
-    the search or the limits.
+    the search or the limits. A call has 50 seconds unless you give --deadline.
 
     \b
     newsroom mcp

@@ -18,7 +18,8 @@ from newsroom.background import in_background
 from newsroom.errors import NewsroomError, unexpected
 from newsroom.events import Event
 from newsroom.mcp.engine import Engine, ToolCall
-from newsroom.mcp.tools import TOOLS, ToolOutput, ToolSpec
+from newsroom.mcp.results import ToolOutput, within_limit
+from newsroom.mcp.tools import TOOLS, ToolSpec
 from newsroom.mcp.wording import error_for_caller, error_text, for_caller
 from newsroom.publish.as_json import error_data
 from newsroom.publish.json_schema import json_schema
@@ -79,6 +80,7 @@ class ToolServer:
                 log.exception("newsroom: %s failed.", params.name)
             error = error_for_caller(fault if isinstance(fault, NewsroomError) else unexpected(fault))
             data, text = error_data(error), error_text(error)
+        data, text = within_limit((data, text))
         return types.CallToolResult(
             content=[types.TextContent(text=text)], structured_content=data, is_error="error" in data
         )
@@ -96,8 +98,9 @@ class ToolServer:
             if not cancel.is_set():
                 loop.call_soon_threadsafe(events.put_nowait, event)
 
+        call = ToolCall(self._engine, Caller(hear, cancel))
         await self._places.acquire()
-        work = in_background(lambda: tool.work(ToolCall(self._engine, Caller(hear, cancel)), given))
+        work = in_background(lambda: tool.work(call, given))
         self._working[work] = cancel
         work.add_done_callback(self._working.pop)
         # Only when the work has ended, so that calling and cancelling cannot pile it up.
@@ -142,6 +145,9 @@ def _described(name: str, tool: ToolSpec) -> types.Tool:
 def _result_or_error(shape: type) -> dict[str, Any]:
     """Some clients hold an error's structured content to the output schema too."""
     result, failure = json_schema(shape), json_schema(FailureJson)
+    # An inner field that says nothing is left out.
+    for record in result["$defs"].values():
+        record.pop("required", None)
     either = [{"required": schema.pop("required")} for schema in (result, failure)]
     return (
         result | {part: result[part] | failure[part] for part in ("properties", "$defs")} | {"anyOf": either}

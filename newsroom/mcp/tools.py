@@ -1,11 +1,10 @@
-"""The six tools: what each takes, does and gives back."""
+"""The seven tools: what each takes, does and gives back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeAlias, TypedDict
 
-import msgspec
 from msgspec import Meta
 
 from newsroom.api import inspection
@@ -13,23 +12,16 @@ from newsroom.archive.store import Archive, Summary
 from newsroom.errors import SourceError, UsageError
 from newsroom.mcp.arguments import ToolArguments, option_type
 from newsroom.mcp.engine import ToolCall
-from newsroom.mcp.wording import compact, for_caller
+from newsroom.mcp.results import ToolOutput, check_result, edition_result, history_result, reading_result
 from newsroom.options import MAX_REQUEST_CHARACTERS, OPTIONS
-from newsroom.publish.as_json import article_data, check_data, edition_data
-from newsroom.publish.formats import render_article, render_check
 from newsroom.publish.json_shapes import ArticleJson, CheckJson, EditionJson, Gaps
 from newsroom.records import Article, Skipped
-from newsroom.text import counted, one_line
 
 MOST_TEXTS = 200
 MOST_TEXT_CHARACTERS = 5_000_000
-# What `read` gives goes into a model's context.
-READ_CHARACTERS = 60_000
 MOST_EDITIONS = 200
 
 Given: TypeAlias = dict[str, Any]
-ToolOutput: TypeAlias = tuple[Mapping[str, Any], str]
-"""The structured content, and the same as text."""
 
 
 class ReadingJson(TypedDict):
@@ -39,6 +31,7 @@ class ReadingJson(TypedDict):
 
 class HistoryJson(TypedDict):
     editions: list[Summary]
+    gaps: Gaps
 
 
 @dataclass(frozen=True)
@@ -56,9 +49,7 @@ def _publish(workflow: str, request_name: str, call: ToolCall, given: Given) -> 
     request = given.pop(request_name, "")
     with call.running(given, workflow=workflow, request=request) as run:
         edition = inspection.wire(run) if workflow == "wire" else run.execute().edition
-    missing = (replace(gap, names=tuple(map(for_caller, gap.names))) for gap in edition.missing)
-    edition = replace(edition, missing=tuple(missing))
-    return edition_data(edition), compact(edition)
+    return edition_result(edition, passages=workflow == "ask")
 
 
 def _check(call: ToolCall, given: Given) -> ToolOutput:
@@ -68,9 +59,7 @@ def _check(call: ToolCall, given: Given) -> ToolOutput:
             f"The draft and texts are over {MOST_TEXT_CHARACTERS:,} characters.", hint="Check it in parts."
         )
     with call.running(given, shared=not texts, workflow="check", search="none") as run:
-        checked = inspection.check(run, draft, texts, name="draft")
-    checked = replace(checked, gaps=tuple(map(for_caller, checked.gaps)))
-    return check_data(checked), render_check(checked, "text")
+        return check_result(inspection.check(run, draft, texts, name="draft"))
 
 
 def _read(call: ToolCall, given: Given) -> ToolOutput:
@@ -79,56 +68,32 @@ def _read(call: ToolCall, given: Given) -> ToolOutput:
         if not run.order.sources:
             raise UsageError("There is nothing to read.", hint="Give sources.")
         found = list(inspection.read(run))
-    gaps = [
-        for_caller(f"Cannot read {skip.url}: {skip.reason}.") for skip in found if isinstance(skip, Skipped)
-    ]
+    gaps = [f"Cannot read {skip.url}: {skip.reason}." for skip in found if isinstance(skip, Skipped)]
     if not (articles := [item for item in found if isinstance(item, Article)]):
         raise SourceError(" ".join(gaps[:3]))
-    total = sum(map(_size, articles))
-    if offset >= total:
-        raise UsageError(f"The offset is past the end, which is at {total}.")
-    shown = _stretch(articles, offset)
-    if (end := offset + READ_CHARACTERS) < total:
-        gaps.append(f"This ends at character {end} of {total}. Call again with offset={end} for the rest.")
-    data: ReadingJson = {"articles": list(map(article_data, shown)), "gaps": gaps}
-    return data, "\n".join([*(render_article(article, "text") for article in shown), *gaps])
-
-
-def _size(article: Article) -> int:
-    """A feed may have thousands of entries with no text."""
-    return len(article.text) + len(article.source.title) + len(article.source.url)
-
-
-def _stretch(articles: list[Article], offset: int) -> list[Article]:
-    """The articles, and parts of articles, in the characters that follow `offset`."""
-    shown, start = [], -offset
-    for article in articles:
-        if start < READ_CHARACTERS and start + _size(article) > 0:
-            shown.append(replace(article, text=article.text[max(0, -start) : READ_CHARACTERS - start]))
-        start += _size(article)
-    return shown
+    return reading_result(articles, gaps, offset)
 
 
 def _history(call: ToolCall, given: Given) -> ToolOutput:
-    found = Archive(call.engine.settings.data_dir).history(given.pop("query", ""), **given)
-    lines = [
-        one_line(f"{each.id} {each.at:%Y-%m-%d}, {each.briefing or each.topic or each.kind}: {each.headline}")
-        for each in found
-    ]
-    return {"editions": msgspec.to_builtins(found)}, "\n".join([f"{counted(len(found), 'edition')}.", *lines])
+    return history_result(Archive(call.engine.settings.data_dir).history(given.pop("query", ""), **given))
+
+
+def _show(call: ToolCall, given: Given) -> ToolOutput:
+    return edition_result(call.engine.archived(given.pop("id")), **given)
 
 
 def _words(description: str) -> Any:
     return Annotated[str, Meta(description=description, max_length=MAX_REQUEST_CHARACTERS)]
 
 
+_OFFSET = Annotated[int, Meta(description="Where to go on from, as a long result's gaps say.", ge=0)]
 _ALL = "Leave it out to take all that the sources carry."
 TOOLS = {
     "write": ToolSpec(
         "Write a news report",
         "Research a topic and write a news report of the stories that matter. Every sentence cites a passage "
         "that was read, and is checked against it. The slowest tool: for one fact use ask, and for "
-        "headlines alone use wire.",
+        "headlines alone use wire. show gives the cited passages.",
         ToolArguments("write", {"request": _words(f"A topic, or sentences with instructions. {_ALL}")}),
         EditionJson,
         partial(_publish, "write", "request"),
@@ -153,7 +118,8 @@ TOOLS = {
     ),
     "check": ToolSpec(
         "Check a draft",
-        "Give each sentence of a draft a verdict, with its reason and the closest passage. The evidence is "
+        "Check each sentence of a draft, count the verdicts, and list the sentences that failed or are in "
+        "doubt, with the reason and the closest passage. The evidence is "
         "texts and sources; with neither, the server's own sources, or if it has none the draft's links. "
         "Supported means that the evidence says it, not that it is true.",
         ToolArguments(
@@ -177,9 +143,7 @@ TOOLS = {
             "read",
             {
                 "sources": option_type("sources", OPTIONS["sources"]),
-                "offset": Annotated[
-                    int, Meta(description="Where to go on from, as a long result says.", ge=0)
-                ],
+                "offset": _OFFSET,
             },
         ),
         ReadingJson,
@@ -187,7 +151,7 @@ TOOLS = {
     ),
     "history": ToolSpec(
         "Search past editions",
-        "List or search the editions and answers in the user's archive, newest first.",
+        "List or search the editions and answers in the user's archive, newest first. show opens one.",
         ToolArguments(
             "history",
             {
@@ -200,6 +164,22 @@ TOOLS = {
         ),
         HistoryJson,
         _history,
+        uses_web=False,
+    ),
+    "show": ToolSpec(
+        "Open a past edition",
+        "Give an edition or answer from the user's archive, as history lists it or as write or ask made it.",
+        ToolArguments(
+            "show",
+            {
+                "id": _words("An edition's id, the start of one, or last."),
+                "passages": Annotated[bool, Meta(description="True adds the passage behind each citation.")],
+                "offset": _OFFSET,
+            },
+            "id",
+        ),
+        EditionJson,
+        _show,
         uses_web=False,
     ),
 }

@@ -37,7 +37,7 @@ def error_text(error: NewsroomError) -> str:
 
 
 def compact(edition: Edition) -> str:
-    """Without the list of its own headlines, the pages that did not run, or the ad for itself."""
-    document = lay_out(replace(edition, also=(), ads=tuple(ad for ad in edition.ads if ad.sponsored)))
+    """Returns the edition as text, without the list of its own headlines."""
+    document = lay_out(edition)
     blocks = (block for block in document.blocks if not (isinstance(block, Group) and block.role == "glance"))
     return to_text(replace(document, blocks=tuple(blocks)))

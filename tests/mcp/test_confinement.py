@@ -8,7 +8,7 @@ pytest.importorskip("mcp", reason="needs the mcp extra")
 
 
 from tests.harbour import HEADLINE, MUSEUM, STRIKE, TOPIC, publish_all
-from tests.mcp.clients import error_of, in_process
+from tests.mcp.clients import EXAMPLES, error_of, in_process
 from tests.model_server import Calls
 from tests.news_server import Reply, article_page
 
@@ -178,3 +178,21 @@ async def test_the_users_own_feeds_work_as_on_the_command_line(news, monkeypatch
     monkeypatch.delenv("NEWSROOM_ALLOW_PRIVATE")
     assert STRIKE.splitlines()[-1] in (await text_read(f"{feed}?token=hunter2secret")).content[0].text
     assert (await text_read("feeds.opml")).is_error and not news.hits
+
+
+async def test_show_opens_only_editions_of_what_the_server_shares(cli, news):
+    publish_all(news)
+    ids = {
+        "files": cli("write", "--source", EXAMPLES, "--format", "json").json["id"],
+        "feed": cli("write", "--source", news.feed_url, "--format", "json").json["id"],
+        "search": cli("write", TOPIC, "--format", "json").json["id"],
+    }
+    servers = {"files": {"sources": EXAMPLES}, "feed": {"sources": news.feed_url}, "search": {}}
+    for served, options in servers.items():
+        async with in_process(**options) as client:
+            for made, edition_id in ids.items():
+                result = await client.call_tool("show", {"id": edition_id})
+                if made == served:
+                    assert result.structured_content["stories"]
+                else:
+                    assert "does not share" in error_of(result)["message"], (made, served)

@@ -26,7 +26,7 @@ async def test_every_tool_gives_json_beside_text(mode, cli):
     """The client holds each result to its tool's output schema."""
     async with over_stdio("--source", EXAMPLES, mode=mode) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["write", "wire", "ask", "check", "read", "history"]
+        assert [tool.name for tool in tools] == ["write", "wire", "ask", "check", "read", "history", "show"]
         assert str(EXAMPLES) in client.instructions
         steps = []
 
@@ -37,7 +37,13 @@ async def test_every_tool_gives_json_beside_text(mode, cli):
             "write", {"request": "Port Avalon", "stories": 2}, progress_callback=note
         )
         edition, text = written.structured_content, written.content[0].text
-        assert edition == cli("show", edition["id"], "--format", "json").json
+        whole = cli("show", edition["id"], "--format", "json").json
+        assert edition.keys() == whole.keys()
+        assert [one["url"] for one in edition["sources"]] == [one["url"] for one in whole["sources"]]
+        shown = (await client.call_tool("show", {"id": edition["id"], "passages": True})).structured_content
+        ours, full, theirs = (each["stories"][0]["sentences"][0] for each in (edition, shown, whole))
+        assert (ours["text"], ours["citations"]) == (theirs["text"], [{"source": 1}])
+        assert full["citations"] == theirs["citations"]
         assert len(edition["stories"]) == 2
         assert all(sentence["text"] in text for sentence in edition["stories"][0]["sentences"])
         assert edition["sources"][0]["url"] in text and "At a glance" not in text

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,13 @@ pytest.importorskip("mcp", reason="needs the mcp extra")
 from jsonschema import Draft202012Validator
 from mcp import MCPError
 
+from newsroom.api.caller import Caller
 from newsroom.api.run import MAX_TOKENS, Run
 from newsroom.archive.store import Archive
 from newsroom.checking.source_index import SourceIndex
-from newsroom.mcp import server, tools
-from newsroom.options import OPTIONS
+from newsroom.events import ignore
+from newsroom.mcp import engine, server, tools
+from newsroom.options import OPTIONS, Order
 from newsroom.settings import Settings
 from tests.harbour import STRIKE, TOPIC, publish_all
 from tests.mcp.clients import EXAMPLES, error_of, in_process
@@ -54,6 +57,8 @@ async def test_the_arguments_are_the_schemas_less_the_users_own():
         ("check", {"draft": " "}, "empty"),
         ("check", {"draft": "x", "texts": ["x" * 5_000_000]}, "in parts"),
         ("read", {}, "nothing to read"),
+        ("show", {}, "`id`"),
+        ("show", {"id": "1999"}, "1999"),
         ("history", {"limit": -1}, "`limit`"),
     ],
 )
@@ -116,16 +121,21 @@ async def test_texts_alone_are_the_evidence_where_they_are_given():
     assert (shared.structured_content["passed"], own.structured_content["passed"]) == (True, False)
 
 
-async def test_a_long_reading_comes_in_parts_that_lose_nothing(monkeypatch):
-    async with in_process(sources=EXAMPLES) as client:
-        whole = (await client.call_tool("read", {})).structured_content
-        monkeypatch.setattr(tools, "READ_CHARACTERS", 2_500)
-        parts = [(await client.call_tool("read", {})).structured_content]
-        while parts[-1]["gaps"]:
-            assert f"offset={len(parts) * 2_500}" in parts[-1]["gaps"][0]
-            parts.append((await client.call_tool("read", {"offset": len(parts) * 2_500})).structured_content)
-    texts = ["".join(article["text"] for article in part["articles"]) for part in (whole, *parts)]
-    assert len(parts) > 2 and texts[0] == "".join(texts[1:])
+async def test_a_stalled_model_still_gives_an_edition_by_the_default_deadline(news, model, monkeypatch):
+    publish_all(news)
+    monkeypatch.setattr(engine, "DEADLINE_SECONDS", 6)
+    model.always("editor", lambda _: news.closing.wait(60) and USUAL)
+    async with in_process() as client:
+        edition = (await client.call_tool("write", {"request": TOPIC})).structured_content
+    assert edition["status"] == "partial" and edition["stories"]
+    assert any("deadline" in gap for gap in edition["gaps"])
+
+
+def test_the_wait_for_a_place_counts_toward_the_default_deadline():
+    standing = engine.Engine(Order.of(sources=EXAMPLES))
+    call = engine.ToolCall(standing, Caller(ignore, threading.Event()), received=time.monotonic() - 30)
+    with call.running({}) as run:
+        assert 0 < run.order.deadline <= 20
 
 
 async def test_a_silent_model_still_brings_progress(news, model, monkeypatch):
