@@ -176,13 +176,14 @@ def test_model_faults(cli, news, model, home, impatient, clock, monkeypatch, rep
     model.always("*", reply)
     if reply is STALL:
         monkeypatch.setenv("NEWSROOM_MODEL_TIMEOUT", "1")
-    result = cli("write", TOPIC, "--format", "json")
+    # With no ad beside the story, the tries and the waiting are those of one caller.
+    result = cli("write", TOPIC, "--format", "json", "--no-ads")
     if code == 4:
         assert_sound(result, 4)
         assert "as excerpts" in result.json["gaps"][0]
     else:
         assert_one_message(result, code, says)
-    assert max(len(model.asked(request.task)) for request in model.requests) <= 14
+    assert len(model.requests) <= 14
     assert clock.skipped < 90
     assert not any(KEY.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
