@@ -60,6 +60,10 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
             (one for one in chances if dossier.known or not one.leans), key=lambda one: -chances[one]
         )
         sure = [one for one in ranked if chances[one] >= SURE]
+        if dossier.vouched and article == first:
+            # A model chose this report to lead, knowing the others.
+            yield from (one for one in ranked if chances[one] >= LIKELY)
+            last_resort += ranked
         asked_for = article.named or article.followed or (article == first and dossier.kind != "news")
         if is_report(article) or asked_for:
             yield from sure
