@@ -2,9 +2,9 @@
 
     python benchmarks/capable.py --data DATA --out FOLDER DAY:TOPIC... [--week DAY:TOPIC...]
 
-Each run has a folder under FOLDER. Its calls appear there as N.prompt and wait for N.reply (see lab/relay.py),
-and it ends with the edition as Markdown and JSON. `--week` runs a briefing on each of the seven days to DAY.
-The runs go on side by side. Each prints a line of JSON with its calls, tokens and words.
+Each run has a folder under FOLDER. Its calls appear there as N.prompt and wait for N.reply, as lab/relay.py
+describes, and it ends with the edition as Markdown and JSON. `--week` runs a briefing on each of the seven
+days to DAY. The runs go on side by side. Each prints a line of JSON with its calls, tokens and words.
 """
 
 import argparse
@@ -75,7 +75,8 @@ def run(case: str, *, daily: bool) -> None:
     folder, relay = given.out / f"{day}-{topic}{'-daily' * daily}".replace(" ", "-"), free_port()
     with serving(sys.executable, HERE / "lab/relay.py", folder, "--port", relay):
         if not daily:
-            return publish(folder, day, relay, "write", topic)
+            publish(folder, day, relay, "write", topic)
+            return
         config = folder / "config.toml"
         config.write_text(f'[briefing.daily]\ntopic = "{topic}"\nsince = "24h"\n', encoding="utf-8")
         for back in range(6, -1, -1):
