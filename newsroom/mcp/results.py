@@ -7,8 +7,6 @@ import json
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, TypeAlias
 
 import msgspec
@@ -19,14 +17,13 @@ from newsroom.mcp.wording import compact, for_caller
 from newsroom.publish.as_json import article_data, check_data, edition_data
 from newsroom.publish.check_report import listed, summary
 from newsroom.publish.formats import render_article, render_check
+from newsroom.publish.parts import length_of, part_of
 from newsroom.records import Article, CheckedDraft, Edition
 from newsroom.text import counted, one_line, shorten
 
 # Claude Code puts a result of over 50,000 characters in a file.
 MOST_CHARACTERS = 40_000
 MOST_NOTES = 20
-# A field that has its usual value is left out.
-_USUAL = {"read": True, "excerpt": False, "excerpts": False, "contradicted": False, "opens_paragraph": False}
 
 ToolOutput: TypeAlias = tuple[Mapping[str, Any], str]
 """The structured content, and the same as text."""
@@ -41,31 +38,20 @@ def edition_result(edition: Edition, *, offset: int = 0, passages: bool = False)
         ads=tuple(ad for ad in edition.ads if ad.sponsored),
         missing=tuple(replace(gap, names=tuple(map(for_caller, gap.names))) for gap in edition.missing),
     )
-    stories = (*edition.stories, *edition.briefs)
-    units = [
-        (place, sentence) for place, story in enumerate(stories) for sentence in story.sentences or [None]
-    ]
-    _require_within(offset, len(units))
+    total = length_of(edition)
+    _require_within(offset, total)
 
     def part(count: int) -> ToolOutput:
-        shown = {
-            place: replace(stories[place], sentences=tuple(one for _, one in group if one))
-            for place, group in groupby(units[offset : offset + count], itemgetter(0))
-        }
-        page = replace(
-            replace(edition, answer=None, opening=()) if offset else edition,
-            stories=tuple(story for place, story in shown.items() if place < len(edition.stories)),
-            briefs=tuple(story for place, story in shown.items() if place >= len(edition.stories)),
-        )
+        page = part_of(edition, offset, offset + count)
         notes = []
-        if (end := offset + count) < len(units) and edition.kind == "wire":
-            notes = [f"Only the first {count} of {len(units)} stories fit. Narrow the topic for the rest."]
-        elif end < len(units):
+        if (end := offset + count) < total and edition.kind == "wire":
+            notes = [f"Only the first {count} of {total} stories fit. Narrow the topic for the rest."]
+        elif end < total:
             notes = [f"This is only a part. For the rest, call show with id={edition.id} and offset={end}."]
         data = _lean(edition_data(page), without="" if passages else "passage")
         return data | {"gaps": [*page.gaps, *notes]}, "\n".join([compact(page), *notes])
 
-    return _most_that_fit(part, len(units) - offset)
+    return _most_that_fit(part, total - offset)
 
 
 def check_result(checked: CheckedDraft) -> ToolOutput:
@@ -164,23 +150,21 @@ def _some(gaps: Sequence[str]) -> list[str]:
 
 
 def _lean(data: Mapping[str, Any], *, without: str = "") -> dict[str, Any]:
-    """Keeps every top field, and drops the inner ones that are null, empty, usual or named `without`."""
+    """Keeps every top field, and drops the inner ones that tell nothing or are named `without`."""
 
     def inner(value: Any) -> Any:
         if isinstance(value, list):
             return list(map(inner, value))
         if not isinstance(value, dict):
             return value
-        return {
-            name: inner(held)
-            for name, held in value.items()
-            if name != without
-            and held is not _USUAL.get(name)
-            and held != []
-            and (held, name) != ("", "reason")
-        }
+        return {name: inner(held) for name, held in value.items() if name != without and _tells(name, held)}
 
     return {name: inner(value) for name, value in data.items()}
+
+
+def _tells(name: str, value: Any) -> bool:
+    usual = name == "read"
+    return not (value is None or value is usual or value == [] or (name, value) == ("reason", ""))
 
 
 def _shortened(value: Any, most: int) -> Any:

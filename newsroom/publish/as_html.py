@@ -5,6 +5,7 @@ from base64 import b64encode
 from html import escape
 from importlib.resources import files
 from itertools import count, groupby
+from typing import Literal, TypeAlias
 
 from newsroom.publish.as_text import plain
 from newsroom.publish.charts import draw
@@ -68,8 +69,12 @@ def _link(text: str, target: str, **attributes: str | None) -> _Html:
     return _tag("a", text, href=target, target="_blank", rel="noopener noreferrer", **attributes)
 
 
+Passages: TypeAlias = Literal["cards", "tooltips", "none"]
+"""How a citation shows its passage. A card needs the styles, which a feed reader strips."""
+
+
 class _Writer:
-    def __init__(self, document: Document, *, passages: bool, id_prefix: str) -> None:
+    def __init__(self, document: Document, *, passages: Passages, id_prefix: str) -> None:
         self.labels = document.labels
         self.direction = "rtl" if self.labels.right_to_left else "ltr"
         self.passages = passages
@@ -85,8 +90,9 @@ class _Writer:
     def cite(self, cite: Cite) -> _Html:
         """A link, which a browser with popovers swaps for a button that opens the passage."""
         source = cite.reference
-        link = _link(cite.mark, source.target, class_="cite-link", title=" … ".join(cite.passages))
-        if cite.linked or not self.passages:
+        tooltip = None if self.passages == "none" else " … ".join(cite.passages)
+        link = _link(cite.mark, source.target, class_="cite-link", title=tooltip)
+        if cite.linked or self.passages != "cards":
             return link
         card_id = next(self.ids)
         name = f"{self.labels.say('source')} {source.number}: {source.attribution}"
@@ -179,14 +185,14 @@ class _Writer:
                 return _tag(element, *map(self.block, blocks), class_=role)
 
 
-def to_fragment(document: Document, *, passages: bool = True, id_prefix: str = "passage") -> str:
-    """One element of class `newsroom`. Leave out `passages` where styles will be stripped, as in a feed."""
+def to_fragment(document: Document, *, passages: Passages = "cards", id_prefix: str = "passage") -> str:
+    """Returns one element of class `newsroom`."""
     writer = _Writer(document, passages=passages, id_prefix=id_prefix)
     blocks = map(writer.block, document.blocks)
     return _tag("div", *blocks, class_="newsroom", lang=document.labels.language, dir=writer.direction)
 
 
-def to_html(document: Document) -> str:
+def to_html(document: Document, *, passages: Passages = "cards") -> str:
     is_a_draft = any(isinstance(block, Group) and block.role == "draft" for block in document.blocks)
     sheets = ["paper", "page", "browser", *(["draft"] if is_a_draft else [])]
     head = _tag(
@@ -199,6 +205,6 @@ def to_html(document: Document) -> str:
         # Apart, because a mail client may drop a whole sheet for one rule that it does not know.
         *(_tag("style", _Html(_style(name))) for name in sheets),
     )
-    body = _tag("body", _tag("main", to_fragment(document)))
+    body = _tag("body", _tag("main", to_fragment(document, passages=passages)))
     direction = "rtl" if document.labels.right_to_left else "ltr"
     return f"<!doctype html>\n{_tag('html', head, body, lang=document.labels.language, dir=direction)}\n"

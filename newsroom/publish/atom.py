@@ -38,7 +38,7 @@ def _entry(edition: Edition) -> Element:
     _add(entry, id=_urn(edition.id), title=document.title, published=when, updated=when)
     if headlines:
         _add(entry, summary=SEPARATOR.join(headlines))
-    SubElement(entry, "content", type="html").text = to_fragment(document, passages=False)
+    SubElement(entry, "content", type="html").text = to_fragment(document, passages="tooltips")
     return entry
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from newsroom.errors import OutputError, UsageError
+from newsroom.publish.as_mail import Mail, to_mail, unclipped_mails
 from newsroom.publish.formats import render
 from newsroom.publish.recipients import for_recipients
 from newsroom.records import Edition
@@ -22,8 +23,9 @@ MAX_PARTS = 20
 SLACK_BYTES = 8_000
 MAX_SLACK_PARTS = 100
 MAX_TITLE_CHARACTERS = 150
-# Services that prefer HTML and take this much are mail, in effect: they get the page in one piece.
+# Services that prefer HTML and take this much are mail, in effect: they get the page.
 MAIL_CHARACTERS = 30_000
+_WEBHOOKS = ("json", "xml", "form")
 _APPRISE_FORMATS: dict[str, str] = {"text": "text", "md": "markdown", "html": "html"}
 _ASKED_FORMAT = re.compile(r"[?&]format=(\w+)", re.IGNORECASE)
 # Chat services act on these even in "plain" text: @everyone, <!channel>, <url|label> and [label](url).
@@ -33,12 +35,6 @@ _ZERO_WIDTH_SPACE = "\u200b"
 # Apprise loads its plugins on first use.
 _loading = threading.Lock()
 _converting = threading.Lock()
-
-
-class _Mail(str):
-    """An edition's HTML, with the text that its mail carries as the plain part."""
-
-    plain: str
 
 
 class Service:
@@ -58,9 +54,8 @@ class Service:
         """The edition as the messages to send, each within the service's limit."""
         public = for_recipients(edition)
         if self._format == "html":
-            mail = _Mail(render(public, "html"))
-            mail.plain = render(public, "text")
-            return [mail]
+            is_a_webhook = self._url.lower().startswith(_WEBHOOKS)
+            return [to_mail(public)] if is_a_webhook else [*unclipped_mails(public)]
         parts = self.split(render(public, self._format), title)
         if len(parts) <= self._max_parts:
             return parts
@@ -132,7 +127,7 @@ class Service:
 @contextmanager
 def _own_plain_part(part: str) -> Iterator[None]:
     """Makes Apprise use a mail's own text, for which it has no option. It would strip the HTML's tags."""
-    if not isinstance(part, _Mail):
+    if not isinstance(part, Mail):
         yield
         return
     from apprise import NotifyFormat

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from email.policy import SMTP
 from unittest.mock import Mock
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from newsroom.errors import OutputError, UsageError
 from newsroom.publish.deliver import Service
 from newsroom.publish.formats import render
+from newsroom.records import Passage, Sentence
 from tests.archive.samples import edition
 from tests.briefings.servers import Webhook
 
@@ -26,11 +28,42 @@ def long_edition(count, filler="The cranes stand idle. "):
 
 
 def test_mail_is_one_message_with_the_page_and_a_plain_alternative(mailbox):
-    send(mailbox.url, long_edition(60))
+    send(mailbox.url, long_edition(20))
     (message,) = mailbox.messages
     for kind in ("html", "plain"):
-        assert "Berth 59 is shut." in message.get_body([kind]).get_content()
+        assert "Berth 19 is shut." in message.get_body([kind]).get_content()
     assert "{" not in message.get_body(["plain"]).get_content()
+
+
+@pytest.mark.parametrize(
+    ("stories", "sentences", "words", "mails"),
+    [(20, 5, "ships", 1), (40, 12, "ships", 3), (1, 400, "ships", 3), (20, 5, "船舶" * 30, 3)],
+    ids=["twenty stories", "forty long ones", "one very long", "nine bytes to a letter"],
+)
+def test_no_mail_is_long_enough_for_gmail_to_clip(mailbox, stories, sentences, words, mails):
+    def told(story, number):
+        text = f"Berth {story}-{number} is shut to {words} until the harbour master has had the quay mended."
+        return Sentence(text, (Passage(story_of_one.sentences[0].citations[0].source, text),))
+
+    (story_of_one,) = edition().stories
+    made = [
+        replace(story_of_one, headline=f"Story {n}", sentences=tuple(told(n, m) for m in range(sentences)))
+        for n in range(stories)
+    ]
+    send(mailbox.url, whole := replace(edition(), stories=tuple(made)))
+    assert len(render(whole, "html").encode()) > 102_000 and len(mailbox.messages) <= mails
+    assert all(len(message.as_bytes(policy=SMTP)) < 102_000 for message in mailbox.messages)
+    plain = [message.get_body(["plain"]).get_content() for message in mailbox.messages]
+    pages = [message.get_body(["html"]).get_content() for message in mailbox.messages]
+    for story in made:
+        assert all("".join(plain).count(one.text) == 1 for one in story.sentences)
+        assert stories == 1 or any(all(one.text in page for one in story.sentences) for page in pages)
+
+
+def test_a_webhook_gets_a_long_page_whole(webhook):
+    send(webhook.url + "?format=html", long_edition(300))
+    (post,) = webhook.posts
+    assert len(post["message"]) > 102_000
 
 
 def test_the_plain_part_is_the_text_format_with_its_links(mailbox):
