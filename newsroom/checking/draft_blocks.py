@@ -232,7 +232,10 @@ class BlockReader(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         element = self._open[-1]
-        if element.aside:
+        if element.tag == "style":
+            # Unlike a script's, a stylesheet's prose can only be a comment.
+            self.leave(self._line, "code", data)
+        elif element.aside:
             self._set_apart(data, self._line, element.aside)
         elif element.link:
             line, label = self._line, ""

@@ -147,3 +147,11 @@ def test_our_own_editions_are_supported_in_every_form(style, only_briefs):
             assert [one.text for one in result.sentences if one.verdict != "supported"] == []
     forged = edition.text().replace("nine-day", "90-day")
     assert not newsroom.check(forged, name="news.txt", sources=ARTICLES, checker="rules").passed
+
+
+def test_a_stylesheets_comment_is_no_claim():
+    page = "<style>/* Colours follow the text, so they suit any page.\nThey need no more care. */</style>"
+    result = newsroom.check(
+        f"{page}<p>Dockers voted to end a strike.</p>", name="a.html", sources=ARTICLES, checker="rules"
+    )
+    assert [one.text for one in result.sentences] == ["Dockers voted to end a strike."]
