@@ -90,7 +90,7 @@ def _sendable(key: str, key_name: str) -> str:
 
 def _require_extra(extra: str) -> None:
     if find_spec(f"langchain_{extra}") is None:
-        raise missing_extra(extra, f"A model of {extra}:")
+        raise missing_extra(extra, f"A model from {extra.title()}")
 
 
 def _client_options(model: str, address: str, key: str) -> dict[str, Any]:
