@@ -6,8 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cache
 
-import stopwordsiso
-
 SAMPLE_CHARACTERS = 2_000
 LEAST_FUNCTION_WORDS = 2
 # Prose has several times as many. Fewer are chance matches, in a table or in a language with no list.
@@ -87,6 +85,8 @@ def _languages_of(word: str) -> Collection[str]:
 
 @cache
 def _languages_by_word() -> dict[str, list[str]]:
+    import stopwordsiso
+
     languages = defaultdict(list)
     for code in stopwordsiso.langs() - set(_SCRIPTS.values()):
         for word in stopwordsiso.stopwords(code):
