@@ -206,11 +206,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         model, service = self.server.model, self.server.model.service
-        reply = model.answer(request := Request(self.path, self.headers, body))
+        reply = model.answer(Request(self.path, self.headers, body))
         texts = reply.pieces or [reply.body if isinstance(reply.body, str) else json.dumps(reply.body)]
-        if not service.pace:
-            texts = ["".join(texts[:-4]), "".join(texts[-4:])]
-        pieces = [text.encode() for text in texts]
+        pieces = [text.encode() for text in (texts if service.pace else ["".join(texts)])]
         length = sum(map(len, pieces)) + reply.short_by
         headers = {"Content-Type": "application/json", "Content-Length": length} | service.headers()
         self.close_connection |= bool(reply.short_by)
@@ -219,12 +217,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in (headers | reply.headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
-            for piece in pieces[:-1]:
+            for piece in pieces:
                 self.wfile.write(piece)
                 model.closing.wait(service.pace)
-            if reply.pieces and request.task == "editor":
-                model.before_the_end()
-            self.wfile.write(pieces[-1])
 
     def log_message(self, *_):
         pass
@@ -240,8 +235,6 @@ class ModelServer:
         self.connections = []
         self.service = Service()
         self.closing = threading.Event()
-        self.before_the_end = lambda: None
-        """A test can hold a stream back here."""
         self._slips = cycle(("", "lead", "", "body", "") if slips else ("",))
         self._scripts, self._standing = defaultdict(deque), {}
         self._lock = threading.Lock()

@@ -162,7 +162,8 @@ def _compose(context: RunContext, model: Model, task: StoryTask, attempt: Attemp
         passages=numbered(passages, headlines=model.is_roomy),
     )
     scope = ToolScope(focus, assignment.window, dossier.headline, read=dossier.urls)
-    work = work_on(context, AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages)))
+    job = AgentTask("editor", prompt, tokens_for(words), scope, tools, tuple(passages), required=True)
+    work = work_on(context, job)
     return Written(work.text, work.passages, words, work.fitted)
 
 

@@ -47,6 +47,8 @@ class AgentTask:
     """Its name in events, where that is not its role."""
     model: str = ""
     """Its own model, in place of its role's."""
+    required: bool = False
+    """A call that is given up raises `CallError`, and does not count as an empty reply."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ def think(state: LoopState, runtime: Runtime[RunContext]) -> dict[str, Any]:
         state["messages"],
         max_tokens=task.max_tokens,
         tools=[*map(_described, task.tools), *map(_described, task.actions)],
+        required=task.required,
     )
     message = reply.message or AIMessage("")
     calls, actions = _calls(message), {action_name(action): action for action in task.actions}

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
@@ -16,12 +16,13 @@ from newsroom.models.failures import Failure, FailureKind, ServerError, StallErr
 from newsroom.models.prompts import Prompt
 from newsroom.models.providers import Quirk
 from newsroom.models.replies import bad_ending
-from newsroom.models.streaming import Listener, streamed
+from newsroom.models.streaming import streamed
 
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage, BaseMessage
 
 FIRST_PAUSE_SECONDS = 0.5
+FIRST_PAUSE_AT_A_LIMIT_SECONDS = 2.0
 LONGEST_BACKOFF_SECONDS = 15.0
 PATIENCE_SECONDS = 60.0
 # A limit by the minute may ask for all of that minute, and a little more.
@@ -60,13 +61,12 @@ class ModelCall:
     messages: "Sequence[BaseMessage]"
     cap: int
     tools: Tools = ()
-    listener: Listener | None = None
 
     def persist(self) -> "AIMessage | Failure":
         """Returns the reply, or the last failure once more tries would not help."""
-        connection, tools, began, paused = self.connection, self.tools, time.monotonic(), 0.0
+        connection, tools, began = self.connection, self.tools, time.monotonic()
         self.budget.wait(connection.chat)
-        tries: Counter[FailureKind] = Counter()
+        failed_at: defaultdict[FailureKind, list[float]] = defaultdict(list)
         while True:
             with connection.traffic.turn(began, self.budget):
                 quirks = frozenset(connection.quirks)
@@ -78,16 +78,14 @@ class ModelCall:
                 if quirk := next(changes, None):
                     connection.quirks.add(quirk)
                     continue
-                tries[failure.kind] += 1
-                if (pause := self._pause(failure, tries[failure.kind], paused)) is None:
+                failed_at[failure.kind].append(self.budget.elapsed)
+                if (pause := self._pause(failure, failed_at[failure.kind])) is None:
                     return failure
-                # A wait that a rate limit names is no sign of an outage.
-                paused += 0 if failure.kind == "rate_limit" and failure.stated_wait else pause
                 if failure.kind == "rate_limit":
                     connection.traffic.slow_down()
                 was_paused = connection.traffic.is_paused
                 connection.traffic.pause(pause)
-            if tries["tool_call"] > 1:
+            if len(failed_at["tool_call"]) > 1:
                 tools = ()
             if not was_paused:
                 self._announce(failure, pause)
@@ -100,22 +98,25 @@ class ModelCall:
         why = f"Still waiting for {connection.provider.name}." if is_known else failure.of_the_model().message
         self.say(f"{why} Trying again in {pause:.1f} s." if pause else f"{why} Trying again.")
 
-    def _pause(self, failure: Failure, tries: int, paused: float) -> float | None:
-        """Returns the seconds to wait before the next try, or None to give up."""
-        is_new = failure.kind == "unreachable" and not self.connection.answers
-        if tries >= (TRIES_AT_A_NEW_ADDRESS if is_new else TRIES.get(failure.kind, 1)):
+    def _pause(self, failure: Failure, failed_at: Sequence[float]) -> float | None:
+        """Returns the seconds to wait before the next try, or None to give up.
+
+        `failed_at` holds the times at which the call has failed in this way.
+        """
+        kind, wait, tries = failure.kind, failure.stated_wait, len(failed_at)
+        is_new = kind == "unreachable" and not self.connection.answers
+        most_tries = TRIES_AT_A_NEW_ADDRESS if is_new else TRIES.get(kind, 1)
+        if self.connection.is_down or tries >= most_tries:
             return None
-        if failure.kind in ("tool_call", "stall"):
+        if kind in ("tool_call", "stall"):
             return 0.0
-        backoff = min(
-            FIRST_PAUSE_SECONDS * 2 ** (tries - 1) * random.uniform(1, 1.3), LONGEST_BACKOFF_SECONDS
-        )
-        if failure.kind == "rate_limit":
-            # Its eight tries must outlast a minute.
-            backoff = min(4 * backoff, LONGEST_BACKOFF_SECONDS)
-        pause = failure.stated_wait or min(backoff, PATIENCE_SECONDS - paused)
-        too_long = pause > min(LONGEST_STATED_WAIT_SECONDS, self.budget.seconds_left)
-        return None if too_long or paused >= PATIENCE_SECONDS else pause
+        left = PATIENCE_SECONDS - (failed_at[-1] - failed_at[0])
+        # A wait that a rate limit names is no sign of an outage.
+        if left <= 0 and not (kind == "rate_limit" and wait):
+            return None
+        first = FIRST_PAUSE_AT_A_LIMIT_SECONDS if kind == "rate_limit" else FIRST_PAUSE_SECONDS
+        pause = wait or min(first * 2 ** (tries - 1) * random.uniform(1, 1.3), LONGEST_BACKOFF_SECONDS, left)
+        return pause if pause <= min(LONGEST_STATED_WAIT_SECONDS, self.budget.seconds_left) else None
 
     def blame(self, failure: Failure, probe: Prompt) -> ModelError:
         """Returns a `CallError` if the model can still serve other calls, and else why it cannot be used.
@@ -125,18 +126,24 @@ class ModelCall:
         kind, wait, has_answered = failure.kind, failure.stated_wait, self.connection.answers > 0
         if kind in ("filter", "tool_call"):
             works = True
-        elif kind not in (*TRIES, "bad_request") or wait > LONGEST_STATED_WAIT_SECONDS:
+        elif (
+            self.connection.is_down
+            or kind not in (*TRIES, "bad_request")
+            or wait > LONGEST_STATED_WAIT_SECONDS
+        ):
             works = False
         elif self.budget.seconds_left < max(wait, LONGEST_BACKOFF_SECONDS):
             # The deadline keeps us from waiting, and what is ready by a deadline is printed.
             works = has_answered
         else:
             works = (has_answered or kind not in ("unreachable", "not_a_model")) and self._answers(probe)
+        self.connection.is_down |= not works
         return failure.of_the_call() if works else failure.of_the_model()
 
     def _answers(self, probe: Prompt) -> bool:
-        tiny = replace(self, messages=probe.messages(), cap=PROBE_TOKENS, listener=None)
-        with self.connection.traffic.turn(time.monotonic(), self.budget):
+        tiny = replace(self, messages=probe.messages(), cap=PROBE_TOKENS)
+        # It goes first, or each call in the queue would spend its own minute before it.
+        with self.connection.traffic.turn(0.0, self.budget):
             return not isinstance(tiny._send(tiny._request((), self.connection.quirks)), Failure)
 
     def _request(self, tools: Tools, quirks: Set[Quirk]) -> _Request:
@@ -156,6 +163,7 @@ class ModelCall:
             error = ServerError(f"its reply ended with “{ending}”")
             return Failure(error, connection.provider, connection.secrets)
         connection.answers += 1
+        connection.is_down = False
         connection.traffic.speed_up()
         return answer
 
@@ -178,11 +186,7 @@ class ModelCall:
             call = in_background(lambda: bound.invoke(messages, **arguments))
         elif streams:
             most = self.cap + SPARE_PIECES
-            call = cancellable(
-                streamed(
-                    bound, messages, arguments, on_piece=on_piece, most_pieces=most, listener=self.listener
-                )
-            )
+            call = cancellable(streamed(bound, messages, arguments, on_piece=on_piece, most_pieces=most))
         else:
             call = cancellable(bound.ainvoke(messages, **arguments))
         try:

@@ -63,6 +63,8 @@ class ChatCompletions(BaseChatModel):
         self, messages: list[BaseMessage], stop: object = None, run_manager: object = None, **kwargs: Any
     ) -> ChatResult:
         chunks = [chunk async for chunk in self._exchange(messages, kwargs)]
+        if "finish_reason" not in chunks[-1].message.response_metadata:
+            raise NotAModelError
         return ChatResult(generations=[chunks[0] + chunks[1:]])
 
     def _astream(
@@ -79,7 +81,8 @@ class ChatCompletions(BaseChatModel):
             "Authorization": f"Bearer {self.key.get_secret_value()}",
             "Content-Type": "application/json",
         }
-        url, reply = f"{self.address.rstrip('/')}/chat/completions", _Completion()
+        base, reply = httpx.URL(self.address), _Completion()
+        url = base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
         async with self.client.stream("POST", url, content=json.dumps(body), headers=headers) as response:
             async for piece in _pieces(response):
                 yield ChatGenerationChunk(message=AIMessageChunk(content=reply.add(piece)))

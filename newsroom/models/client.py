@@ -16,7 +16,6 @@ from newsroom.models.failures import Failure
 from newsroom.models.prices import cost_of
 from newsroom.models.prompts import Prompts
 from newsroom.models.replies import clean, is_cut_off
-from newsroom.models.streaming import Listener
 
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage, BaseMessage
@@ -47,8 +46,6 @@ class Model:
     prompts: Prompts
     budget: Budget
     emit: Emit
-    listener: Listener | None = None
-    """With one, replies are streamed to it where the server can do that."""
 
     @property
     def name(self) -> str:
@@ -129,7 +126,7 @@ class Model:
         """Makes one call. `spare` says that we hold a shorter reply, which will do if this one fails."""
         connection, say = self.connection, partial(self._say, "work")
         count = partial(self._count, time.monotonic())
-        call = ModelCall(connection, self.budget, say, count, messages, cap, tools, self.listener)
+        call = ModelCall(connection, self.budget, say, count, messages, cap, tools)
         with self.budget.reserve(size + cap):
             answer = call.persist()
         if not isinstance(answer, Failure):

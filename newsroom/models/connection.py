@@ -33,6 +33,8 @@ class Connection:
         self.room_to_think = THINKING_TOKENS[0] if provider.known_to_think else 0
         self.answers = 0
         """How many calls it has answered."""
+        self.is_down = False
+        """A call has found that the model cannot be used, so the others need not wait to find out."""
         self.explained: set[str] = set()
         """The kinds of failure that the user has been told of."""
         self.cut_off = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from newsroom.models.failures import BrokenStreamError
 from newsroom.models.replies import ENDINGS
@@ -10,9 +10,6 @@ from newsroom.models.replies import ENDINGS
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage, BaseMessage
     from langchain_core.runnables import Runnable
-
-Listener: TypeAlias = Callable[[str], None]
-"""Gets all of the text so far, each time that it grows. It must not wait: every call shares its thread."""
 
 
 async def streamed(
@@ -22,20 +19,17 @@ async def streamed(
     *,
     on_piece: Callable[[], None],
     most_pieces: int,
-    listener: Listener | None,
 ) -> "AIMessage":
     """Returns the whole reply. A server that ignores the cap is cut off after `most_pieces`."""
     from langchain_core.messages import AIMessageChunk, message_chunk_to_message
     from langchain_core.messages.ai import add_ai_message_chunks
 
-    chunks, text = [], ""
+    chunks = []
     stream: Any = chat.astream(list(messages), **arguments)
     async with aclosing(stream):
         async for chunk in stream:
             on_piece()
             chunks.append(chunk)
-            if listener and chunk.text:
-                listener(text := text + chunk.text)
             if len(chunks) > most_pieces:
                 chunks.append(AIMessageChunk(content="", response_metadata={"finish_reason": "length"}))
                 break

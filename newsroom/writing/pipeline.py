@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from newsroom.errors import LimitError
+from newsroom.errors import CallError, LimitError
 from newsroom.models.client import Model
 from newsroom.records import Passage, Story
 from newsroom.text import counted, shorten
@@ -38,6 +38,8 @@ class Draft:
     done: bool = False
     limit: str = ""
     """The limit that stopped its writing, if one did."""
+    refused: bool = False
+    """The call to write it was given up."""
 
 
 class Attempt(NamedTuple):
@@ -104,6 +106,8 @@ def write_draft(
             attempt = Attempt(with_tools=False, share=1 if written.fitted else 0.5)
     except LimitError as error:
         return stopped_by(error.message, earlier)
+    except CallError as error:
+        return replace(given_up(error.reason, earlier), refused=True)
     report_faults(context, None, copy)
     return Draft(copy, story=earlier)
 

@@ -50,6 +50,8 @@ class Copy:
     headline_passed: bool = False
     judged: bool = False
     """The judge has read it as it now stands."""
+    refusal: str = ""
+    """Why the judge's call was given up, if it was."""
 
     @property
     def kept(self) -> tuple[Sentence, ...]:
@@ -69,7 +71,7 @@ class Copy:
         if not self.sentences:
             return "the model wrote nothing usable"
         if not self.trusted:
-            return "the model could not be trusted to check its own work"
+            return self.refusal or "the model could not be trusted to check its own work"
         return "the lead failed the check" if self.sentences[0].verdict == "unsupported" else ""
 
 
@@ -185,6 +187,7 @@ def _with_verdicts(copy: Copy, checked: Checked) -> Copy:
         sentences=sentences,
         layers=tuple(dict.fromkeys(copy.layers + checked.layers)),
         trusted=checked.trusted,
+        refusal=checked.refusal,
     )
 
 

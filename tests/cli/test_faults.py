@@ -157,6 +157,7 @@ MODELS = {
         1,
         "Check its address",
     ),
+    "other JSON inside a 200": (Raw({"hello": "world"}), 1, "Check its address"),
     "a stall": (STALL, 1, "no reply for 1 s"),
     "a cut stream": (Raw('{"choices": [{"mess', short_by=500), 1, "hung up"),
     "context overflow": (OVERFLOW, 4, ""),

@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 
 from tests import acting, harbour
-from tests.model_services import AZURE_FILTER
+from tests.harbour import TOPIC
+from tests.model_server import USUAL, Ended, failure
+from tests.model_services import AZURE_FILTER, GEMINI_FILTER, TOOL_USE_FAILED, Groq
 
+ARTICLES = Path(__file__).parents[2] / "examples" / "articles"
 REASON = "the model's provider refused the content"
 
 
@@ -30,3 +33,71 @@ def test_doctor_gives_a_filters_own_words(cli, news, model):
     result = cli("doctor")
     assert result.code == 1
     assert "content management policy" in " ".join(result.out.split())
+
+
+@pytest.mark.parametrize("task", ["editor", "fact_check"])
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (AZURE_FILTER, REASON),
+        (GEMINI_FILTER, REASON),
+        (TOOL_USE_FAILED, "the model's provider rejected its tool calls"),
+        (failure(400, "Request contains an invalid argument."), "the model's provider refused the request"),
+        (Ended("Strike\n\nAbout 300 dockers left the quay [1].", "error"), "the model's server kept failing"),
+    ],
+)
+def test_a_story_whose_call_fails_runs_as_excerpts_with_the_reason(
+    cli, news, model, clock, task, reply, reason
+):
+    harbour.publish_all(news)
+    model.always(task, lambda asked: reply if "Maren Oakes" in asked.prompt else USUAL)
+    result = cli("write", TOPIC, "--no-ads", "--format", "json")
+    assert result.code == 4
+    assert {"museum" in story["headline"]: story["excerpts"] for story in result.json["stories"]} == {
+        True: False,
+        False: True,
+    }
+    assert result.json["gaps"] == [f"1 story runs as excerpts, because {reason}."]
+
+
+def each_task_filtered(model, run):
+    """Yields each kind of call that a run makes, with the result of a run in which that kind is filtered."""
+    assert run().code == 0
+    for task in sorted({request.task for request in model.requests}):
+        model.always(task, AZURE_FILTER)
+        yield task, run()
+        model.always(task, USUAL)
+
+
+@pytest.mark.parametrize(
+    ("command", "among"),
+    [
+        (["write", "Port Avalon"], {"correspondent", "summaries", "supervisor_review", "edition_ad"}),
+        (["write", "Port Avalon, but be kind", "--sponsor", "Try Tern tea, fresh daily."], {"ads_writer"}),
+        (["write", "Port Avalon", "--stories", "1", "--lang", "fr"], {"translator", "translation_check"}),
+        (["feature", "Port Avalon"], {"feature_outline", "feature_section", "feature_review"}),
+        (["ask", "How many pairs of puffins are on Lantern Island?"], {"answer"}),
+    ],
+)
+def test_no_kind_of_call_costs_the_edition(cli, model, command, among):
+    results = dict(each_task_filtered(model, lambda: cli(*command, "--source", ARTICLES, "--format", "json")))
+    assert among <= results.keys()
+    for task, result in results.items():
+        assert result.code in (0, 4) and harbour.sentences(result.json), task
+        assert "refused the content" in result.err, task
+    for task in results.keys() & {"editor", "fact_check", "feature_section", "answer"}:
+        assert REASON in " ".join(results[task].json["gaps"]), task
+
+
+def test_a_filtered_answer_with_no_excerpts_is_a_failure_and_not_silence(cli, model):
+    model.always("answer", AZURE_FILTER)
+    result = cli("ask", "Who is the mayor's dentist in Port Avalon?", "--source", ARTICLES)
+    assert (result.code, REASON in result.err) == (1, True)
+
+
+def test_an_edition_finishes_on_groqs_free_tier(cli, model, clock):
+    model.service = Groq(now=clock.monotonic)
+    options = ["--model", "compatible:openai/gpt-oss-120b", "--deadline", "10m", "--format", "json"]
+    result = cli("write", "Port Avalon", "--source", ARTICLES, *options)
+    assert result.code == 0 and not any(story["excerpts"] for story in result.json["stories"])
+    assert model.service.refused[429] and result.err.count("tokens per minute") == 1

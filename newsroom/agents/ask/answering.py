@@ -134,7 +134,9 @@ class Answerer:
             shelf = replace(self.shelf, articles=tuple(self._in_period))
             scope = ToolScope(context.order.focus(""), period, self.question.text, shelf=shelf)
             tools = tuple(TOOLS) if attempt.with_tools else ()
-            task = AgentTask(ROLE, Prompt("", ""), tokens_for(words), scope, tools, tuple(passages))
+            task = AgentTask(
+                ROLE, Prompt("", ""), tokens_for(words), scope, tools, tuple(passages), required=True
+            )
             shared = {
                 "words": words,
                 "today": context.today,

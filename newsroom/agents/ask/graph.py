@@ -11,6 +11,7 @@ from newsroom.agents.ask.answering import ROLE, Answerer
 from newsroom.agents.closing import SharedState, awaits_translation, translator
 from newsroom.agents.context import RunContext
 from newsroom.agents.outcome import Outcome
+from newsroom.errors import ModelError
 from newsroom.records import Gathered
 from newsroom.research.follow_ups import FollowUp
 from newsroom.research.questions import Question, first_look
@@ -63,6 +64,8 @@ def after_correspondent(state: AskState) -> Literal["fact_check", "excerpts"]:
 def conclude(state: AskState, runtime: Runtime[RunContext]) -> AskState:
     answerer = _answerer(state, runtime.context)
     draft = state["draft"] and answerer.settle(state["draft"])
+    if draft and draft.refused and not draft.story:
+        raise ModelError(f"No answer was written, because {draft.failure}.", hint="Try another --model.")
     if not draft or not draft.story:
         raise answerer.no_answer(draft.limit if draft else "")
     return _answered(answerer, draft)

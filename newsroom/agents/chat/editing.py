@@ -157,6 +157,7 @@ def _rewrite(
         reply = model.ask(
             "chat_revise",
             max_tokens=tokens_for(words),
+            required=True,
             today=context.today,
             rules=context.models.prompts.render("editor_rules" if model.is_roomy else "editor_rules_small"),
             passages=numbered(passages, headlines=model.is_roomy),

@@ -49,6 +49,7 @@ def write(task: SectionTask, context: RunContext) -> Draft:
         reply = model.ask(
             "feature_section",
             max_tokens=tokens_for(words),
+            required=True,
             topic=task.assignment.topic_in_prompts,
             today=context.today,
             language=language_of_sources([section]),
