@@ -93,6 +93,9 @@ class Candidate:
 
     @cached_property
     def leans(self) -> bool:
+        # French "il" is not among the pronouns, being Italian for "the".
+        if self.article.language.startswith("fr") and self.text.startswith("Il ") and self.place:
+            return True
         # Each change in a list of them stands alone.
         return self.article.kind != "news" and leans_back(self.text, opening=self.place == 0)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
 from newsroom.language.asking import Asked
 from newsroom.language.boilerplate import is_attributed, passes_judgement
@@ -73,7 +74,10 @@ def excerpt_story(dossier: Dossier, focus: Focus, *, words: int, avoid: Sequence
         return None
     copy.add([lead])
     _Body(copy, dossier, focus).write()
-    return story_of(dossier, headline_for(lead), copy.sentences())
+    first, *rest = copy.sentences()
+    # The lead stands alone, even where the next sentence leans on it.
+    rest[:1] = [replace(second, opens_paragraph=True) for second in rest[:1]]
+    return story_of(dossier, headline_for(lead), (first, *rest))
 
 
 def excerpt_answer(asked: Asked, articles: Sequence[Article], *, words: int) -> Story | None:
@@ -131,7 +135,7 @@ class _StorySoFar:
             self._said.append(candidate.terms)
 
     def sentences(self) -> tuple[Sentence, ...]:
-        """A paragraph has one source, and the lead stands alone."""
+        """Returns them in paragraphs, each from one source."""
         sentences = []
         length = 0
         for place, line in enumerate(self.lines):
@@ -225,7 +229,13 @@ class _Body:
 
     def _is_worth_borrowing(self, candidate: Candidate) -> bool:
         """From another outlet the story wants a fact on its own event, not colour or its lead again."""
-        if candidate.article is self._lead.article or candidate.leans or candidate.text[0] in QUOTE_MARKS:
+        is_own = candidate.article.source.outlet == self._lead.article.source.outlet
+        if (
+            candidate.article is self._lead.article
+            or (is_own and not candidate.article.named)
+            or candidate.leans
+            or candidate.text[0] in QUOTE_MARKS
+        ):
             return False
         is_on_the_story = (
             candidate.place < TOP_SENTENCES

@@ -41,6 +41,14 @@ def test_a_plain_sentence_after_the_lead_runs():
     assert written(report("Herald", LEAD, plain)) == [LEAD, plain]
 
 
+def test_the_lead_is_a_paragraph_of_its_own_and_only_another_outlet_adds_to_its_report():
+    leaning = "It had left Wickholm an hour earlier with 140 people and a cargo of sheep."
+    first, later = report("Herald", LEAD, leaning), report("Herald", LEAD, SALVAGE, day=13)
+    story = excerpt_story(dossier_of(first, later), Focus(), words=160)
+    assert [(one.text, one.opens_paragraph) for one in story.sentences] == [(LEAD, True), (leaning, True)]
+    assert written(first, report("Gazette", LEAD, SALVAGE)) == [LEAD, leaning, SALVAGE]
+
+
 def test_a_story_skips_a_scrap_and_gives_its_headlines_figure_from_further_down():
     scrap, cost = "Islanders had long feared worse.", "Insurers put the damage to the hull at $12 million."
     weather = [
