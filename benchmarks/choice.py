@@ -34,6 +34,7 @@ CORPORA = ("wide", "news")
 RESULTS, PAGES, WORDS = 80, 32, 160
 # A briefing's period overlaps the last edition's by three days.
 BRIEFING_DAYS = 4
+SOONER = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Topic:
     week: Search
     days: tuple[Search, ...]
     """Those of its daily briefing, if it has one."""
+    sooner: tuple[Search, ...]
+    """The week's search as it was some days before, which gives more to fit on."""
 
 
 def read_topics(data: Path, kept: Path | None) -> list[Topic]:
@@ -82,7 +85,8 @@ def read_topics(data: Path, kept: Path | None) -> list[Topic]:
             topic, last = case["topic"], date.fromisoformat(case["day"])
             daily = range(7 if case.get("daily") else 0)
             days = (search(topic, last - timedelta(6 - n), min(n + 1, BRIEFING_DAYS)) for n in daily)
-            topics.append(Topic(corpus, case, search(topic, last, 7), tuple(days)))
+            sooner = (search(topic, last - timedelta(back), 7) for back in SOONER)
+            topics.append(Topic(corpus, case, search(topic, last, 7), tuple(days), tuple(sooner)))
     if kept:
         kept.write_bytes(pickle.dumps(topics))
     return topics

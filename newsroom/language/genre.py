@@ -15,31 +15,33 @@ from newsroom.language.references import starts_midway
 from newsroom.language.sentences import outside_quotations, split_sentences
 from newsroom.language.turns import is_unsettled, looks_ahead, turns_in
 from newsroom.language.weights import Signals, chance
-from newsroom.language.wordlists import spellings, word_list
-from newsroom.language.words import stem, terms, tokens
+from newsroom.language.wordlists import any_of, spellings, word_list
+from newsroom.language.words import stem, terms, tokens, word_count
 from newsroom.records import Article, ArticleKind
 
 HEARD_CHARACTERS = 4_000
 # Between these lengths, the longer is the likelier to be an essay.
 ESSAY_CHARACTERS = (3_000, 10_000)
+ESSAY_WORDS = (400, 1_600)
 # A shorter text is judged as a search result is: by its headline and first words.
 FULL_CHARACTERS = 600
 LEAD_CHARACTERS = 1_200
 LEAST_NEWS = 0.5
-# The weights are for English. Most of what a news search finds is news.
+# There are no weights for other languages. Most of what a news search finds is news.
+JUDGED = ("en", "de", "fr", "zh")
 UNJUDGED = 0.8
 UNJUDGED_QUESTION = 0.3
 LABELLED = 0.03
-UNDATED_LEAD = 0.67
-LEAST_DIRECT = 0.5
-ROUNDUP = 0.4
+EXPLAINER = 0.1
 PLAINLY_TOLD = 0.4
 PLAINLY_EARLY = 0.8
 
 _LABELS = "|".join(sorted(word_list("genre_comment_labels")))
 _COMMENT_PATH = re.compile(rf"/(?:{_LABELS}|commentisfree|columnists)s?/")
 _COMMENT_TITLE = re.compile(
-    rf"^(?:{_LABELS})s? ?(?:[:|]|[–—-] )|(?:[:|]| [–—-]) (?:{_LABELS})$|^【?(?:社説|社论|評論|评论)", re.I
+    rf"^(?:{_LABELS})s? ?(?:[:|]|[–—-] )|(?:[:|]| [–—-]) (?:{_LABELS})$"
+    r"|^【?(?:客座)?(?:社説|社论|社論|評論|评论|分析|观点|觀點|专栏|專欄)",
+    re.I,
 )
 _EXPLAINER_TITLE = re.compile(
     r"\btakeaways\b|\d things|winners and losers|to know\b|\bexplained$"
@@ -48,9 +50,11 @@ _EXPLAINER_TITLE = re.compile(
     r"|\.\W? (?:it|he|she|they|that)\b[^.]{0,15}(?:n['’]t|not|false|wrong)\.?$",
     re.I,
 )
-_ROUNDUP_TITLE = re.compile(
-    r"\blive(?: (?:updates?|blog|news|results|coverage)|:)|as it happened|^the latest\b|newsletter|podcast"
-    r"|transcript|round-?up|(?:morning|evening|daily) (?:briefing|report)",
+# Reviews, deals, live blogs, round-ups and where-to-watch pages.
+_SERVICE_TITLE = re.compile(
+    rf"(?<![a-z])(?:{any_of(word_list('genre_service_titles'))})(?![a-z])|[$£€%]\d* off\b"
+    r"|^(?:the latest|papers|(?:en )?direct|live|en images) ?[:.,]|^(?:the )?(?:\d+ )?best\b"
+    r"|\blive:|\d review:",
     re.I,
 )
 _RELEASE_PATH = re.compile(r"/(?:press|news|media)[-_]?releases?/|/pressemitteilung|/communiques?[-/]")
@@ -63,14 +67,15 @@ _SINGLY_QUOTED = re.compile(r"(?<!\w)['‘][^\n]{1,200}?['’](?!\w)")
 _IN_HEADLINE = {
     "says": r"\b(?:says?|said|calls?|tells|announces?|claims?|warns|accuses?|asks|urges|report|poll)\b",
     "gives_a_cause": r"\b(?:after|amid|as|over)\b",
-    "early_verb": r"^(?:\S+ ){1,3}[a-z]{3,}[^'s ]s ",
     "asks": r"\?",
+    "two_parts": r" [–—-] | \| ",
     "explains": r"(?:^|[:.?—–] )(?:why|how|what|here's|who|where|did|is|can|will|meet)\b",
     "two_sentences": r"[a-z]{3}[.!?] +[a-z]+ ",
     "opens_with_the": r"^(?:the|an?|this|it)\b",
-    "urges": r"\b(?:must|should|shouldn't|needs? to|let's|don't|i|i'm|my|we|we're|our|you|your)\b",
 }
 _CUE_OF = spellings("genre_cues")
+_CUE_ABROAD_OF = spellings("genre_cues_abroad")
+_CUE_ABROAD = re.compile(rf"(?<![a-zà-ÿ])(?:{any_of(_CUE_ABROAD_OF)})(?![a-zà-ÿ])")
 _WORD = re.compile(r"[A-Za-z']+|\?")
 _PAST = re.compile(
     r"\b(?:[a-z]{3,}(?<!expect)(?<!schedul)(?<!pois)(?<!slat)(?<!e)ed"
@@ -98,14 +103,15 @@ class Genre:
     """The chance that it reports something that has happened."""
     early: float = 0.0
     """The chance that it was written before its event."""
-    direct: float = 1.0
-    """Up to 1 for a report whose first sentence tells its headline and says when, as hard news does."""
-    has_opening: bool = True
-    """False if its first sentence has other matter mixed in, and cannot be quoted."""
     starts_midway: bool = False
     """The top of its text is lost."""
     is_misdated: bool = False
     """Its headline is of one day and its lead of another."""
+
+    @property
+    def is_analysis(self) -> bool:
+        """It explains the news. A labelled opinion, a review, a deal or a live blog does not."""
+        return self.kind == "comment" and self.news > LABELLED
 
 
 def genre_of(article: Article) -> Genre:
@@ -123,13 +129,18 @@ def is_report(article: Article) -> bool:
 def genre(url: str, title: str, text: str, language: str = "") -> Genre:
     """`text` is an article's, or a search result's snippet."""
     path = path_of(url)
-    if _COMMENT_PATH.search(path) or _COMMENT_TITLE.search(title) or _EXPLAINER_TITLE.search(title):
+    if _COMMENT_PATH.search(path) or _COMMENT_TITLE.search(title) or _SERVICE_TITLE.search(title):
         return Genre("comment", LABELLED)
+    if _EXPLAINER_TITLE.search(title):
+        return Genre("comment", EXPLAINER)
     if _RELEASE_PATH.search(path) or _RELEASE.search(text[:FULL_CHARACTERS]):
         return Genre("release", LABELLED)
-    if (language or language_of(f"{title}\n{text[:FULL_CHARACTERS]}") or "en") != "en":
-        asks = title.endswith(("?", "？"))
-        return Genre("comment", UNJUDGED_QUESTION) if asks else Genre("news", UNJUDGED)
+    language = language or language_of(f"{title}\n{text[:FULL_CHARACTERS]}") or "en"
+    if language != "en":
+        news = UNJUDGED_QUESTION if title.endswith(("?", "？")) else UNJUDGED
+        if language in JUDGED:
+            news = chance("report_abroad", abroad_signals(title, text))
+        return Genre("news" if news >= LEAST_NEWS else "comment", news)
     report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", report_signals(title, text))
     early = chance("preview", preview_signals(title, text))
     lead = _first_sentence(title, text)
@@ -141,37 +152,13 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
     # That a plan was announced is itself news, until the plan is carried out.
     news = report * max(1 - early, PLAINLY_EARLY if announced else 0)
     kind: ArticleKind = "news" if news >= LEAST_NEWS else "preview" if early > 1 - report else "comment"
-    return Genre(
-        kind,
-        news,
-        early,
-        _directness(title, text),
-        _has_opening(title, text),
-        starts_midway(text),
-        _is_misdated(title, text),
-    )
-
-
-def _has_opening(title: str, text: str) -> bool:
-    lead, headlined = _lead(title, text[:LEAD_CHARACTERS]), set(terms(title))
-    # After a caption the opening comes second, and tells the headline again.
-    openings = (
-        one for place, one in enumerate(lead) if not place or _share_told(headlined, one) >= PLAINLY_TOLD
-    )
-    return not all(map(is_boilerplate, openings))
+    return Genre(kind, news, early, starts_midway(text), _is_misdated(title, text))
 
 
 def _is_misdated(title: str, text: str) -> bool:
     lead = _first_sentence(title, text)
     headed, led = ({*map(weekday_of, WEEKDAY.finditer(part))} for part in (title, lead))
     return bool(headed and led) and headed.isdisjoint(led)
-
-
-def _directness(title: str, text: str) -> float:
-    lead, headlined = _first_sentence(title, text), set(terms(title))
-    tells = _share_told(headlined, lead)
-    one_event = ROUNDUP if _ROUNDUP_TITLE.search(title) else 1
-    return one_event * (1 if WHEN.search(lead) else UNDATED_LEAD) * min(1.0, LEAST_DIRECT + tells)
 
 
 def report_signals(title: str, text: str) -> Signals:
@@ -195,6 +182,24 @@ def report_signals(title: str, text: str) -> Signals:
         "turning_point": bool(turns_in(title)),
         "lead_tells_headline": _share_told(headlined, " ".join(lead)),
         "lead_says_when": bool(lead and WHEN.search(lead[0])),
+    }
+
+
+def abroad_signals(title: str, text: str) -> Signals:
+    """Returns the signs of a report that German, French and Chinese share."""
+    top, heard = text[:FULL_CHARACTERS], _own_words(text[:HEARD_CHARACTERS])
+    in_title, in_top, in_text = (
+        Counter(map(_CUE_ABROAD_OF.get, _CUE_ABROAD.findall(part.lower()))) for part in (title, top, heard)
+    )
+    length = max(60, word_count(heard))
+    return {
+        **{name: log1p(300 * in_text[name] / length) for name in ("attributions", "arguing")},
+        "asks": "?" in title or "？" in title,
+        "explains": bool(in_title["explains"]),
+        "says": bool(in_title["attributions"]),
+        "length": log(min(ESSAY_WORDS[1], max(ESSAY_WORDS[0], word_count(text))) / ESSAY_WORDS[0]),
+        "lead_tells_headline": _share_told(set(terms(title)), top),
+        "lead_says_when": bool(in_top["when"] or WEEKDAY.search(top)),
     }
 
 

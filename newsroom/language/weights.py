@@ -13,11 +13,11 @@ WEIGHTS_FILE = Path(__file__).parent / "data/weights.toml"
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
+def weights() -> dict[str, dict[str, float]]:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 def chance(question: str, signals: Signals) -> float:
     """From 0 to 1: a logistic regression."""
-    weights = _weights()[question]
-    return (1 + tanh((weights["base"] + sum(weights[name] * signals[name] for name in signals)) / 2)) / 2
+    own = weights()[question]
+    return (1 + tanh((own["base"] + sum(own[name] * signals[name] for name in signals)) / 2)) / 2

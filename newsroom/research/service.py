@@ -113,7 +113,7 @@ class Findings:
     @property
     def articles(self) -> list[Article]:
         """Without reprints, so that a fact is credited to whoever reported it."""
-        return [article for dossier in self.dossiers for article in dossier.articles]
+        return [article for dossier in self.dossiers for article in (*dossier.articles, *dossier.background)]
 
 
 class OnlyHeadlinesError(SourceError):
@@ -366,14 +366,15 @@ class Research:
                 self.emit(Event("skip", "correspondent", f"{count - REASONS_SHOWN:,} more: {_SKIPS[kind]}"))
 
     def _group(self, articles: Sequence[Article], assignment: Assignment) -> tuple[Dossier, ...]:
-        sections = []
+        sections, running = [], self.order.workflow != "wire"
         for focus in assignment.focuses:
             if len(assignment.focuses) == 1:
-                dossiers = assemble(articles, focus, assignment.window)
+                dossiers = assemble(articles, focus, assignment.window, running=running)
             else:
                 own = sift(articles, focus, assignment.window).articles
                 dossiers = [
-                    replace(d, section=focus.subject) for d in assemble(own, focus, assignment.window)
+                    replace(d, section=focus.subject)
+                    for d in assemble(own, focus, assignment.window, running=running)
                 ]
             sections.append(self.only_new(dossiers) if self.only_new else dossiers)
         ranked: list[Dossier] = []

@@ -10,14 +10,16 @@ from newsroom.stories.reprints import independent_outlets
 from newsroom.stories.subjects import Subject
 
 
-def assemble(articles: Sequence[Article], focus: Focus, window: Window) -> list[Dossier]:
-    """A dossier for each event, the most important first.
+def assemble(
+    articles: Sequence[Article], focus: Focus, window: Window, *, running: bool = True
+) -> list[Dossier]:
+    """Returns a dossier for each running story or, without `running`, each event, the most important first.
 
     An event that only undated pages report is left out, unless the user named one of them.
     """
     notices = {passage.source.url for article in articles for passage in article.amendments}
     reports = [article for article in articles if article.source.url not in notices]
-    return Ranking(reports, Subject(focus.subject), window).dossiers()
+    return list(Ranking(reports, Subject(focus.subject), window).dossiers(running=running))
 
 
 def merge(dossiers: Sequence[Dossier]) -> Dossier:

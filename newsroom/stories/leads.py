@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import partial
+from math import sqrt
 
 from newsroom.gather.outlets import outlet_key, page_key
 from newsroom.language.genre import genre
@@ -13,8 +13,8 @@ from newsroom.records import Focus, Lead, Skipped, Window
 from newsroom.stories.grouping import group
 from newsroom.stories.likeness import Comparison, Piece
 from newsroom.stories.relevance import too_old, unwanted
+from newsroom.stories.standing import IN_PASSING, freshness
 from newsroom.stories.subjects import Subject, Text
-from newsroom.stories.worth import worth
 from newsroom.text import shorten
 
 # Engines misdate pages by days. A feed's dates are the publisher's own, give or take a time zone.
@@ -24,6 +24,7 @@ LEAD_CHARACTERS = 1_000
 COMPARED_LEADS = 400
 # A snippet says little, so no lead is written off as comment.
 DOUBT = 0.2
+TOO_OLD = 0.1
 # The engine has read the page: its first result makes up this much of what its snippet lacks.
 ENGINE_FIT = 0.8
 ENGINE_HALF_RANK = 30
@@ -83,39 +84,43 @@ def best_leads(
     A lead whose page cannot be read is never chosen, but still shows that its event matters.
     """
     subject = Subject(focus.subject)
-    weigh = partial(worth, window=window, anything=subject.takes_everything)
 
-    def promise(lead: Lead, echo: float = 0.0) -> float:
-        own = Piece.of(lead)
-        judged = float(lead.kind == "news") if lead.kind else genre(lead.url, own.title, own.text).news
-        news = DOUBT + judged if subject.kinds == {"news"} else 1
-        value = weigh(news=news, fit=fits[lead], echo=echo, published=lead.published)
-        value = value if front_page else value**0.5 * fits[lead] / (1 + lead.rank / ENGINE_HALF_RANK)
-        return value * (0.1 if lead.published and window.too_old(lead.published) else 1)
+    def promise(lead: Lead) -> float:
+        news = DOUBT + _news(lead) if subject.kinds == {"news"} else 1
+        if lead.published and window.too_old(lead.published):
+            news *= TOO_OLD
+        return (
+            news
+            * (IN_PASSING + fits[lead])
+            * freshness(lead.published, window, front_page=subject.takes_everything)
+        )
 
     if not front_page:
-        return LeadChoice(_spread([(promise(one), one) for one in fits if not one.headline_only], limit), [])
+        close = [(sqrt(promise(one)) * fits[one] / (1 + one.rank / ENGINE_HALF_RANK), one) for one in fits]
+        return LeadChoice(_spread([pair for pair in close if not pair[1].headline_only], limit), [])
     compared = heapq.nlargest(
-        max(limit, COMPARED_LEADS),
-        fits,
-        key=lambda one: (
-            not one.headline_only,
-            weigh(news=1, fit=fits[one], echo=0, published=one.published),
-        ),
+        max(limit, COMPARED_LEADS), fits, key=lambda one: (not one.headline_only, promise(one))
     )
-    comparison = Comparison(list(map(Piece.of, compared)))
-    echoes = [sum(comparison.echoes(place).values()) for place in range(len(compared))]
     promising, events = [], {}
-    for event in group(comparison):
-        readable = (place for place in event if not compared[place].headline_only)
-        own = sorted(((promise(compared[place], echoes[place]), place) for place in readable), reverse=True)
+    for event in group(Comparison(list(map(Piece.of, compared)))):
+        outlets = len({outlet_key(compared[place]) for place in event})
+        own = sorted(
+            ((promise(compared[place]), place) for place in event if not compared[place].headline_only),
+            reverse=True,
+        )
         promising += [
-            (value * SAME_EVENT_DISCOUNT**nth, compared[place]) for nth, (value, place) in enumerate(own)
+            (value * outlets * SAME_EVENT_DISCOUNT**nth, compared[place])
+            for nth, (value, place) in enumerate(own)
         ]
         members = tuple(compared[place] for place in dict.fromkeys([*(place for _, place in own), *event]))
         events[members[0]] = members
     chosen = _spread(promising, limit)
     return LeadChoice(chosen, [events[lead] for lead in chosen if lead in events])
+
+
+def _news(lead: Lead) -> float:
+    own = Piece.of(lead)
+    return float(lead.kind == "news") if lead.kind else genre(lead.url, own.title, own.text).news
 
 
 def _spread(promising: list[tuple[float, Lead]], limit: int) -> list[Lead]:

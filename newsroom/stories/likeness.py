@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from itertools import chain, combinations, pairwise, starmap
 from math import fsum, hypot, log, log1p, sqrt
@@ -42,10 +42,6 @@ SAMPLED = 16
 BORNE_OUT = 0.45
 FEW = 6
 UNDATED_DAYS = 1.0
-# The likeness at which a piece begins to echo another, and at which it does so fully.
-ECHO = (0.25, 0.5)
-SHORT_ECHO = (0.15, 0.4)
-ECHO_DAYS = 1.5
 
 # These keep the search for neighbours linear.
 KEY_TERMS = 30
@@ -156,10 +152,14 @@ class Piece:
         """The cosine of their terms, whatever other texts there are."""
         return _dot_product(self.vector, other.vector)
 
+    def since(self, other: "Piece") -> timedelta:
+        """Returns how long after the other it was published, or no time if either is undated."""
+        return self.published.at - other.published.at if self.published and other.published else timedelta()
+
     def days_from(self, other: "Piece") -> float:
-        if not (self.published and other.published):
-            return UNDATED_DAYS
-        return abs((self.published.at - other.published.at).total_seconds()) / 86_400
+        return (
+            abs(self.since(other)) / timedelta(days=1) if self.published and other.published else UNDATED_DAYS
+        )
 
 
 class Comparison:
@@ -197,28 +197,21 @@ class Comparison:
         sample = self.pieces[:: 1 + len(self.pieces) // SAMPLED]
         return 2 * sum(starmap(Piece.likeness, combinations(sample, 2))) / (len(sample) * (len(sample) + 2))
 
-    def echoes(self, place: int) -> dict[int, float]:
-        """How far each piece of another outlet takes up its news, comment included: from 0 to 2."""
-        own, found = self.pieces[place], {}
-        for other in self.neighbours[place]:
-            if (theirs := self.pieces[other]).outlet != own.outlet:
-                bounds = SHORT_ECHO if self._is_short(place, other) else ECHO
-                alike = _between(self.signals(place, other)["likeness"], *bounds)
-                found[other] = alike / (1 + (own.days_from(theirs) / ECHO_DAYS) ** 2) + self.same_event(
-                    place, other
-                )
-        return found
-
     def recall(self, place: int, other: int) -> float:
         """From 0 to 1: how fully one sentence of the other tells its headline, even as background."""
+        # Most pieces lack its words altogether, and need no closer look.
+        if self.share_of_headline(place, other) <= RECALL[0]:
+            return 0.0
         shares, theirs = self._headline_shares[place], self.pieces[other]
         shared = shares.keys() & theirs.profile.keys()
-        # Most pieces lack its words altogether, and need no closer look.
-        if sum(map(shares.__getitem__, shared)) <= RECALL[0]:
-            return 0.0
-        return _between(
+        return between(
             max(sum(map(shares.__getitem__, said)) for said in theirs.said_together(shared)), *RECALL
         )
+
+    def share_of_headline(self, place: int, other: int) -> float:
+        """Returns how much of its headline the other has anywhere."""
+        known = self.pieces[other].profile
+        return sum(share for term, share in self._headline_shares[place].items() if term in known)
 
     @cached_property
     def _headline_shares(self) -> list[Vector]:
@@ -272,7 +265,7 @@ class Comparison:
                 yield other, place
 
 
-def _between(value: float, least: float, most: float) -> float:
+def between(value: float, least: float, most: float) -> float:
     return min(1.0, max(0.0, (value - least) / (most - least)))
 
 

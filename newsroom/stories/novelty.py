@@ -47,7 +47,7 @@ RETELLING_TIME = timedelta(hours=12)
 
 def remember(dossier: Dossier, story: Story | None, earlier: Earlier) -> Told:
     """What to keep of a story that ran or, without `story`, was passed over for space."""
-    articles = (*dossier.articles, *dossier.reprints)
+    articles = (*dossier.articles, *dossier.reprints, *dossier.background)
     openings = [Coverage(article).opening[:depth] for article, depth in zip(articles, DEPTHS, strict=False)]
     cited = tuple(Passage(passage.source, passage.text) for passage in (story.cited if story else ()))
     notices = filter(None, (notice_in(article.source.title, article.text) for article in articles))

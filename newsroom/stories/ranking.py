@@ -1,63 +1,36 @@
-"""Ranks the events among the articles that were read, and picks the report that each leads on."""
+"""Ranks the running stories among the articles that were read, and picks the report that each leads on."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from math import inf, sqrt
 from statistics import fmean
 
-from newsroom.language.genre import genre_of
+from newsroom.language.genre import LEAST_NEWS, genre_of
 from newsroom.language.headlines import plainness
-from newsroom.language.turns import is_provisional, turns_in
 from newsroom.records import Article, Dossier, Window
-from newsroom.stories.grouping import SAME_EVENT, group
+from newsroom.stories.grouping import COMPARED_MEMBERS, SAME_EVENT, group
 from newsroom.stories.likeness import Comparison, Piece
 from newsroom.stories.reprints import fold, independent_outlets
+from newsroom.stories.standing import A_STEP_LATER, Standing
 from newsroom.stories.subjects import Subject, Text
-from newsroom.stories.worth import worth
 
 FULL_CHARACTERS = 1_000
 COMPARED = 12
 SURELY_SAME = 0.7
-# A day's paper tells apart the steps of a story that a week's runs together.
-DAILY = timedelta(hours=36)
-SAME_STEP = 0.65
+# With no subject, chance likenesses are many.
 ANY_SUBJECT = 0.5
-RELATED = 0.3
-OVERTAKEN_AFTER = timedelta(hours=16)
-
-# A report's claim to lead its event. One that is this far behind the latest has half the claim.
-HALF_BEHIND = timedelta(days=2)
-PROVISIONAL = 0.5
-NO_OPENING = 0.6
-TURNING_POINT = 2
-
-# An event's worth.
+# From this far about a story's matter, an earlier event is one of its steps.
+EARLIER_STEP = 0.5
+# A later step leads its matter only if it is at least this much as big as the earlier.
+COUNTS = 0.8
+SAME_TIME = timedelta(hours=2)
+OVERTAKEN = 0.3
+NOT_IN_HEADLINE = 0.5
 SAME_OUTLET_DISCOUNT = 0.85
-REPRINT_ECHO = 0.5
-# What is left of the worth of comment that was asked for or named.
-INVITED = 0.5
-# The share of its echo that a story takes from those below it.
-USED_UP = 0.5
-# The news of another day is less of a repeat than its likeness suggests.
-NEXT_STEP = 0.6
-RECALLS_SOUGHT = 60
-RECALLED_REPORTS = 3
-
-
-@dataclass(frozen=True)
-class _Standing:
-    """What an event is worth before any other has been chosen."""
-
-    news: float
-    fit: float
-    recalls: float
-    """How many other pieces tell its news, even as background."""
-    reprinted: float
-    echoes: dict[int, float]
-    """Each piece's echo of it."""
+# An event that this many pieces discuss is news, though none of them reports it.
+WIDELY_DISCUSSED = 3
 
 
 class Ranking:
@@ -66,152 +39,126 @@ class Ranking:
     def __init__(self, articles: Sequence[Article], subject: Subject, window: Window) -> None:
         self._subject, self._window = subject, window
         self._originals = fold(articles)
-        self._articles = [original.article for original in self._originals]
-        self._genres = list(map(genre_of, self._articles))
-        self._comparison = Comparison(list(map(Piece.of, self._articles)))
+        self.articles = [original.article for original in self._originals]
+        self._genres = list(map(genre_of, self.articles))
+        self._pieces = list(map(Piece.of, self.articles))
+        self._comparison = Comparison(self._pieces)
+        news = [genre.news for genre in self._genres]
+        self.standing = Standing(self._comparison, news=news, fits=list(map(self._fit, self.articles)))
         self._led: Counter[str] = Counter()
-        self._told: dict[int, list[int]] = {}
-        self._explained: defaultdict[int, float] = defaultdict(float)
+        self._told: set[int] = set()
 
-    def dossiers(self) -> list[Dossier]:
-        """Best first. Each story uses up echo that it explains, so that the next is other news."""
-        waiting = [(-inf, event, self._standing(event)) for event in self._events()]
-        dossiers = []
+    def dossiers(self, *, running: bool) -> Iterator[Dossier]:
+        """Yields the best first. If `running`, each takes in the earlier events of its matter."""
+        events = {event[0]: event for event in self._events()}
+        home = {place: lead for lead, event in events.items() for place in event}
+        waiting = [(-inf, lead) for lead in sorted(events)]
         while waiting:
-            # Scores only fall, so one that is still the highest when worked out again is the next.
-            _, event, standing = heapq.heappop(waiting)
-            score = self._score(event, standing)
-            if waiting and -score > waiting[0][0]:
-                heapq.heappush(waiting, (-score, event, standing))
+            _, lead = heapq.heappop(waiting)
+            if lead not in events:
                 continue
-            dossiers.append(self._dossier(event, standing, score))
-            if (genre := self._genres[event[0]]).kind == "news" and not genre.starts_midway:
-                self._led[self._comparison.pieces[event[0]].outlet] += 1
-                reports = self._reports(event)
-                self._told |= dict.fromkeys(reports, reports)
-                for place, echo in standing.echoes.items():
-                    self._explained[place] = max(self._explained[place], USED_UP * echo)
-        return dossiers
+            # Scores only fall, so one that is still the highest when worked out again is the next.
+            score = self._score(events[lead])
+            if waiting and -score > waiting[0][0]:
+                heapq.heappush(waiting, (-score, lead))
+                continue
+            steps = [events.pop(lead)]
+            is_news = self._news(steps[0]) >= LEAST_NEWS and not self._genres[lead].starts_midway
+            # The list grows as it is walked, since a step has earlier steps of its own.
+            for step in steps if running and is_news else ():
+                near = events.keys() & map(home.get, self.standing.near(step[0]))
+                steps += [events.pop(one) for one in sorted(near) if self._is_a_step(events[one], step)]
+            yield self._dossier(steps[0], steps[1:], score)
+            if is_news:
+                self._led[self._pieces[lead].outlet] += 1
+                self._told.add(lead)
 
-    def _events(self) -> list[list[int]]:
+    def _events(self) -> Iterator[list[int]]:
+        """Yields each with the report to lead on first, and without the reports of another day's step."""
         comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
-        daily = self._window.start is not None and self._window.end - self._window.start <= DAILY
-        # With no subject the steps of one story are few, and chance likenesses are many.
-        surely = ANY_SUBJECT if self._subject.takes_everything else SAME_STEP if daily else SAME_EVENT
-        events = map(self._in_order, group(self._comparison, comment=comment, surely=surely))
-        return [event for event in events if self._articles[event[0]].is_dated]
+        surely = ANY_SUBJECT if self._subject.takes_everything else SAME_EVENT
+        for found in group(self._comparison, comment=comment, surely=surely):
+            left = sorted(found, key=self._claim, reverse=True)
+            while left and self.articles[left[0]].is_dated:
+                event = [place for place in left if not self._is_another_step(place, left[0])]
+                left = [place for place in left if place not in event]
+                yield event
 
-    def _dossier(self, event: list[int], standing: _Standing, score: float) -> Dossier:
-        articles, genre = tuple(self._articles[place] for place in event), self._genres[event[0]]
-        # What no other piece reports or recalls has only its own wording to show that it is news.
-        shown = genre.direct ** (0.5 / (1 + standing.recalls)) if len(self._reports(event)) == 1 else 1
+    def _is_another_step(self, place: int, lead: int) -> bool:
+        apart = abs(self._pieces[place].since(self._pieces[lead])) > A_STEP_LATER
+        is_report = self._genres[place].kind == "news"
+        return apart and is_report and self._comparison.same_event(place, lead) < SAME_EVENT
+
+    def _is_a_step(self, earlier: list[int], event: list[int]) -> bool:
+        lead, first = event[0], earlier[0]
+        return (
+            self._pieces[lead].since(self._pieces[first]) > SAME_TIME
+            and not self.articles[first].lists_changes
+            and self.standing.major[lead] >= COUNTS * self.standing.major[first]
+            and any(
+                fmean(self.standing.one_matter(own, one) for one in earlier[:COMPARED]) >= EARLIER_STEP
+                for own in event[:COMPARED_MEMBERS]
+            )
+        )
+
+    def _dossier(self, event: list[int], steps: list[list[int]], score: float) -> Dossier:
+        lead, articles = event[0], tuple(self.articles[place] for place in event)
+        steps.sort(key=lambda step: self._pieces[lead].since(self._pieces[step[0]]))
+        news, overtaken = self._news(event), self.standing.overtaken[lead]
         return Dossier(
             articles,
             tuple(reprint for place in event for reprint in self._originals[place].reprints),
             independent_outlets(articles),
             score,
-            kind=genre.kind,
-            doubt=1 - genre.news * (1 - self._repeat(event[0])) * shown,
+            kind="news" if news >= LEAST_NEWS else self._genres[lead].kind,
+            doubt=1 - news * (1 - overtaken) * (1 - self._repeat(lead)),
             loose=tuple(
-                self._articles[place].source.url
+                self.articles[place].source.url
                 for place in event[1:COMPARED]
-                if self._comparison.same_event(event[0], place) < SURELY_SAME
+                if self._comparison.same_event(lead, place) < SURELY_SAME
             ),
-            overtaken=self._is_overtaken(event[0]),
+            overtaken=overtaken >= OVERTAKEN,
+            background=tuple(self.articles[place] for step in steps for place in step),
         )
 
-    def _in_order(self, event: list[int]) -> list[int]:
-        """First the report to lead on."""
-        if len(event) == 1:
-            return event
+    def _claim(self, place: int) -> tuple[float, ...]:
+        """Returns its claim to lead its event, which is highest for a straight, whole and current report."""
+        article, genre = self.articles[place], self._genres[place]
+        merit = self._worth(place) * genre.news**2 * sqrt(plainness(article.source.title))
+        wanted, dated = genre.kind in self._subject.kinds, article.source.published is not None
+        return article.is_dated, wanted, not genre.starts_midway, dated, merit
 
-        def claim(place: int) -> tuple[float, ...]:
-            article, genre = self._articles[place], self._genres[place]
-            wanted, dated = genre.kind in self._subject.kinds, article.source.published is not None
-            return article.is_dated, wanted, not genre.starts_midway, dated, self._merit(place, event)
+    def _score(self, event: list[int]) -> float:
+        lead, news = event[0], self._news(event)
+        if self.articles[lead].named or self._genres[lead].kind in self._subject.kinds:
+            news = max(news, LEAST_NEWS)
+        led = self._led[self._pieces[lead].outlet] if len(event) == 1 else 0
+        discount = (1 - self._repeat(lead)) * SAME_OUTLET_DISCOUNT ** min(led, 4)
+        return self._worth(lead) * news**2 * discount
 
-        return sorted(event, key=claim, reverse=True)
+    def _worth(self, place: int) -> float:
+        return self.standing.worth(place, self._window, front_page=self._subject.takes_everything)
 
-    def _merit(self, place: int, event: list[int]) -> float:
-        """Highest for a report that is straight, typical of the event, whole, plainly headed and late."""
-        article, genre = self._articles[place], self._genres[place]
-        dates = [date.at for one in event if (date := self._articles[one].source.published)]
-        behind = (max(dates) - own.at) / HALF_BEHIND if (own := article.source.published) else 0
-        others = [other for other in event[:COMPARED] if other != place]
-        typical = fmean(self._comparison.signals(place, other)["likeness"] for other in others)
-        full = min(1.0, 0.5 + len(article.text) / FULL_CHARACTERS / 2)
-        merit = genre.news * genre.direct * typical**2 * full * sqrt(plainness(article.source.title))
-        merit *= 1 if genre.has_opening else NO_OPENING
-        merit *= TURNING_POINT if turns_in(article.source.title) else 1
-        # One written while things were still moving gives way to any that came after.
-        merit *= PROVISIONAL if behind and is_provisional(article.text[:FULL_CHARACTERS]) else 1
-        return merit / (1 + behind)
-
-    def _score(self, event: list[int], standing: _Standing) -> float:
-        echo = sum(
-            max(0.0, own - self._explained[place] * (place not in event))
-            for place, own in standing.echoes.items()
-        )
-        value = worth(
-            news=standing.news,
-            fit=standing.fit,
-            echo=echo + standing.recalls + standing.reprinted,
-            published=self._articles[event[0]].source.published,
-            window=self._window,
-            anything=self._subject.takes_everything,
-        )
-        led = self._led[self._comparison.pieces[event[0]].outlet] if len(event) == 1 else 0
-        return (1 - self._repeat(event[0])) ** 3 * SAME_OUTLET_DISCOUNT ** min(led, 4) * value
-
-    def _standing(self, event: list[int]) -> _Standing:
-        reports = self._reports(event)
-        news = max(self._genres[place].news for place in reports)
-        if self._articles[event[0]].named or self._genres[event[0]].kind in self._subject.kinds - {"news"}:
-            news = max(news, INVITED)
-        heard = sorted(pair for place in reports for pair in self._comparison.echoes(place).items())
-        return _Standing(
-            news=news**2 * max(self._genres[place].direct for place in reports),
-            fit=max(map(self._fit, reports)),
-            recalls=self._recalls(event, reports[:RECALLED_REPORTS]),
-            reprinted=REPRINT_ECHO * sqrt(sum(len(self._originals[place].reprints) for place in reports)),
-            echoes={place: echo for place, echo in heard if place != event[0]},
-        )
-
-    def _recalls(self, event: list[int], reports: list[int]) -> float:
-        # Among many articles, only an event's neighbours are likely to recall it.
-        few = len(self._articles) <= RECALLS_SOUGHT
-        near = range(len(self._articles)) if few else self._comparison.neighbours[event[0]]
-        others = set(near) - set(event)
-        recalls = (max(self._comparison.recall(place, other) for place in reports) for other in others)
-        return len(event) - 1 + sum(recalls)
+    def _news(self, event: list[int]) -> float:
+        """Returns the chance that a story from its first piece tells of something that has happened."""
+        lead, genre = event[0], self._genres[event[0]]
+        if not genre.is_analysis or len(event) < WIDELY_DISCUSSED:
+            return genre.news
+        reports = (one for one in self.standing.near(lead) if self._genres[one].kind == "news")
+        is_reported = any(self.standing.one_matter(lead, one) >= EARLIER_STEP for one in reports)
+        return genre.news if is_reported else LEAST_NEWS
 
     def _repeat(self, place: int) -> float:
-        """The chance that a better story tells its event, which the grouping has split."""
-        near = (self._told[one] for one in self._comparison.neighbours[place] if one in self._told)
-        chance, other = max(
-            ((fmean(self._comparison.same_event(place, one) for one in told), told[0]) for told in near),
-            default=(0.0, place),
+        """Returns the chance that a better story tells its event, which the grouping has split."""
+        told = self._told.intersection(self.standing.near(place))
+        return max(
+            (self._comparison.same_event(place, one) for one in told if self.standing.one_matter(place, one)),
+            default=0.0,
         )
-        own, theirs = self._comparison.pieces[place], self._comparison.pieces[other]
-        if chance > SAME_EVENT and own.entities.differs_from(theirs.entities):
-            return 0.0
-        return chance * (NEXT_STEP if own.days_between_events(theirs) else 1)
 
-    def _reports(self, event: list[int]) -> list[int]:
-        return [place for place in event[:COMPARED] if self._genres[place].kind == "news"] or event[:1]
-
-    def _fit(self, place: int) -> float:
+    def _fit(self, article: Article) -> float:
         if self._subject.takes_everything:
             return 1.0
-        article = self._articles[place]
-        return self._subject.fit_either(Text(article.source.title, article.text[:FULL_CHARACTERS])).score
-
-    def _is_overtaken(self, place: int) -> bool:
-        own = self._articles[place].source.published
-        return any(
-            own
-            and (later := self._articles[other].source.published)
-            and later.at - own.latest >= OVERTAKEN_AFTER
-            and self._comparison.signals(place, other)["likeness"] >= RELATED
-            for other in self._comparison.neighbours[place]
-        )
+        title, fit = article.source.title, self._subject.fit_either
+        headlined = 1 if fit(Text(title, "")).partial else NOT_IN_HEADLINE
+        return headlined * fit(Text(title, article.text[:FULL_CHARACTERS])).score
