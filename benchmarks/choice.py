@@ -50,7 +50,7 @@ class Search:
     def read(self) -> tuple[Article, ...]:
         """Returns the articles that an edition would read and keep."""
         fits, _ = screen_leads(list(self.pages), self.focus, self.window)
-        chosen = best_leads(fits, self.focus, self.window, limit=PAGES).leads
+        chosen = best_leads(fits, self.focus, self.window, limit=PAGES)
         return sift([self.pages[lead] for lead in chosen], self.focus, self.window).articles
 
 

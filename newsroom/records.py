@@ -235,8 +235,6 @@ class Dossier:
     kind: ArticleKind = "news"
     doubt: float = 0.0
     """The chance that it is not news, or is the news of a better story."""
-    loose: tuple[str, ...] = ()
-    """The addresses of the articles that are only probably on the first one's event."""
     overtaken: bool = False
     """Related news has come since, so what it expects has probably happened."""
     vouched: bool = False

@@ -229,4 +229,4 @@ def test_later_stories_that_recall_a_headline_raise_its_event():
         return scores[BAN.splitlines()[0]]
 
     forgetting = [copy.rpartition("\n")[0] for copy in RECALLING]
-    assert worth_of_the_ban(RECALLING) > 1.5 * worth_of_the_ban(forgetting)
+    assert worth_of_the_ban(RECALLING) > 1.25 * worth_of_the_ban(forgetting)

@@ -122,7 +122,7 @@ def _offered(research: Research, assignment: Assignment, focus: Focus, most: int
             found += screen_leads(research.search(query).result(), focus, window)[0]
     given = research.open_sources(window)
     entries = screen_leads(given.leads, focus, window)[0]
-    listed = best_leads(entries, focus, window, limit=most).leads if len(entries) > most else list(entries)
+    listed = best_leads(entries, focus, window, limit=most) if len(entries) > most else list(entries)
     section = focus.subject if len(assignment.focuses) > 1 else ""
     named = given.articles
     if section or len(named) > most:

@@ -33,7 +33,7 @@ from newsroom.records import (
 )
 from newsroom.research.request import search_words
 from newsroom.stories.dossiers import assemble
-from newsroom.stories.leads import LeadChoice, best_leads, screen_leads
+from newsroom.stories.leads import best_leads, screen_leads
 from newsroom.stories.relevance import sift
 from newsroom.stories.retractions import retractions, watched_pages
 from newsroom.stories.unread import unread_events
@@ -217,14 +217,14 @@ class Research:
                 failure = SearchFailure(error.message, error.hint)
             except LimitError:
                 continue
-        chosen: list[LeadChoice] = []
+        chosen: list[list[Lead]] = []
         screened: list[Lead] = []
         for offered in (entries, [lead for lead in in_turn(results) if lead.url not in besides]):
             fits, skipped = screen_leads(offered, focus, window)
             chosen.append(best_leads(fits, focus, window, limit=limit, front_page=front_page))
             screened += fits
             self._report(skipped)
-        leads = in_turn([choice.leads for choice in chosen])
+        leads = in_turn(chosen)
         gathered = self.gatherer.read(leads, want=want) if leads else Gathered()
         if queries and self.order.sources:
             # A feed that opened after the search may have labelled one of its results.

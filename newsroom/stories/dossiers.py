@@ -22,21 +22,6 @@ def assemble(
     return list(Ranking(reports, Subject(focus.subject), window).dossiers(running=running))
 
 
-def merge(dossiers: Sequence[Dossier]) -> Dossier:
-    """One dossier from several about one event. The first that is news, and whole, keeps its lead article."""
-    ranked = sorted(dossiers, key=lambda one: (one.kind != "news", genre_of(one.articles[0]).starts_midway))
-    articles = tuple(dict.fromkeys(article for dossier in ranked for article in dossier.articles))
-    return replace(
-        ranked[0],
-        articles=articles,
-        reprints=tuple(dict.fromkeys(reprint for dossier in ranked for reprint in dossier.reprints)),
-        outlets=independent_outlets(articles),
-        score=max(dossier.score for dossier in ranked),
-        steps=next((dossier.steps for dossier in ranked if dossier.steps), ()),
-        known=tuple(dict.fromkeys(sentence for dossier in ranked for sentence in dossier.known)),
-    )
-
-
 def narrowed(dossier: Dossier, articles: Sequence[Article], reprints: Sequence[Article] = ()) -> Dossier:
     """The dossier with only these, ranked lower for the outlets that it loses."""
     outlets = independent_outlets(articles)

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from math import sqrt
 
@@ -68,17 +68,9 @@ def screen_leads(
     return fits, skipped
 
 
-@dataclass(frozen=True)
-class LeadChoice:
-    leads: list[Lead]
-    """Best first."""
-    events: list[tuple[Lead, ...]]
-    """Those that they report, in the same order. Each has all its leads, and first the best to read."""
-
-
 def best_leads(
     fits: Mapping[Lead, float], focus: Focus, window: Window, *, limit: int, front_page: bool = True
-) -> LeadChoice:
+) -> list[Lead]:
     """The best reports of the best events or, without `front_page`, the pages closest to the subject.
 
     A lead whose page cannot be read is never chosen, but still shows that its event matters.
@@ -97,11 +89,11 @@ def best_leads(
 
     if not front_page:
         close = [(sqrt(promise(one)) * fits[one] / (1 + one.rank / ENGINE_HALF_RANK), one) for one in fits]
-        return LeadChoice(_spread([pair for pair in close if not pair[1].headline_only], limit), [])
+        return _spread([pair for pair in close if not pair[1].headline_only], limit)
     compared = heapq.nlargest(
         max(limit, COMPARED_LEADS), fits, key=lambda one: (not one.headline_only, promise(one))
     )
-    promising, events = [], {}
+    promising = []
     for event in group(Comparison(list(map(Piece.of, compared)))):
         outlets = len({outlet_key(compared[place]) for place in event})
         own = sorted(
@@ -112,10 +104,7 @@ def best_leads(
             (value * outlets * SAME_EVENT_DISCOUNT**nth, compared[place])
             for nth, (value, place) in enumerate(own)
         ]
-        members = tuple(compared[place] for place in dict.fromkeys([*(place for _, place in own), *event]))
-        events[members[0]] = members
-    chosen = _spread(promising, limit)
-    return LeadChoice(chosen, [events[lead] for lead in chosen if lead in events])
+    return _spread(promising, limit)
 
 
 def _news(lead: Lead) -> float:

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from functools import partial
 from math import inf, sqrt
 from statistics import fmean
 
@@ -18,7 +19,6 @@ from newsroom.stories.subjects import Subject, Text
 
 FULL_CHARACTERS = 1_000
 COMPARED = 12
-SURELY_SAME = 0.7
 # With no subject, chance likenesses are many.
 ANY_SUBJECT = 0.5
 # From this far about a story's matter, an earlier event is one of its steps.
@@ -78,7 +78,7 @@ class Ranking:
         comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
         surely = ANY_SUBJECT if self._subject.takes_everything else SAME_EVENT
         for found in group(self._comparison, comment=comment, surely=surely):
-            left = sorted(found, key=self._claim, reverse=True)
+            left = sorted(found, key=partial(self._claim, found), reverse=True)
             while left and self.articles[left[0]].is_dated:
                 event = [place for place in left if not self._is_another_step(place, left[0])]
                 left = [place for place in left if place not in event]
@@ -112,19 +112,16 @@ class Ranking:
             score,
             kind="news" if news >= LEAST_NEWS else self._genres[lead].kind,
             doubt=1 - news * (1 - overtaken) * (1 - self._repeat(lead)),
-            loose=tuple(
-                self.articles[place].source.url
-                for place in event[1:COMPARED]
-                if self._comparison.same_event(lead, place) < SURELY_SAME
-            ),
             overtaken=overtaken >= OVERTAKEN,
             background=tuple(self.articles[place] for step in steps for place in step),
         )
 
-    def _claim(self, place: int) -> tuple[float, ...]:
-        """Returns its claim to lead its event, which is highest for a straight, whole and current report."""
+    def _claim(self, event: list[int], place: int) -> tuple[float, ...]:
+        """Returns its claim to lead its event: highest for a straight, typical and current report."""
         article, genre = self.articles[place], self._genres[place]
         merit = self._worth(place) * genre.news**2 * sqrt(plainness(article.source.title))
+        others = (one for one in event[:COMPARED] if one != place)
+        merit *= sum(self._comparison.signals(place, other)["likeness"] for other in others)
         wanted, dated = genre.kind in self._subject.kinds, article.source.published is not None
         return article.is_dated, wanted, not genre.starts_midway, dated, merit
 

@@ -8,7 +8,7 @@ from math import log, log1p, sqrt
 from newsroom.language.turns import is_unsettled
 from newsroom.language.weights import Signals, chance
 from newsroom.records import Published, Window
-from newsroom.stories.likeness import Comparison, between
+from newsroom.stories.likeness import BORNE_OUT, Comparison, between
 
 # After a change here, run benchmarks/fit_judgement.py.
 # Among more pieces than this, each is set only against its neighbours.
@@ -76,10 +76,12 @@ class Standing:
 
     def one_matter(self, one: int, other: int) -> float:
         """Returns how plainly two are about one matter, from 0 to 1. A like event elsewhere is another."""
+        own, theirs = self._pieces[one], self._pieces[other]
         alike = between(self._comparison.signals(one, other)["opening"], *ONE_MATTER)
-        return (
-            0.0 if alike and self._pieces[one].entities.differs_from(self._pieces[other].entities) else alike
-        )
+        if not alike or own.entities.differs_from(theirs.entities):
+            return 0.0
+        # Short reports on one company are alike by its name alone, but neither tells the other's news.
+        return alike * min(1.0, own.tells(theirs) / BORNE_OUT)
 
     def near(self, place: int) -> list[int]:
         """Returns the pieces that may bear on it."""

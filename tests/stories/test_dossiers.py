@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from newsroom.gather.outlets import page_key
 from newsroom.records import Focus
-from newsroom.stories.dossiers import assemble, merge
+from newsroom.stories.dossiers import assemble
 from tests.samples import clippings as c
 from tests.samples.clippings import WEEK, clip
 
@@ -171,12 +171,6 @@ def test_one_outlet_does_not_fill_the_page():
         return next(dossier.score for dossier in ranked if "bakery" in dossier.headline)
 
     assert score_of_the_bakery("post") > score_of_the_bakery("herald")
-
-
-def test_merging_keeps_the_first_lead_and_recounts_outlets():
-    strike, fire, _ = stories(*PORT)
-    merged = merge([fire, strike, strike])
-    assert (merged.headline, len(merged.articles), merged.outlets) == (fire.headline, 5, 3)
 
 
 @given(st.lists(st.tuples(st.text(max_size=40), st.text(max_size=80), st.text(max_size=12)), max_size=10))

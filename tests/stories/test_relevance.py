@@ -19,9 +19,7 @@ def keeps(subject, copy, **focus):
 def chosen(leads, subject="", *, limit=10, ranked=True, **focus):
     leads = [replace(lead, rank=rank * ranked) for rank, lead in enumerate(leads, 1)]
     wanted = Focus(subject, **focus)
-    return [
-        lead.url for lead in best_leads(screen_leads(leads, wanted, WEEK)[0], wanted, WEEK, limit=limit).leads
-    ]
+    return [lead.url for lead in best_leads(screen_leads(leads, wanted, WEEK)[0], wanted, WEEK, limit=limit)]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +156,7 @@ def test_only_clearly_old_results_are_dropped_before_fetching():
         for hours in (900, 190, None, 2)
     ]
     kept, [skipped] = screen_leads(leads, Focus("strike"), WEEK)
-    assert best_leads(kept, Focus("strike"), WEEK, limit=10).leads == [leads[3], leads[2], leads[1]]
+    assert best_leads(kept, Focus("strike"), WEEK, limit=10) == [leads[3], leads[2], leads[1]]
     assert (skipped.url, skipped.kind) == (leads[0].url, "out_of_window")
 
 
