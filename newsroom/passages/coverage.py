@@ -13,7 +13,7 @@ from newsroom.records import Article, Dossier, Source
 MOST_STEPS = 4
 MOST_HEADLINES = 3
 # Two headlines that share this much of their terms tell one step, or are as good as one headline.
-SAME_STEP = 0.6
+SAME_STEP = 0.5
 SAME_WORDING = 0.9
 
 

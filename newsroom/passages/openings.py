@@ -29,7 +29,7 @@ HARD_LEAD_WORDS = 12
 STANDFIRST_WORDS = 20
 LONGEST_CLAUSE_WORDS = 22
 
-_AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, (?:and|[a-z]+ing)) ")
+_AFTERTHOUGHT = re.compile(r"(?<=.{30})(?:,? (?:as|after|amid|despite|following)|, [a-z]+ing) ")
 _TEASES = re.compile(r"^(?:Why|How|What|Here['’]s|Inside)\b|\?$")
 _LOOKS_BACK = re.compile(r"^Last (?!week|night)|\bhad \w+ed\b")
 _RECENT = re.compile(r"\b(?:ha(?:s|ve)(?: \w+)? \w+(?:ed|en)|announced|said|says|this week)\b")
