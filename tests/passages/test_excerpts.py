@@ -162,6 +162,8 @@ PIECES = [
     *HERALD.text.splitlines(),
     *GAZETTE.text.splitlines(),
     "He left.",
+    "(OLA BRINK / AFP)",
+    "Stand: 12.03.2026 09:00 Uhr",
     "“",
     '"',
     "\n",

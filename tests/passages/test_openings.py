@@ -67,6 +67,17 @@ def test_a_caption_or_a_standfirst_neither_leads_nor_runs(furniture):
     )
 
 
+@pytest.mark.parametrize("credit", ["(OLA BRINK / AFP)", "Image Credits:Ola Brink / Getty Images"])
+def test_a_credit_that_has_run_into_the_lead_is_cut_off(credit):
+    assert lead(clip(f"Averly council votes to sell the ferry\n{credit} {SALE}")) == SALE
+
+
+def test_a_headline_made_from_a_lead_keeps_its_list_whole():
+    fact = "Averly council said on Monday that it will sell the ferry, the pier, and the slipway."
+    analysis = clip(f"Why Averly council will sell the ferry\n{fact}", kind="comment")
+    assert excerpt_story(Dossier((analysis,)), Focus(), words=80).headline == fact.removesuffix(".")
+
+
 def test_a_lead_may_end_on_a_full_date():
     dated = "Averly council voted to sell the ferry on May 12, 2031."
     assert lead(clip(f"Averly council votes to sell the ferry\n{dated}")) == dated
