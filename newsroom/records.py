@@ -369,7 +369,10 @@ class Story:
 
     @property
     def published(self) -> Published | None:
-        """The date of the report that it leads on."""
+        """The date of the report that its excerpts lead on, or of the newest that its prose rests on."""
+        dates = [passage.source.published for passage in self.cited if passage.source.published]
+        if dates and not self.sentences[0].excerpt:
+            return max(dates, key=lambda published: published.at)
         first = next(iter([*(passage.source for passage in self.cited), *self.sources]), None)
         return first.published if first else None
 

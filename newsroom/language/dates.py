@@ -40,7 +40,7 @@ WEEKDAY = re.compile(rf"(?<![a-z])({any_of(_WEEKDAYS)})s?(?![a-z])", re.IGNORECA
 WHEN = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun|[Tt]o|[Yy]ester)day|overnight)\b")
 # Not in "USA Today" or "the Today programme".
 _RELATIVE = re.compile(
-    rf"(?<![a-z])(?:(?<![\w,] )(?i:{any_of(_DAYS_AWAY)})|{any_of(_DAYS_AWAY)})(?![a-z])",
+    rf"(?<![A-Za-z])(?:(?<![\w,] )(?i:{any_of(_DAYS_AWAY)})|{any_of(_DAYS_AWAY)})(?![a-z])",
 )
 _LEADS_TO_A_MONTH = re.compile(
     r"\b(?:in|since|until|by|of|next|this|early|late|mid|"

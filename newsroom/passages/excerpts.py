@@ -60,7 +60,8 @@ def story_of(dossier: Dossier, headline: str, sentences: Sequence[Sentence]) -> 
         before=dossier.steps[:-1],
         kind="news" if dossier.articles[0].named else dossier.kind,
         background=earlier_steps(dossier, headline),
-        other_headlines=other_headlines(dossier, headline),
+        # What a model adds to a story's lead may be its aftermath, or another side's claim.
+        other_headlines=() if dossier.vouched else other_headlines(dossier, headline),
     )
 
 

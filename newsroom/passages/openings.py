@@ -62,8 +62,7 @@ def leads(dossier: Dossier, focus: Focus) -> Iterator[Candidate]:
         sure = [one for one in ranked if chances[one] >= SURE]
         if dossier.vouched and article == first:
             # A model chose this report to lead, knowing the others.
-            yield from (one for one in ranked if chances[one] >= LIKELY)
-            last_resort += ranked
+            yield from ranked
         asked_for = article.named or article.followed or (article == first and dossier.kind != "news")
         if is_report(article) or asked_for:
             yield from sure

@@ -147,4 +147,4 @@ def _dossier(
 
 def _each_alone(results: Sequence[SearchResult]) -> Iterator[Dossier]:
     for result in results:
-        yield Dossier((result.seen,), kind=genre_of(result.seen).kind)
+        yield Dossier((result.seen,), kind=genre_of(result.article).kind if result.article else "news")

@@ -18,7 +18,7 @@ from newsroom.writing.proofreading import COPIED, Copy, finished, judged, proofr
 
 LIMIT_REACHED = "the run reached its limit"
 # Words of evidence for each word of a story: enough for its main reports whole, or the least that will do.
-EVIDENCE_PER_WORD = 16.0
+EVIDENCE_PER_WORD = 15.0
 SPARE_EVIDENCE_PER_WORD = 2.0
 LEAST_EVIDENCE_WORDS = 120
 # A story is shorter than its evidence, or it is padded.

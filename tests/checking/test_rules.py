@@ -216,6 +216,7 @@ def test_headlines_may_use_title_case():
 
 def test_a_writers_own_today_is_unanchored():
     assert "yesterday" in unanchored_time(Sentence("The port shut yesterday."))
+    assert not unanchored_time(Sentence("He was sold to Bayer Leverkusen."))
     assert "Tonight" in unanchored_time(Sentence("Tonight the port shuts."))
     assert not unanchored_time(Sentence("“We stop today,” she told USA Today."))
     assert not unanchored_time(Sentence("The port shut today.", excerpt=True))
