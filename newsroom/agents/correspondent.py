@@ -18,7 +18,7 @@ from newsroom.research.choices import PlanReply, plan_by_choice
 from newsroom.research.listing import TOKENS_PER_RESULT, listed, listed_as_told, recently_told
 from newsroom.research.plan import NothingNewError, Plan, by_section, plan_by_rules
 from newsroom.research.results import first_results
-from newsroom.text import counted
+from newsroom.text import counted, spelt_out
 from newsroom.writing.lengths import briefs_allowed
 
 MOST_RESULTS = 120
@@ -85,6 +85,8 @@ def _plan_by_model(
         context.say("work", "correspondent", f"Planning from {counted(len(results), 'result')}")
         asked = (assignment.question, *assignment.instructions)
         notes = [*(f"The reader asks: {one}" for one in asked if one), wish]
+        if start := assignment.window.start:
+            notes.append(f"The period began on {spelt_out(start.astimezone().date())}.")
         if len(assignment.focuses) > 1:
             notes.append("These are separate topics. Give each a story if it has news.")
         if research.is_briefing:
