@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from newsroom.agents.answer import look_into
 from newsroom.agents.context import RunContext
 from newsroom.agents.state import EditionState, running
-from newsroom.agents.tool_loop import AgentTask, work_on
+from newsroom.agents.tool_loop import AgentResult, AgentTask, work_on
 from newsroom.agents.tools import ToolScope, planning_tools
 from newsroom.errors import LimitError, NoNewsError
 from newsroom.gaps import Gap
@@ -17,7 +17,7 @@ from newsroom.records import Assignment, urls_of
 from newsroom.research.choices import PlanReply, plan_by_choice
 from newsroom.research.listing import TOKENS_PER_RESULT, listed, listed_as_told, recently_told
 from newsroom.research.plan import NothingNewError, Plan, by_section, plan_by_rules
-from newsroom.research.results import first_results
+from newsroom.research.results import SearchResult, first_results
 from newsroom.text import counted, spelt_out
 from newsroom.writing.lengths import briefs_allowed
 
@@ -82,30 +82,11 @@ def _plan_by_model(
         return None
     results, reply, failure = first_results(research, assignment, most=most), PlanReply(stories=[]), None
     if any(result.readable for result in results):
-        context.say("work", "correspondent", f"Planning from {counted(len(results), 'result')}")
-        asked = (assignment.question, *assignment.instructions)
-        notes = [*(f"The reader asks: {one}" for one in asked if one), wish]
-        if start := assignment.window.start:
-            notes.append(f"The period began on {spelt_out(start.astimezone().date())}.")
-        if len(assignment.focuses) > 1:
-            notes.append("These are separate topics. Give each a story if it has news.")
-        if research.is_briefing:
-            notes.append(f"{listed_as_told(recently_told(research.told))}\nNew results:")
-        prompt = context.models.prompts.prompt(
-            "correspondent",
-            today=context.today,
-            topic=assignment.topic_in_prompts,
-            count=assignment.stories,
-            briefs=briefs_allowed(assignment),
-            briefing=context.models.prompts.render("correspondent_briefing") if research.is_briefing else "",
-            notes="".join(f"{line}\n" for line in notes if line),
-            results=listed(results, written=taken),
-        )
-        scope = ToolScope(
-            assignment.focuses[0], assignment.window, "", assignment=assignment, results=tuple(results)
-        )
-        tokens, tools = TOKENS_PER_STORY * (assignment.stories + 2), planning_tools(context)
-        work = work_on(context, AgentTask("correspondent", prompt, tokens, scope, tools, rounds=TOOL_ROUNDS))
+        work = _ask_for_plan(context, assignment, results, wish, taken)
+        # The server may have named a lower limit by now, so the room is worked out again.
+        if not work.fitted and (fewer := min(_room(model), len(results) // 2)) >= LEAST_RESULTS:
+            results = first_results(research, assignment, most=fewer)
+            work = _ask_for_plan(context, assignment, results, wish, taken)
         results, failure = list(work.results), work.failure
         reply = context.read_reply("correspondent", work.text, PlanReply)
     if reply.stories is None or not (results or research.is_briefing):
@@ -119,6 +100,36 @@ def _plan_by_model(
     if failure:
         plan = replace(plan, gaps=tuple(dict.fromkeys([*plan.gaps, Gap("search_failed", failure.message)])))
     return plan if plan.stories or is_quiet else None
+
+
+def _ask_for_plan(
+    context: RunContext, assignment: Assignment, results: list[SearchResult], wish: str, taken: frozenset[str]
+) -> AgentResult:
+    research = context.research
+    context.say("work", "correspondent", f"Planning from {counted(len(results), 'result')}")
+    asked = (assignment.question, *assignment.instructions)
+    notes = [*(f"The reader asks: {one}" for one in asked if one), wish]
+    if start := assignment.window.start:
+        notes.append(f"The period began on {spelt_out(start.astimezone().date())}.")
+    if len(assignment.focuses) > 1:
+        notes.append("These are separate topics. Give each a story if it has news.")
+    if research.is_briefing:
+        notes.append(f"{listed_as_told(recently_told(research.told))}\nNew results:")
+    prompt = context.models.prompts.prompt(
+        "correspondent",
+        today=context.today,
+        topic=assignment.topic_in_prompts,
+        count=assignment.stories,
+        briefs=briefs_allowed(assignment),
+        briefing=context.models.prompts.render("correspondent_briefing") if research.is_briefing else "",
+        notes="".join(f"{line}\n" for line in notes if line),
+        results=listed(results, written=taken),
+    )
+    scope = ToolScope(
+        assignment.focuses[0], assignment.window, "", assignment=assignment, results=tuple(results)
+    )
+    tokens, tools = TOKENS_PER_STORY * (assignment.stories + 2), planning_tools(context)
+    return work_on(context, AgentTask("correspondent", prompt, tokens, scope, tools, rounds=TOOL_ROUNDS))
 
 
 def _room(model: Model) -> int:

@@ -18,6 +18,12 @@ def capable(monkeypatch):
     monkeypatch.setenv("NEWSROOM_CONTEXT_TOKENS", "100000")
 
 
+@pytest.fixture
+def berths(news):
+    for number in range(60):
+        news.publish(f"Kestrel Harbour opens berth {number}", f"{harbour.STRIKE}\nBerth {number} is open.")
+
+
 def test_a_filtered_check_of_a_draft_passes_nothing_and_says_why(cli, news, model):
     url, _ = harbour.publish_strike(news)
     Path("draft.md").write_text(acting.reword(harbour.STRIKE.splitlines()[0]))
@@ -101,3 +107,25 @@ def test_an_edition_finishes_on_groqs_free_tier(cli, model, clock):
     result = cli("write", "Port Avalon", "--source", ARTICLES, *options)
     assert result.code == 0 and not any(story["excerpts"] for story in result.json["stories"])
     assert model.service.refused[429] and result.err.count("tokens per minute") == 1
+
+
+@pytest.mark.parametrize(
+    ("refusal", "most"),
+    [
+        ("Request too large on tokens per minute (TPM): Limit 4000, Requested 9000", 26),
+        ("Request Entity Too Large", 30),
+    ],
+)
+def test_a_plan_that_is_too_large_is_asked_for_again_on_fewer_results(cli, berths, model, refusal, most):
+    model.script("correspondent", failure(413, refusal))
+    result = cli("write", TOPIC, "--no-ads")
+    refused, accepted = model.asked("correspondent")
+    assert (refused.prompt.count("opens berth"), accepted.prompt.count("opens berth")) == (60, most)
+    assert result.code == 0
+
+
+def test_the_word_rules_plan_after_a_second_refusal(cli, berths, model):
+    model.always("correspondent", failure(413, "Request Entity Too Large"))
+    result = cli("write", TOPIC, "--no-ads", "--format", "json")
+    assert (result.code, len(model.asked("correspondent"))) == (0, 2)
+    assert result.json["stories"]
