@@ -7,7 +7,7 @@ from dataclasses import replace
 from newsroom.checking.judge import MOST_HEADLINE_CHARACTERS
 from newsroom.checking.rules import overlap
 from newsroom.language.injection import addresses_a_model
-from newsroom.language.sentences import split_sentences
+from newsroom.language.sentences import quotations, split_sentences
 from newsroom.language.words import word_count
 from newsroom.records import Passage, Sentence, Source
 from newsroom.text import defused, one_line, shorten, spelt_out
@@ -32,7 +32,7 @@ _BACK_MATTER = re.compile(
 _ECHOED_BYLINE = re.compile(
     r"\bFrom [^,.\n]{1,60}(?:\.\w+)*, (?:undated|\w+day \d\d? \w+ \d{4})[:,] ?|\bFrom [A-Z][\w.]+: "
 )
-_ENDS = re.compile(r"[.!?。！？؟।][\"”’'»」)]*$")
+_ENDS = re.compile(r"[.!?。！？؟।][\"“”‘’'«»」)]*$")
 _DATA = re.compile(r'^[{}\[\]]+,?$|^\{|^"\w+" ?:|</?\w+>')
 
 
@@ -78,7 +78,7 @@ def read_copy(
             and not (headline or sentences)
             and word_count(bare) <= MOST_HEADLINE_WORDS
         ):
-            headline = bare.strip('"“”').removesuffix(".") if bare.count('"') != 1 else bare
+            headline = (bare[1:-1] if quotations(bare) == [(0, len(bare))] else bare).removesuffix(".")
         elif finished or bare != line:
             sentences += read_paragraph(line, passages)
     # In an answer, models echo the question and close by offering more.
