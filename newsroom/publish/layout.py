@@ -268,7 +268,7 @@ class _Layout:
             Link(piece, piece) if place % 2 and link_target(piece) == piece else piece
             for place, piece in enumerate(pieces)
         )
-        subject = [(self.say("subject") + self.labels.colon + prose(ad.subject),)] if ad.subject else []
+        subject = [(Strong(prose(ad.subject)),)] if ad.subject else []
         return Advert(self.say("advertisement"), (*subject, line(spans)))
 
     def _back_matter(self) -> Iterator[Block]:
