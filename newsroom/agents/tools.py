@@ -106,7 +106,7 @@ def scrape(
     page = get_runtime(RunContext).context.gatherer.scrape(url)
     if isinstance(page, Skipped):
         return ToolResult(f"Not read: {page.reason}")
-    if skipped := sift([page], scope.focus, scope.window).skipped:
+    if page.source.url not in scope.read and (skipped := sift([page], scope.focus, scope.window).skipped):
         return ToolResult(f"Not usable: {skipped[0].reason}")
     passages = best_passages(looking_for or scope.about, [page], words=scope.words, known=scope.known)
     # What matches no question is still new: the page goes on from where the agent's passages end.

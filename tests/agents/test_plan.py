@@ -216,3 +216,12 @@ def test_with_no_unseen_article_no_model_is_called(news, capable, morning):
 def test_a_briefing_whose_search_fails_is_not_silent(news, capable, morning):
     news.route("/search", Reply("Down", 500))
     assert morning().code == 1
+
+
+def test_an_editor_may_read_on_in_a_page_that_the_word_rules_would_not_have_chosen(cli, news, capable):
+    harbour.publish_strike(news)
+    url = news.publish("Pilots win the chess league", CHESS, outlet="Chess News")
+    capable.script("correspondent", planning("chess"))
+    capable.script("editor", Calls(("scrape", {"url": url})))
+    write(cli)
+    assert "nothing more than you already have" in capable.asked("editor")[1].messages[-1]["content"]
