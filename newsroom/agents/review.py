@@ -1,6 +1,6 @@
 """Two readers may change a finished edition: the supervisor's model, and the user under `--review`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -10,10 +10,13 @@ from langgraph.runtime import Runtime
 from newsroom.agents.context import RunContext
 from newsroom.agents.page import stories_to_run
 from newsroom.agents.state import AD, ANSWER, BRIEFS, OPENING, EditionState, SentBack, key_of, written
+from newsroom.checking.judge import MOST_HEADLINE_CHARACTERS
 from newsroom.errors import LimitError
+from newsroom.language.injection import addresses_a_model
 from newsroom.models.schemas import Numbers, Phrase, Schema, numbers_in, picked
 from newsroom.options import Decision
-from newsroom.records import Dossier, Sentence, Story
+from newsroom.passages.whole_reports import MOST_REPORTS
+from newsroom.records import Article, Dossier, Sentence, Source, Story
 from newsroom.research.plan import by_section
 from newsroom.text import counted, defused, shorten
 from newsroom.writing.cuts import without
@@ -29,6 +32,8 @@ class _PagePart(NamedTuple):
     key: str
     heading: str
     sentences: Sequence[Sentence]
+    reports: Sequence[Article] = ()
+    """What its writer was given."""
 
 
 class ReviewReply(Schema):
@@ -101,8 +106,10 @@ def _parts(state: EditionState) -> list[_PagePart]:
         _PagePart(OPENING, OPENING, short.opening.kept),
         _PagePart(ANSWER, ANSWER, answer.story.sentences if answer and answer.story else ()),
         *(
-            _PagePart(key_of(dossier), f"Story {number}: {story.headline}", story.sentences)
-            for number, (dossier, story) in enumerate(written(state), 1)
+            _PagePart(
+                key_of(one), f"Story {n}: {story.headline}", story.sentences, (*one.articles, *one.background)
+            )
+            for n, (one, story) in enumerate(written(state), 1)
         ),
         _PagePart(BRIEFS, BRIEFS, short.briefs.kept),
         _PagePart(AD, AD, ad.copy.kept if ad and ad.copy and not ad.fallback.sponsored else ()),
@@ -126,13 +133,23 @@ def _cuts(
 
 def _numbered(parts: Sequence[_PagePart]) -> str:
     lines, numbers = [], count(1)
-    for _, heading, sentences in parts:
+    for _, heading, sentences, reports in parts:
         lines.append(f"\n{defused(heading)}")
         for sentence in sentences:
-            days = [passage.source.published for passage in sentence.citations if passage.source.published]
-            reported = f" (reported {max(days, key=lambda one: one.at).day:%a %d %b})" if days else ""
+            reported = _reported(passage.source for passage in sentence.citations)
             lines.append(f"[{next(numbers)}] {defused(sentence.text)}{reported}")
+        lines += (
+            f"A report's headline: {defused(shorten(one.title, MOST_HEADLINE_CHARACTERS))}{_reported([one])}"
+            for one in (report.source for report in reports[:MOST_REPORTS])
+            if one.title and not addresses_a_model(one.title)
+        )
     return "\n".join(lines).strip()
+
+
+def _reported(sources: Iterable[Source]) -> str:
+    """Returns the day of the newest source, in brackets, or nothing if none is dated."""
+    days = [source.published for source in sources if source.published]
+    return f" (reported {max(days, key=lambda one: one.at).day:%a %d %b})" if days else ""
 
 
 def _notes(

@@ -36,6 +36,13 @@ def test_it_reads_every_sentence_that_passed_and_none_that_failed(cli, model):
     assert ("41" in request.prompt, "\nOpening\n" in request.prompt) == (False, True)
 
 
+def test_it_sees_how_each_storys_reports_were_headlined(cli, model):
+    write(cli)
+    (request,) = model.asked("supervisor_review")
+    first_story = request.prompt.partition("\nStory 1")[2].partition("\nStory 2")[0]
+    assert f"A report's headline: {harbour.HEADLINE} (reported " in first_story
+
+
 def test_it_cuts_a_sentence_and_the_ad_written_from_that_story_gives_way(cli, model):
     model.script("supervisor_review", cutting("14"))
     result = write(cli)
