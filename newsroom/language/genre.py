@@ -107,6 +107,8 @@ class Genre:
     """The top of its text is lost."""
     is_misdated: bool = False
     """Its headline is of one day and its lead of another."""
+    says_when: bool = False
+    """Its opening names a day, as hard news does."""
 
     @property
     def is_analysis(self) -> bool:
@@ -137,11 +139,14 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
         return Genre("release", LABELLED)
     language = language or language_of(f"{title}\n{text[:FULL_CHARACTERS]}") or "en"
     if language != "en":
-        news = UNJUDGED_QUESTION if title.endswith(("?", "？")) else UNJUDGED
-        if language in JUDGED:
-            news = chance("report_abroad", abroad_signals(title, text))
-        return Genre("news" if news >= LEAST_NEWS else "comment", news)
-    report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", report_signals(title, text))
+        signals = abroad_signals(title, text)
+        unjudged = UNJUDGED_QUESTION if title.endswith(("?", "？")) else UNJUDGED
+        news = chance("report_abroad", signals) if language in JUDGED else unjudged
+        return Genre(
+            "news" if news >= LEAST_NEWS else "comment", news, says_when=bool(signals["lead_says_when"])
+        )
+    signals = report_signals(title, text)
+    report = chance("report" if len(text) >= FULL_CHARACTERS else "short_report", signals)
     early = chance("preview", preview_signals(title, text))
     lead = _first_sentence(title, text)
     announced = _ANNOUNCED.search(lead) is not None
@@ -152,7 +157,9 @@ def genre(url: str, title: str, text: str, language: str = "") -> Genre:
     # That a plan was announced is itself news, until the plan is carried out.
     news = report * max(1 - early, PLAINLY_EARLY if announced else 0)
     kind: ArticleKind = "news" if news >= LEAST_NEWS else "preview" if early > 1 - report else "comment"
-    return Genre(kind, news, early, starts_midway(text), _is_misdated(title, text))
+    return Genre(
+        kind, news, early, starts_midway(text), _is_misdated(title, text), bool(signals["lead_says_when"])
+    )
 
 
 def _is_misdated(title: str, text: str) -> bool:

@@ -152,6 +152,11 @@ class Piece:
         """The cosine of their terms, whatever other texts there are."""
         return _dot_product(self.vector, other.vector)
 
+    @property
+    def moment(self) -> float:
+        """When it was published, as a number to sort by."""
+        return self.published.at.timestamp() if self.published else 0.0
+
     def since(self, other: "Piece") -> timedelta:
         """Returns how long after the other it was published, or no time if either is undated."""
         return self.published.at - other.published.at if self.published and other.published else timedelta()

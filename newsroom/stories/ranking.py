@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from functools import partial
+from itertools import product, starmap
 from math import inf, sqrt
 from statistics import fmean
+from typing import TypeAlias
 
 from newsroom.language.genre import LEAST_NEWS, genre_of
 from newsroom.language.headlines import plainness
@@ -17,14 +19,15 @@ from newsroom.stories.reprints import fold, independent_outlets
 from newsroom.stories.standing import A_STEP_LATER, Standing
 from newsroom.stories.subjects import Subject, Text
 
+Event: TypeAlias = list[int]
+"""The places of the articles that tell of one event, with the one to lead on first."""
+
 FULL_CHARACTERS = 1_000
 COMPARED = 12
 # With no subject, chance likenesses are many.
 ANY_SUBJECT = 0.5
-# From this far about a story's matter, an earlier event is one of its steps.
-EARLIER_STEP = 0.5
-# A later step leads its matter only if it is at least this much as big as the earlier.
-COUNTS = 0.8
+# From this far about one matter, two events are steps of one story.
+ONE_STORY = 0.5
 SAME_TIME = timedelta(hours=2)
 OVERTAKEN = 0.3
 NOT_IN_HEADLINE = 0.5
@@ -34,7 +37,7 @@ WIDELY_DISCUSSED = 3
 
 
 class Ranking:
-    """Articles are known by their places, with reprints folded away. An event is a list of places."""
+    """Articles are known by their places, with reprints folded away."""
 
     def __init__(self, articles: Sequence[Article], subject: Subject, window: Window) -> None:
         self._subject, self._window = subject, window
@@ -43,37 +46,28 @@ class Ranking:
         self._genres = list(map(genre_of, self.articles))
         self._pieces = list(map(Piece.of, self.articles))
         self._comparison = Comparison(self._pieces)
-        news = [genre.news for genre in self._genres]
-        self.standing = Standing(self._comparison, news=news, fits=list(map(self._fit, self.articles)))
+        self.standing = Standing(self._comparison, self._genres, list(map(self._fit, self.articles)))
         self._led: Counter[str] = Counter()
         self._told: set[int] = set()
 
     def dossiers(self, *, running: bool) -> Iterator[Dossier]:
         """Yields the best first. If `running`, each takes in the earlier events of its matter."""
-        events = {event[0]: event for event in self._events()}
-        home = {place: lead for lead, event in events.items() for place in event}
-        waiting = [(-inf, lead) for lead in sorted(events)]
+        events = sorted(self._events())
+        stories = self._running(events) if running else [[event] for event in events]
+        waiting = [(-inf, story) for story in stories]
         while waiting:
-            _, lead = heapq.heappop(waiting)
-            if lead not in events:
-                continue
+            _, story = heapq.heappop(waiting)
             # Scores only fall, so one that is still the highest when worked out again is the next.
-            score = self._score(events[lead])
+            score = self._score(story)
             if waiting and -score > waiting[0][0]:
-                heapq.heappush(waiting, (-score, lead))
+                heapq.heappush(waiting, (-score, story))
                 continue
-            steps = [events.pop(lead)]
-            is_news = self._news(steps[0]) >= LEAST_NEWS and not self._genres[lead].starts_midway
-            # The list grows as it is walked, since a step has earlier steps of its own.
-            for step in steps if running and is_news else ():
-                near = events.keys() & map(home.get, self.standing.near(step[0]))
-                steps += [events.pop(one) for one in sorted(near) if self._is_a_step(events[one], step)]
-            yield self._dossier(steps[0], steps[1:], score)
-            if is_news:
-                self._led[self._pieces[lead].outlet] += 1
-                self._told.add(lead)
+            yield self._dossier(story[0], story[1:], score)
+            if self._can_lead(story[0]):
+                self._led[self._pieces[story[0][0]].outlet] += 1
+                self._told.add(story[0][0])
 
-    def _events(self) -> Iterator[list[int]]:
+    def _events(self) -> Iterator[Event]:
         """Yields each with the report to lead on first, and without the reports of another day's step."""
         comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
         surely = ANY_SUBJECT if self._subject.takes_everything else SAME_EVENT
@@ -89,19 +83,42 @@ class Ranking:
         is_report = self._genres[place].kind == "news"
         return apart and is_report and self._comparison.same_event(place, lead) < SAME_EVENT
 
-    def _is_a_step(self, earlier: list[int], event: list[int]) -> bool:
-        lead, first = event[0], earlier[0]
-        return (
-            self._pieces[lead].since(self._pieces[first]) > SAME_TIME
-            and not self.articles[first].lists_changes
-            and self.standing.major[lead] >= COUNTS * self.standing.major[first]
-            and any(
-                fmean(self.standing.one_matter(own, one) for one in earlier[:COMPARED]) >= EARLIER_STEP
-                for own in event[:COMPARED_MEMBERS]
-            )
-        )
+    def _running(self, events: list[Event]) -> list[list[Event]]:
+        """Joins the events into running stories, each with its latest step that counts first."""
+        home = {place: event for event in events for place in event}
+        story_of: dict[int, list[Event]] = {}
+        stories = []
+        # The newest come first, so that an event's next step already has its story.
+        for event in sorted(events, key=lambda one: self._pieces[one[0]].moment, reverse=True):
+            near = [home[place] for place in self.standing.near(event[0]) if place in home]
+            step = max(near, key=partial(self._as_next_step, event), default=None)
+            if step and self._as_next_step(event, step):
+                story_of[event[0]] = story_of[step[0]]
+            else:
+                stories.append(story_of.setdefault(event[0], []))
+            story_of[event[0]].append(event)
+        return sorted(stories)
 
-    def _dossier(self, event: list[int], steps: list[list[int]], score: float) -> Dossier:
+    def _as_next_step(self, event: Event, later: Event) -> float:
+        """Returns the later event's claim to carry the story on, or 0 if it is no next step that counts."""
+        if (
+            self._pieces[later[0]].since(self._pieces[event[0]]) <= SAME_TIME
+            or self.articles[event[0]].lists_changes
+            or self._size(later) < self._size(event)
+            or not self._can_lead(later)
+        ):
+            return 0.0
+        pairs = product(later[:COMPARED_MEMBERS], event[:COMPARED_MEMBERS])
+        alike = fmean(starmap(self.standing.one_matter, pairs))
+        return alike * self._size(later) if alike >= ONE_STORY else 0.0
+
+    def _can_lead(self, event: Event) -> bool:
+        return self._news(event) >= LEAST_NEWS and not self._genres[event[0]].starts_midway
+
+    def _size(self, event: Event) -> float:
+        return fmean(self.standing.major[place] for place in event)
+
+    def _dossier(self, event: Event, steps: list[Event], score: float) -> Dossier:
         lead, articles = event[0], tuple(self.articles[place] for place in event)
         steps.sort(key=lambda step: self._pieces[lead].since(self._pieces[step[0]]))
         news, overtaken = self._news(event), self.standing.overtaken[lead]
@@ -116,33 +133,39 @@ class Ranking:
             background=tuple(self.articles[place] for step in steps for place in step),
         )
 
-    def _claim(self, event: list[int], place: int) -> tuple[float, ...]:
+    def _claim(self, event: Event, place: int) -> tuple[float, ...]:
         """Returns its claim to lead its event: highest for a straight, typical and current report."""
         article, genre = self.articles[place], self._genres[place]
-        merit = self._worth(place) * genre.news**2 * sqrt(plainness(article.source.title))
+        merit = (
+            self.standing.major[place]
+            * self._current(place)
+            * genre.news**2
+            * sqrt(plainness(article.source.title))
+        )
         others = (one for one in event[:COMPARED] if one != place)
         merit *= sum(self._comparison.signals(place, other)["likeness"] for other in others)
         wanted, dated = genre.kind in self._subject.kinds, article.source.published is not None
         return article.is_dated, wanted, not genre.starts_midway, dated, merit
 
-    def _score(self, event: list[int]) -> float:
+    def _score(self, story: list[Event]) -> float:
+        event = story[0]
         lead, news = event[0], self._news(event)
         if self.articles[lead].named or self._genres[lead].kind in self._subject.kinds:
             news = max(news, LEAST_NEWS)
         led = self._led[self._pieces[lead].outlet] if len(event) == 1 else 0
         discount = (1 - self._repeat(lead)) * SAME_OUTLET_DISCOUNT ** min(led, 4)
-        return self._worth(lead) * news**2 * discount
+        return self._size(event) * self._current(lead) * news * discount
 
-    def _worth(self, place: int) -> float:
-        return self.standing.worth(place, self._window, front_page=self._subject.takes_everything)
+    def _current(self, place: int) -> float:
+        return self.standing.current(place, self._window, front_page=self._subject.takes_everything)
 
-    def _news(self, event: list[int]) -> float:
+    def _news(self, event: Event) -> float:
         """Returns the chance that a story from its first piece tells of something that has happened."""
         lead, genre = event[0], self._genres[event[0]]
         if not genre.is_analysis or len(event) < WIDELY_DISCUSSED:
             return genre.news
         reports = (one for one in self.standing.near(lead) if self._genres[one].kind == "news")
-        is_reported = any(self.standing.one_matter(lead, one) >= EARLIER_STEP for one in reports)
+        is_reported = any(self.standing.one_matter(lead, one) >= ONE_STORY for one in reports)
         return genre.news if is_reported else LEAST_NEWS
 
     def _repeat(self, place: int) -> float:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 from math import log, log1p, sqrt
 
+from newsroom.language.genre import Genre
 from newsroom.language.turns import is_unsettled
 from newsroom.language.weights import Signals, chance
 from newsroom.records import Published, Window
@@ -13,10 +14,10 @@ from newsroom.stories.likeness import BORNE_OUT, Comparison, between
 # After a change here, run benchmarks/fit_judgement.py.
 # Among more pieces than this, each is set only against its neighbours.
 ALL_COMPARED = 40
-# The likeness at which two openings begin to be about one matter, and at which they plainly are.
-ONE_MATTER = (0.22, 0.47)
-# A next step has at least such a share of its headline in the earlier report. A side effect has less.
-CONTINUES = (0.1, 0.2)
+# How much more alike than is usual two texts are when they begin to be about one matter, and plainly are.
+ONE_MATTER = (0.1, 0.25)
+# What is written on a matter from just before a report until soon after shows how big its news was.
+ECHO = (timedelta(hours=-6), timedelta(hours=36))
 # A report that is this much later can tell a whole new step.
 A_STEP_LATER = timedelta(hours=10)
 OPENING_CHARACTERS = 400
@@ -30,15 +31,15 @@ LEAST_FRESHNESS = 0.7
 class Standing:
     """Pieces are known by their places in the comparison."""
 
-    def __init__(self, comparison: Comparison, *, news: Sequence[float], fits: Sequence[float]) -> None:
-        """`news` has each piece's chance of being a report, and `fits` how far it is about the subject."""
-        self._comparison, self._pieces, self._news = comparison, comparison.pieces, news
+    def __init__(self, comparison: Comparison, genres: Sequence[Genre], fits: Sequence[float]) -> None:
+        """`fits` has how far each piece is about the subject."""
+        self._comparison, self._pieces, self._genres = comparison, comparison.pieces, genres
         self._counts = [IN_PASSING + fit for fit in fits]
 
-    def worth(self, place: int, window: Window, *, front_page: bool) -> float:
-        """Returns what a story that leads on it is worth to a reader, if it is a report."""
+    def current(self, place: int, window: Window, *, front_page: bool) -> float:
+        """Returns the share of its event's worth that a story has if it leads on this piece today."""
         fresh = freshness(self._pieces[place].published, window, front_page=front_page)
-        return self.major[place] * (1 - self.overtaken[place]) ** 2 * sqrt(self._counts[place]) * fresh
+        return (1 - self.overtaken[place]) ** 2 * sqrt(self._counts[place]) * fresh
 
     @cached_property
     def major(self) -> list[float]:
@@ -51,10 +52,14 @@ class Standing:
         return [chance("overtaken", self.overtaken_signals(place)) for place in range(len(self._pieces))]
 
     def major_signals(self, place: int) -> Signals:
+        piece, near = self._pieces[place], self.near(place)
+        echoes = (one for one in near if ECHO[0] <= self._pieces[one].since(piece) <= ECHO[1])
         return {
+            "echo": log1p(sum(self.one_matter(place, other) for other in echoes)),
             "coverage": log(self._coverage[place]),
-            "recalled": log1p(sum(self._comparison.recall(place, other) for other in self.near(place))),
+            "recalled": log1p(sum(self._comparison.recall(place, other) for other in near)),
             "crowd": log(min(len(self._pieces), ALL_COMPARED)),
+            "says_when": self._genres[place].says_when,
         }
 
     def overtaken_signals(self, place: int) -> Signals:
@@ -70,14 +75,14 @@ class Standing:
         if (gap := self._pieces[later].since(self._pieces[earlier])) <= timedelta():
             return 0.0
         another_step = min(1.0, gap / A_STEP_LATER) * (1 - self._comparison.same_event(later, earlier))
-        counts = self._news[later] * sqrt(min(1.0, self._coverage[later] / self._coverage[earlier]))
-        continues = between(self._comparison.share_of_headline(later, earlier), *CONTINUES)
-        return self.one_matter(later, earlier) * continues * another_step * counts
+        counts = self._genres[later].news * sqrt(min(1.0, self._coverage[later] / self._coverage[earlier]))
+        return self.one_matter(later, earlier) * another_step * counts
 
     def one_matter(self, one: int, other: int) -> float:
         """Returns how plainly two are about one matter, from 0 to 1. A like event elsewhere is another."""
         own, theirs = self._pieces[one], self._pieces[other]
-        alike = between(self._comparison.signals(one, other)["opening"], *ONE_MATTER)
+        signals = self._comparison.signals(one, other)
+        alike = between(signals["likeness"] - signals["one_topic"], *ONE_MATTER)
         if not alike or own.entities.differs_from(theirs.entities):
             return 0.0
         # Short reports on one company are alike by its name alone, but neither tells the other's news.
