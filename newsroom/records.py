@@ -18,6 +18,9 @@ Layer: TypeAlias = Literal["rules", "model", "local"]
 EditionKind: TypeAlias = Literal["edition", "briefing", "feature", "answer", "wire"]
 EditionStatus: TypeAlias = Literal["complete", "partial", "draft"]
 
+# The length of a story's timeline.
+MOST_STEPS = 4
+
 
 @dataclass(frozen=True, slots=True)
 class Published:
@@ -245,6 +248,8 @@ class Dossier:
     """Where the matter stands now, in the words of the model that planned it. It is never printed."""
     size: int = 2
     """The room that it deserves, from 1 for a small story to 3 for a major one."""
+    printed_before: str = ""
+    """The text of the story that it follows, if a model planned it as a briefing's update."""
 
     @property
     def headline(self) -> str:
@@ -282,6 +287,13 @@ class Told:
     """What the edition cited, to notice when a source changes it."""
     retracted: tuple[str, ...] = ()
     """If it was a correction, the earlier sentences that it took back."""
+    printed: str = ""
+    """The story's text, for a model that must judge what is new to the reader."""
+
+    @property
+    def history(self) -> tuple[Earlier, ...]:
+        """The last few editions that told its story, with its own last."""
+        return (*self.steps, self.earlier)[-MOST_STEPS:]
 
 
 @dataclass(frozen=True, slots=True)

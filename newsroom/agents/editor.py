@@ -43,7 +43,7 @@ from newsroom.writing.stories import length, news_story
 
 NO_MODEL = "the run went on with no model"
 LEAST_WORDS = 20
-KNOWN_CHARACTERS = 900
+TOLD_CHARACTERS = 1_500
 
 
 @dataclass(frozen=True)
@@ -175,10 +175,8 @@ def _setting(context: RunContext, task: StoryTask) -> list[str]:
     notes.append(f"Your story, as the correspondent saw it: {matter_of(dossier)}")
     if task.beside:
         notes.append(f"Leave these to the edition's other stories: {'; '.join(task.beside)}")
-    if dossier.vouched and dossier.known:
-        notes.append(
-            f"The reader has been told: {defused(shorten(' '.join(dossier.known), KNOWN_CHARACTERS))}"
-        )
+    if dossier.printed_before:
+        notes.append(f"The reader has been told: {defused(shorten(dossier.printed_before, TOLD_CHARACTERS))}")
     return notes
 
 

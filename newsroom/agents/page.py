@@ -14,7 +14,7 @@ from newsroom.research.lineup import also_seen, to_list, without_news
 from newsroom.writing.assembly import assemble_edition, main_language
 from newsroom.writing.cuts import without
 from newsroom.writing.pipeline import Draft
-from newsroom.writing.summaries import Summaries, as_a_brief, passed
+from newsroom.writing.summaries import Summaries, as_a_brief, opening_to_run, passed
 
 
 def stories_to_run(state: EditionState) -> list[tuple[Dossier, Story]]:
@@ -75,7 +75,7 @@ def assembled(state: EditionState, context: RunContext) -> EditionState:
         pages_read=plan.pages_read,
         ads=_ads(state),
         also=listed,
-        opening=passed(short.opening, state["cuts"].get(OPENING, ())),
+        opening=opening_to_run(short.opening, state["cuts"].get(OPENING, ())),
         briefs=[brief for _, brief in briefs],
         summaries=[copy for copy in (short.opening, short.briefs) if copy.judged],
     )

@@ -8,9 +8,8 @@ from newsroom.language.genre import is_report
 from newsroom.language.headlines import headline_of, plainness
 from newsroom.language.words import terms
 from newsroom.passages.repeats import overlap
-from newsroom.records import Article, Dossier, Source
+from newsroom.records import MOST_STEPS, Article, Dossier, Source
 
-MOST_STEPS = 4
 MOST_HEADLINES = 3
 # Two headlines that share this much of their terms tell one step, or are as good as one headline.
 SAME_STEP = 0.5

@@ -16,7 +16,6 @@ from newsroom.text import shorten
 
 MOST_LATEST = 5
 MOST_EARLIER = 4
-MOST_STEPS = 4
 USUAL_SIZE = 2
 STANDING_CHARACTERS = 200
 
@@ -141,7 +140,7 @@ def _dossier(
     )
     for before in picked(told, choice.follows[:1]):
         known = tuple(text for passage in before.cited for text in split_sentences(passage.text))
-        dossier = replace(dossier, steps=(*before.steps, before.earlier)[-MOST_STEPS:], known=known)
+        dossier = replace(dossier, steps=before.history, known=known, printed_before=before.printed)
     return dossier
 
 

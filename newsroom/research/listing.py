@@ -33,7 +33,7 @@ def recently_told(told: Sequence[Told]) -> list[Told]:
 def listed_as_told(told: Sequence[Told]) -> str:
     lines = (
         f"T{number}. {story.earlier.at.astimezone(UTC):%a %d %b %H:%M} | {_quoted(story.earlier.headline)}"
-        f" | {_opening(story.cited[0].text if story.cited else '')}"
+        f" | {_opening(story.printed or ''.join(story.facts[:1]))}"
         for number, story in enumerate(told, 1)
     )
     return "\n".join(["Already told:", *lines]) if told else "Already told: nothing yet."

@@ -31,7 +31,6 @@ RETOLD = 0.45
 CONTINUES = 0.44
 # And from this share of the earlier headline that it tells.
 RECALLED = 0.3
-MOST_STEPS = 4
 # A sentence this near the top tells the headline if it has its turn, or this share of its new words.
 HEADLINE_DEPTH = 8
 TELLS_IT = 0.5
@@ -62,6 +61,7 @@ def remember(dossier: Dossier, story: Story | None, earlier: Earlier) -> Told:
         steps=dossier.steps,
         cited=() if story and story.correction and story.correction.withdrawn else cited,
         retracted=story.correction.was if story and story.correction else (),
+        printed=" ".join(sentence.text for sentence in story.sentences) if story else "",
     )
 
 
@@ -164,7 +164,7 @@ class _Past:
         nearest = [match.story for match in matches if match.likeness >= 0.92 * closest.likeness]
         self._nearest = Knowledge([text for story in nearest + self._retold for text in _tops(story)])
         self._closest = max(nearest, key=lambda story: story.earlier.at)
-        self.steps = (*self._closest.steps, self._closest.earlier)[-MOST_STEPS:]
+        self.steps = self._closest.history
         self._signs = (closest.likeness >= CONTINUES) + (closest.tells >= RECALLED)
 
     def is_continued_by(self, piece: Coverage) -> bool:

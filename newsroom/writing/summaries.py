@@ -74,6 +74,12 @@ def passed(copy: Copy, cut: Collection[str] = ()) -> tuple[Sentence, ...]:
     return without(copy.sentences, cut) if copy.judged and copy.trusted else ()
 
 
+def opening_to_run(copy: Copy, cut: Collection[str] = ()) -> tuple[Sentence, ...]:
+    """Returns what may run of an opening. Without its first sentence it would miss the biggest news."""
+    sentences = passed(copy, cut)
+    return sentences if sentences and sentences[0].text == copy.sentences[0].text else ()
+
+
 def as_a_brief(dossier: Dossier, lines: Sequence[Sentence]) -> Story:
     """Returns the story as the one of the `lines` that rests on its reports, or else as its headline."""
     own = [line for line in lines if dossier.urls.issuperset(p.source.url for p in line.citations)]

@@ -170,7 +170,7 @@ def test_a_false_opening_is_cut_and_a_false_brief_keeps_only_its_headline(cli, n
     capable.script("summaries", embroidered)
     result = write(cli)
     assert acting.INVENTED not in result.out
-    assert (len(result.json["opening"]), result.json["briefs"][0]["sentences"]) == (1, [])
+    assert (result.json["opening"], result.json["briefs"][0]["sentences"]) == ([], [])
 
 
 def test_writers_who_run_over_are_held_to_the_length(cli, news, capable):
