@@ -16,6 +16,8 @@ from newsroom.stories.likeness import BORNE_OUT, Comparison, between
 ALL_COMPARED = 40
 # How much more alike than is usual two texts are when they begin to be about one matter, and plainly are.
 ONE_MATTER = (0.1, 0.25)
+# A next step has at least such a share of its headline in the earlier report. A side effect has less.
+CONTINUES = (0.1, 0.2)
 # What is written on a matter from just before a report until soon after shows how big its news was.
 ECHO = (timedelta(hours=-6), timedelta(hours=36))
 # A report that is this much later can tell a whole new step.
@@ -76,7 +78,8 @@ class Standing:
             return 0.0
         another_step = min(1.0, gap / A_STEP_LATER) * (1 - self._comparison.same_event(later, earlier))
         counts = self._genres[later].news * sqrt(min(1.0, self._coverage[later] / self._coverage[earlier]))
-        return self.one_matter(later, earlier) * another_step * counts
+        continues = between(self._comparison.share_of_headline(later, earlier), *CONTINUES)
+        return self.one_matter(later, earlier) * continues * another_step * counts
 
     def one_matter(self, one: int, other: int) -> float:
         """Returns how plainly two are about one matter, from 0 to 1. A like event elsewhere is another."""
