@@ -1,4 +1,4 @@
-"""Names that stems would lose or confuse: "C++", ".NET", "AT&T", "X", "Go"."""
+"""Names that stems would lose or confuse: "C++", ".NET", "AT&T", "X", "Go", "タイ"."""
 
 import re
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ _ALSO_WORDS = word_list("names_that_are_also_words")
 _TAKE_A_LETTER = word_list("words_that_take_a_letter")
 _WORD_BEFORE = re.compile(r"(?<![\w'’])(\w+) $")
 _SHORT = 2
+_KATAKANA = "[ァ-ヺー]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,9 @@ def exact_name(word: str, *, alone: bool) -> ExactName | None:
         # "C++26" is C++, and "ASP.NET" is .NET, but "example.net" is not.
         start = r"(?:(?<![\w.])|(?-i:(?<=[A-Z]{3})))" if word[0] == "." else r"(?<![\w.])"
         return ExactName(re.compile(rf"{start}{spelt}(?![a-z+#])", re.I))
+    # A run of katakana is one borrowed word, and a short one begins many others.
+    if re.fullmatch(f"{_KATAKANA}{{1,3}}", word):
+        return ExactName(re.compile(f"(?<!{_KATAKANA}){word}(?!{_KATAKANA})"))
     is_letter = len(word) == 1 and word.isascii() and word.isalpha()
     # On its own, a word that could be no topic is a name, however it was typed.
     is_empty = not stem(word.upper()) or (len(word) <= _SHORT and word.lower() in _ALSO_WORDS)

@@ -130,6 +130,7 @@ class Memory:
                 )
                 for place in found
                 if (likeness := comparison.signals(own, places[place])["likeness"]) >= RELATED
+                and not piece.piece.entities.differs_from(comparison.pieces[places[place]].entities)
             ]
             for own, (piece, found) in enumerate(zip(pieces, closest, strict=True))
         }

@@ -13,7 +13,7 @@ from newsroom.language.identify import language_of
 from newsroom.language.lexicon import EVERYDAY, ORDINARY_STEMS
 from newsroom.language.names import find_names
 from newsroom.language.wordlists import word_groups, word_list
-from newsroom.language.words import is_unspaced, roots, stem, stem_list, terms, tokens
+from newsroom.language.words import is_unspaced, roots, stem, stem_list, terms, tokens, words
 from newsroom.records import ArticleKind
 
 Mentions: TypeAlias = tuple[bool, bool, int]
@@ -59,6 +59,8 @@ _ASKS_FOR: dict[ArticleKind, str] = {
     "preview": r"previews?",
     "release": r"press releases?",
 }
+# After a name, one of these makes it a newspaper's: "New York" is not "The New York Times".
+_PAPERS = word_list("subjects_papers")
 _REGIONS = word_list("subjects_regions")
 # "S&P 500" is one name.
 _WORD = re.compile(r"\S+&\S+ (?!(?:19|20)\d\d)\d{2,4}\b|\S+")
@@ -115,6 +117,11 @@ class Text(_Stems):
         super().__init__(terms(title), stems := terms(self._written[1]))
         self.length = len(stems)
 
+    def without(self, unwanted: re.Pattern[str]) -> "Text":
+        if not unwanted.search(self.raw):
+            return self
+        return Text(*(unwanted.sub("", part) for part in self._written))
+
     def mentions(self, term: str) -> bool:
         """Whether the word or phrase appears, in any case or inflection."""
         if exact := exact_name(term.strip(), alone=True):
@@ -153,8 +160,8 @@ class Subject:
         text = _EXCLUDED.sub("", text)
         self.kinds: set[ArticleKind] = {"news"}
         """Those that may lead a story."""
-        for kind, words in _ASKS_FOR.items():
-            text, asked = re.subn(rf"\b(?:{words})(?: (?:on|about|of|from)\b|$)", "", text, flags=re.I)
+        for kind, asking in _ASKS_FOR.items():
+            text, asked = re.subn(rf"\b(?:{asking})(?: (?:on|about|of|from)\b|$)", "", text, flags=re.I)
             self.kinds |= {kind} if asked else set()
         pieces = _ALTERNATIVES.split(_with_place_qualified(text))
         self._alternatives = [parts for piece in pieces if (parts := _parts(piece))]
@@ -166,6 +173,7 @@ class Subject:
         )
         """It is more than names, as "Democratic primary" is."""
         self.parts = [side.strip() for side in sides]
+        self._namesakes = _papers_named_after(text)
 
     @property
     def takes_everything(self) -> bool:
@@ -176,6 +184,7 @@ class Subject:
         return all(p.vague or p.spellings[0] in _SECTIONS for parts in self._alternatives for p in parts)
 
     def fit(self, text: Text) -> Fit:
+        text = text.without(self._namesakes)
         return best([_fit(parts, text) for parts in self._alternatives] or [Fit(1.0, 1.0)])
 
     def fit_either(self, text: Text) -> Fit:
@@ -189,6 +198,13 @@ class Subject:
             (sum(_prominence(p, text) > 0 for p in parts) / len(parts) for parts in self._alternatives),
             default=1.0,
         )
+
+
+def _papers_named_after(subject: str) -> re.Pattern[str]:
+    """Returns a pattern for the newspapers that bear a word of the subject, and are not the subject."""
+    typed = words(subject)
+    papers = "|".join(paper.title() for paper in sorted(_PAPERS) if paper not in typed)
+    return re.compile(rf"\b(?i:{'|'.join(map(re.escape, typed))}) (?:{papers})\b")
 
 
 def _without_teasers(body: str) -> str:
@@ -251,12 +267,12 @@ def _own_parts(subject: str) -> list[_Part]:
 
 def _exact_parts(subject: str) -> tuple[list[_Part], str]:
     """The names that only their exact spelling finds, and the rest of the subject."""
-    words = [word.strip("\"'“”‘’,;:?!") for word in _WORD.findall(subject)]
-    main = [word for word in words if stem(word) not in _FILLER or exact_name(word, alone=len(words) == 1)]
-    alone = len(words) == 1 or (len(main) == 1 and main[0].istitle())
+    typed = [word.strip("\"'“”‘’,;:?!") for word in _WORD.findall(subject)]
+    main = [word for word in typed if stem(word) not in _FILLER or exact_name(word, alone=len(typed) == 1)]
+    alone = len(typed) == 1 or (len(main) == 1 and main[0].istitle())
     names = {word: name for word in main if (name := exact_name(word, alone=alone))}
     parts = [_Part((word,), exact=name) for word, name in names.items()]
-    return parts, " ".join(word for word in words if word not in names) if names else subject
+    return parts, " ".join(word for word in typed if word not in names) if names else subject
 
 
 def _fit(parts: list[_Part], text: Text) -> Fit:

@@ -58,3 +58,20 @@ def test_a_capital_in_a_headline_of_capitals_is_no_name():
 )
 def test_a_topic_matches_its_inflections_in_the_articles_language(topic, headline):
     assert Subject(topic).fit(Text(headline, f"{headline}.")).score > 0.5
+
+
+@pytest.mark.parametrize(
+    ("topic", "headline", "matches"),
+    [
+        ("New York", "The New York Times sues a chatbot's maker", False),
+        ("washington", "Washington Post cuts jobs", False),
+        ("New York", "New York raises fares, the New York Times reports", True),
+        ("new york times", "The New York Times sues a chatbot's maker", True),
+        ("Nvidia", "Nvidia Posts Record Sales", True),
+        ("タイ", "冬用タイヤをリコール", False),
+        ("インド", "インドネシアで地震", False),
+        ("タイ", "タイ政府がビザを免除", True),
+    ],
+)
+def test_a_subject_is_not_found_inside_another_name(topic, headline, matches):
+    assert bool(Subject(topic).fit(Text(headline, headline)).score) == matches

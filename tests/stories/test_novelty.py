@@ -122,6 +122,15 @@ def test_the_next_event_of_a_series_is_not_suppressed():
     assert news([clip(launch.format(24, "Vantry Sands", "Thursday", "nine"))], told(first))
 
 
+def test_a_like_event_elsewhere_is_no_update():
+    fine = """Court fines {0} over {1} spill
+        A court fined {0} ${2} million on Monday for a chemical spill in the river at {1}.
+        The judge said that {3} fish had died near {1} after the leak."""
+    first = clip(fine.format("Tarn Dyes", "Averly", 41, 520), hours=26)
+    [story] = news([clip(fine.format("Quillon Paints", "Elmsworth", 17, 340))], told(first))
+    assert story.follows is None
+
+
 def test_a_story_passed_over_returns_only_with_fresh_coverage():
     old = clip(c.STRIKE, hours=22)
     memory = told(old, ran=False)
