@@ -16,7 +16,7 @@ from newsroom.records import Article, Dossier, Window
 from newsroom.stories.grouping import COMPARED_MEMBERS, SAME_EVENT, group
 from newsroom.stories.likeness import Comparison, Piece
 from newsroom.stories.reprints import fold, independent_outlets
-from newsroom.stories.standing import A_STEP_LATER, Standing
+from newsroom.stories.standing import Standing
 from newsroom.stories.subjects import Subject, Text
 
 Event: TypeAlias = list[int]
@@ -52,7 +52,7 @@ class Ranking:
 
     def dossiers(self, *, running: bool) -> Iterator[Dossier]:
         """Yields the best first. If `running`, each takes in the earlier events of its matter."""
-        events = sorted(self._events())
+        events = self._events()
         stories = self._running(events) if running else [[event] for event in events]
         waiting = [(-inf, story) for story in stories]
         while waiting:
@@ -67,21 +67,13 @@ class Ranking:
                 self._led[self._pieces[story[0][0]].outlet] += 1
                 self._told.add(story[0][0])
 
-    def _events(self) -> Iterator[Event]:
-        """Yields each with the report to lead on first, and without the reports of another day's step."""
+    def _events(self) -> list[Event]:
+        """Returns those that have a dated report."""
         comment = {place for place, genre in enumerate(self._genres) if genre.kind != "news"}
         surely = ANY_SUBJECT if self._subject.takes_everything else SAME_EVENT
-        for found in group(self._comparison, comment=comment, surely=surely):
-            left = sorted(found, key=partial(self._claim, found), reverse=True)
-            while left and self.articles[left[0]].is_dated:
-                event = [place for place in left if not self._is_another_step(place, left[0])]
-                left = [place for place in left if place not in event]
-                yield event
-
-    def _is_another_step(self, place: int, lead: int) -> bool:
-        apart = abs(self._pieces[place].since(self._pieces[lead])) > A_STEP_LATER
-        is_report = self._genres[place].kind == "news"
-        return apart and is_report and self._comparison.same_event(place, lead) < SAME_EVENT
+        found = group(self._comparison, comment=comment, surely=surely)
+        events = (sorted(event, key=partial(self._claim, event), reverse=True) for event in found)
+        return sorted(event for event in events if self.articles[event[0]].is_dated)
 
     def _running(self, events: list[Event]) -> list[list[Event]]:
         """Joins the events into running stories, each with its latest step that counts first."""
