@@ -25,6 +25,7 @@ OPENING_CHARACTERS = 6_000
 FULL_LEAD_CHARACTERS = 120
 CANDIDATES = 12
 RELATED = 0.25
+MOST_BESIDE = 32
 
 
 class Match(NamedTuple):
@@ -111,15 +112,20 @@ class Memory:
         copied = [self._by_fact[sentence] for sentence in top if sentence in self._by_fact]
         return same_page + (copied if 2 * len(copied) > len(top) else [])
 
-    def resembling(self, pieces: Sequence[Coverage]) -> dict[Coverage, list[Match]]:
-        """For each piece, the told stories that are related to it."""
+    def resembling(self, pieces: Sequence[Coverage], read: Sequence[Article]) -> dict[Coverage, list[Match]]:
+        """Returns the told stories that are related to each piece.
+
+        The articles that were `read` show which words are common to the whole topic.
+        """
+        if not pieces:
+            return {}
         closest = [
             [place for place, _ in self._index.search(piece.keywords)[:CANDIDATES]] for piece in pieces
         ]
         places = {place: n for n, place in enumerate(dict.fromkeys(chain(*closest)), len(pieces))}
-        comparison = Comparison(
-            [*(piece.piece for piece in pieces), *(_as_piece(self._told[n]) for n in places)]
-        )
+        others = [other for other in map(Coverage, read[:MOST_BESIDE]) if other not in pieces]
+        told = [_as_piece(self._told[place]) for place in places]
+        comparison = Comparison([*(one.piece for one in pieces), *told, *(one.piece for one in others)])
         return {
             piece: [
                 Match(

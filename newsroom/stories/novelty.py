@@ -85,7 +85,8 @@ def unseen(dossiers: Sequence[Dossier], told: Sequence[Told]) -> list[Dossier]:
         if any(map(ever.unread, pieces)):
             covered[dossier] = pieces
     fresh = {dossier: list(filter(ran.unread, pieces)) for dossier, pieces in covered.items()}
-    related = ran.resembling([piece for pieces in fresh.values() for piece in pieces[:COMPARED_PIECES]])
+    compared = [piece for pieces in fresh.values() for piece in pieces[:COMPARED_PIECES]]
+    related = ran.resembling(compared, [article for dossier in dossiers for article in dossier.articles])
     last_edition = max(story.earlier.at for story in told)
     for dossier, pieces in covered.items():
         reports = [piece for piece in fresh[dossier][:COMPARED_PIECES] if is_report(piece.article)]
