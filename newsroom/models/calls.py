@@ -12,7 +12,7 @@ from newsroom.background import cancellable, in_background
 from newsroom.budget import POLL_SECONDS, Budget
 from newsroom.errors import ModelError
 from newsroom.models.connection import Connection
-from newsroom.models.failures import Failure, FailureKind, ServerError, StallError
+from newsroom.models.failures import BrokenStreamError, Failure, FailureKind, ServerError, StallError
 from newsroom.models.prompts import Prompt
 from newsroom.models.providers import Quirk
 from newsroom.models.replies import bad_ending
@@ -75,7 +75,9 @@ class ModelCall:
                     return failure
                 connection.allow(failure.tokens_a_minute)
                 changes = (one for one in failure.quirks if self._request(tools, quirks | {one}) != request)
-                if quirk := next(changes, None):
+                # One stream may break by chance, and without streams a slow server looks dead.
+                by_chance = isinstance(failure.error, BrokenStreamError) and not failed_at[failure.kind]
+                if not by_chance and (quirk := next(changes, None)):
                     connection.quirks.add(quirk)
                     continue
                 failed_at[failure.kind].append(self.budget.elapsed)

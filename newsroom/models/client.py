@@ -146,8 +146,9 @@ class Model:
         read, written = estimate_tokens("".join(one.text for one in prompt)), estimate_tokens(message.text)
         if usage := message.usage_metadata:
             # Gemini counts its thinking in the total alone.
-            read = usage["input_tokens"]
-            written = usage["output_tokens"] = max(usage["output_tokens"], usage["total_tokens"] - read)
+            unnamed = usage["total_tokens"] - usage["input_tokens"]
+            written = usage["output_tokens"] = max(usage["output_tokens"], unnamed)
+            read = usage["input_tokens"] = usage["input_tokens"] or read
             if usage.get("output_token_details", {}).get("reasoning"):
                 self.connection.quirks.add("thinks")
                 self.connection.room_to_think = self.connection.room_to_think or THINKING_TOKENS[0]

@@ -49,6 +49,9 @@ _RESET = re.compile(r"x-ratelimit-reset\W+(\d{13})\b", re.IGNORECASE)
 # Gemini names a wait of seconds even when the quota is the day's, or is none at all.
 _LASTING_QUOTA = re.compile(r"PerDay|per-day|limit: 0\b")
 _BAD_KEY = re.compile(r"API key not valid|valid API key|API key expired|Incorrect API key", re.IGNORECASE)
+# LangChain passes on an error in a Responses stream only as its object prints.
+_PRINTED_ERROR = re.compile(r"""ResponseError\(.*?\bmessage=(['"])(.*?)\1[,)]""")
+_PART_OF_A_KEY = re.compile(r"[\w-]*(?:\*{2,}|\.{3}|…)[\w-]*")
 # An error inside a stream has the status 200 or none, and names its kind.
 _HTTP_TWINS = {
     r"overloaded_error": 529,
@@ -128,7 +131,7 @@ class Failure:
             or (status == 429 and "Request too large" in said)
             or (status in (0, 400, 422) and _OVERFLOW.search(said)),
             "no_credit": status == 402 or over_quota or _NO_CREDIT.search(said),
-            "bad_key": status in (401, 403) or (status == 400 and _BAD_KEY.search(said)),
+            "bad_key": status == 401 or (status in (400, 403) and _BAD_KEY.search(said)),
             "no_model": status == 404,
             "no_quota": status == 429 and _LASTING_QUOTA.search(said),
             "rate_limit": status == 429,
@@ -187,6 +190,8 @@ class Failure:
             else:
                 body = next(filter(None, map(body.get, ("error", "message", "detail", "msg"))), None)
         said = body if isinstance(body, str) else str(self.error)
+        if inner := _PRINTED_ERROR.match(said):
+            said = inner[2]
         return shorten(redact(said, self._secrets), MOST_DETAIL_CHARACTERS).rstrip(".") or "it gave no reason"
 
     def of_the_call(self) -> CallError:
@@ -215,10 +220,10 @@ class Failure:
                 said = f"The model {name} {self.error}."
                 hint = "If it is only slow, raise NEWSROOM_MODEL_TIMEOUT."
             case "no_credit":
-                said, hint = f"The account behind {name} has no credit left.", "Top it up, or change --model."
+                said = f"The account behind {name} has no credit left{because}"
+                hint = "Top it up, or change --model."
             case "bad_key":
-                # The server's own words are left out: they often quote the key.
-                said = f"The {server} refused the key for {name} (HTTP {self.status})."
+                said = f"The {server} refused the key for {name}{_PART_OF_A_KEY.sub('***', because)}"
                 hint = f"Check {provider.key_name or 'the key'}."
             case "no_model":
                 said = f"The {server} has no model {name}: {self.detail}."
@@ -238,7 +243,7 @@ class Failure:
                 said, hint = f"The {server} did not answer as a chat model does.", "Check its address."
             case "bad_request" | "too_large":
                 said = f"The {server} refused the request to {name}{because}"
-                hint = "Check the model's name and the account's settings, or change --model."
+                hint = "Check the model's name and what the key may use, or change --model."
             case "server":
                 said, hint = f"The model {name} failed{because}", "Try again later."
         return ModelError(said, hint=hint)

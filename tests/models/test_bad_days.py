@@ -1,6 +1,7 @@
 """What one call does when its server filters, breaks, limits, queues or stalls."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -125,6 +126,29 @@ def test_an_error_inside_a_stream_ends_as_its_http_twin_does(model, connect, clo
         return type(caught.value), str(caught.value)
 
     assert ending(Broken(PART, error)) == ending(error)
+
+
+def test_a_request_that_is_forbidden_costs_only_its_call_if_the_key_works(model, connect):
+    model.script(STORY, failure(403, "Request blocked by policy"))
+    with pytest.raises(CallError, match="Request blocked by policy"):
+        story(connect())
+
+
+def test_a_refused_key_comes_with_the_servers_reason_and_no_part_of_itself(model, connect):
+    model.script(STORY, failure(401, "IP not authorized for sk-ab****wxyz"))
+    with pytest.raises(ModelError, match=r"IP not authorized for \*\*\*\."):
+        story(connect())
+
+
+class CountsOnlyItsReply(Service):
+    def streamed(self, pieces, body):
+        return [re.sub(r'"input_tokens": \d+', '"input_tokens": 0', piece) for piece in pieces]
+
+
+def test_a_prompt_that_the_server_did_not_count_is_estimated(model, connect):
+    model.service = CountsOnlyItsReply()
+    story(writer := connect("anthropic"))
+    assert writer.budget.usage.tokens_in > 0
 
 
 def test_running_totals_are_counted_once(model, connect):
@@ -310,6 +334,7 @@ def test_a_stream_that_breaks_off_is_never_taken_for_the_whole_reply(model, conn
     piece = {"choices": [{"index": 0, "delta": {"content": PART}}]}
     model.script(STORY, Raw(f"data: {json.dumps(piece)}\n\n", headers={"Content-Type": "text/event-stream"}))
     assert story(connect()).text == WHOLE
+    assert [request.body["stream"] for request in model.requests] == [True, True]
 
 
 class Unnumbered(Service):
