@@ -18,9 +18,8 @@ from newsroom.writing.cuts import without
 from newsroom.writing.lengths import BRIEF_WORDS, OPENING_WORDS
 from newsroom.writing.proofreading import Copy, by_rules, report_faults, tokens_for
 
-WORDS_FROM_A_STORY = 170
-WORDS_FROM_A_BRIEF = 130
-REPORTS_OF_A_STORY = 2
+# From the first report, the second and so on, since any of them may hold the latest step.
+WORDS_FROM_REPORTS = (130, 60, 60, 60)
 MOST_STORIES = 6
 MOST_OPENING_SENTENCES = 3
 _NOTHING = Copy("", (), (), news=False)
@@ -46,8 +45,8 @@ def write_summaries(
     briefs: Sequence[Dossier],
 ) -> Summaries:
     """Returns what the rules have read, but not yet the judge. With no `stories`, there is no opening."""
-    of_stories = [_evidence(dossier, WORDS_FROM_A_STORY) for dossier in stories[:MOST_STORIES]]
-    of_briefs = [_evidence(dossier, WORDS_FROM_A_BRIEF) for dossier in briefs]
+    of_stories = [_evidence(dossier) for dossier in stories[:MOST_STORIES]]
+    of_briefs = [_evidence(dossier) for dossier in briefs]
     passages = tuple(dict.fromkeys(passage for own in (*of_stories, *of_briefs) for passage in own))
     titles = [f"Story {n}. {defused(one.standing)}" for n, one in enumerate(stories[:MOST_STORIES], 1)]
     titles += [f"In brief, item {n}" for n in range(1, len(briefs) + 1)]
@@ -87,8 +86,9 @@ def as_a_brief(dossier: Dossier, lines: Sequence[Sentence]) -> Story:
     return replace(story_of(alone, headline_of(dossier.articles[0].source, ""), own[:1]), other_headlines=())
 
 
-def _evidence(dossier: Dossier, words: int) -> list[Passage]:
-    return whole_reports(dossier.articles[:REPORTS_OF_A_STORY], words=words)
+def _evidence(dossier: Dossier) -> list[Passage]:
+    shares = zip(dossier.articles, WORDS_FROM_REPORTS, strict=False)
+    return [passage for report, words in shares for passage in whole_reports([report], words=words)]
 
 
 def _proofread(context: WritingContext, sentences: Sequence[Sentence], passages: tuple[Passage, ...]) -> Copy:
