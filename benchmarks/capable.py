@@ -5,6 +5,7 @@
 Each run has a folder under FOLDER. Its calls appear there as N.prompt and wait for N.reply, as lab/relay.py
 describes, and it ends with the edition as Markdown and JSON. `--week` runs a briefing on each of the seven
 days to DAY. The runs go on side by side. Each prints a line of JSON with its calls, tokens and words.
+A week on a labelled topic also prints which of its major events led a story.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from contextlib import AbstractContextManager
 from datetime import date, timedelta
 from pathlib import Path
 
+from choice import editions, key_of
 from race import HERE, serving
 
 AT_A_SET_TIME = """
@@ -82,6 +84,24 @@ def run(case: str, *, daily: bool) -> None:
         for back in range(6, -1, -1):
             today = str(date.fromisoformat(day) - timedelta(days=back))
             publish(folder, today, relay, "brief", "daily", "--config", str(config))
+    print(json.dumps({"run": folder.name, "major": major_events_told(folder, day, topic)}))
+
+
+def major_events_told(folder: Path, day: str, topic: str) -> dict[str, bool]:
+    """Returns, for each major event of the week, whether it or a later step of it led a story."""
+    editions.load(given.data / ("news" if day < "2021" else "wide"))
+    cases = [case | {"day": day} for case in editions.lines("topics.jsonl") if case["topic"] == topic]
+    told: set[str] = set()
+    for file in sorted(folder.glob("????-??-??.json")):
+        edition = json.loads(file.read_text(encoding="utf-8"))
+        keys = {source["id"]: key_of(source["url"]) for source in edition["sources"]}
+        for story in edition["stories"]:
+            cites = [[keys[one["source"]] for one in said["citations"]] for said in story["sentences"]]
+            editions.judge({"headline": story["headline"], "cites": cites}, told, file.stem)
+    major = [
+        event for case in cases[:1] for event, weight in editions.events(case, 60).items() if weight == 3
+    ]
+    return {event: not told.isdisjoint(editions.steps(event, day)) for event in major}
 
 
 if __name__ == "__main__":
