@@ -64,7 +64,7 @@ def read_copy(
     headline = ""
     sentences: list[Sentence] = []
     for raw in reply.splitlines():
-        line = _LAYOUT.sub("", _EMPHASIS.sub("", one_line(raw))).strip()
+        line = _LAYOUT.sub("", _ECHOED_BYLINE.sub("", _EMPHASIS.sub("", one_line(raw)))).strip()
         if sentences and _BACK_MATTER.match(line):
             break
         if not line or _CHATTER.match(line) or _DATA.search(line):

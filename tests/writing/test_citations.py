@@ -26,3 +26,8 @@ def test_a_headline_loses_only_quotation_marks_around_all_of_it(written, headlin
 def test_a_sentence_that_ends_in_a_quotation_gets_no_second_full_stop(quotation):
     _, (sentence,) = read_copy(f"Ein Titel\nSie sagte: {quotation} [1]", PASSAGES)
     assert sentence.text == f"Sie sagte: {quotation}"
+
+
+def test_a_byline_that_is_echoed_from_the_prompt_is_no_headline():
+    reply = "From Meridian Wire, Tuesday 29 December 2026:\nThe mayor spoke on Monday. [1]"
+    assert read_copy(reply, PASSAGES)[0] == ""
