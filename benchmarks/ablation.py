@@ -30,14 +30,14 @@ RULES = {
     "a plain headline leads": patch.object(ranking, "plainness", lambda _: 1),
     "a likely repeat sinks": patch.object(ranking.Ranking, "_repeat", never),
     "earlier steps join a story": patch.object(ranking.Ranking, "_as_next_step", never),
-    "an overtaken preview is barred": patch.object(ranking, "OVERTAKEN", 2),
     "freshness": patch.object(standing, "LEAST_FRESHNESS", 1),
     "a side effect is no step": patch.object(standing, "CONTINUES", (-1, 0)),
     "comment joins less readily": patch.object(grouping, "SAME_COMMENT", grouping.SAME_EVENT),
     "differing names keep apart": patch.object(grouping, "DIFFERING_SHARE", 2),
+    "a mere mention sinks": patch.object(ranking, "ABOUT", 0),
+    "a day foretold is past": patch.object(lineup, "_looks_ahead_to_the_past", never),
     "no padding": patch.object(lineup, "MOST_DOUBT", 1),
     "no two like openings": patch.object(lineup, "_says_the_same", never),
-    "a headless page runs last": patch.object(lineup, "_is_headless", never),
 }
 
 

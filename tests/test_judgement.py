@@ -1,19 +1,21 @@
 """Floors for the quality of a paper, on invented and labelled weeks that no weight was fitted on."""
 
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import combinations
 
 import pytest
 
 from newsroom.checking.checker import Checker
 from newsroom.language.genre import genre_of
+from newsroom.language.turns import day_foretold
 from newsroom.passages.excerpts import excerpt_story
 from newsroom.records import Focus, Passage, Sentence
 from newsroom.research.lineup import also_seen, line_up, without_news
 from newsroom.settings import Settings
 from newsroom.stories.dossiers import assemble
 from newsroom.stories.relevance import sift
-from tests.samples.clippings import WEEK, clip
+from tests.samples.clippings import NOW, WEEK, clip
 from tests.samples.weeks import COMPANY, SPORT, WEEKS
 
 each_week = pytest.mark.parametrize("week", WEEKS.values(), ids=WEEKS)
@@ -230,3 +232,54 @@ def test_later_stories_that_recall_a_headline_raise_its_event():
 
     forgetting = [copy.rpartition("\n")[0] for copy in RECALLING]
     assert worth_of_the_ban(RECALLING) > 1.25 * worth_of_the_ban(forgetting)
+
+
+SALE = """Averly council sells its ferry
+    Averly council sold its ferry to Tidemark on Friday for $4 million, the council said."""
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "foretold"),
+    [
+        ("The mayor will visit the capital on Thursday, the Post reported Wednesday.", 25, 26),
+        ("The mayor will reassess her bid after Super Tuesday, and could quit on Wednesday.", 25, 25),
+        ("Tidemark will close its depot, the company said on Monday.", 23, None),
+        ("Tidemark said on Monday that it will close its depot.", 23, None),
+    ],
+)
+def test_the_day_that_a_sentence_looks_ahead_to(text, written, foretold):
+    assert day_foretold(text, date(2026, 2, written)) == (foretold and date(2026, 2, foretold))
+
+
+def test_a_story_that_looks_ahead_to_a_day_now_past_does_not_run_under_later_news():
+    def runs(day):
+        visit = f"""Averly mayor seeks flood money in capital, report says
+            The mayor of Averly will seek flood money in the capital on {day:%A}, the Post reported.
+            Officials told reporters that talks ended last week, and the union confirmed it."""
+        return len(paper([clip(SALE), clip(SALE, "wire"), clip(visit, "post", hours=72)], "Averly")) == 2
+
+    assert (runs(NOW - timedelta(days=2)), runs(NOW + timedelta(days=2))) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Gulls circle the quay at dawn [Ana Reyes/Harbour Pictures]",
+        "Skip to the ContentNewsAfricaAsiaSportAverly council sells its ferry on Friday.\n",
+    ],
+)
+def test_a_caption_or_a_menu_that_has_run_into_the_text_is_not_printed(before):
+    headline, lead = SALE.splitlines()
+    [story] = paper([clip(f"{headline}\n{before}{lead.strip()}")], "Averly")
+    assert [sentence.text for sentence in story.sentences] == [lead.strip()]
+
+
+def test_a_story_that_only_mentions_the_subject_does_not_pad_the_edition():
+    other = """Elmsworth hospital opens new ward
+        Elmsworth hospital opened a ward with forty beds on Friday, its director said.
+        The ward cost $9 million, took two years to build and will employ sixty nurses and eight doctors.
+        Surgeons told reporters that waiting lists for hip operations had doubled since the winter.
+        Some of its patients come from Averly."""
+    articles = [clip(SALE), clip(other, "post")]
+    chosen = line_up(assemble(articles, Focus("Averly"), WEEK), lambda _: Focus("Averly"), most=5)
+    assert [dossier.headline for dossier in chosen] == [SALE.splitlines()[0]]

@@ -61,6 +61,7 @@ _MAIN_VERB = re.compile(
 )
 _RUN_IN = re.compile(
     r"(?:\([^()]{1,60} / [A-Z]{2,12}\)|.{0,160}(?:(?:/|via) Getty Images|réservé aux abonnés)) (?=[A-ZÀ-Ý])"
+    r"|.{0,240}\[[^][]{1,60}/[^][]{1,30}\] ?(?=[A-ZÀ-Ý])"
 )
 _PICTURED = re.compile(r"[图圖][为為]|（[左右中]）|\([lr]\.\)")
 # An independent's party tag, as in "(I-Vt.)".

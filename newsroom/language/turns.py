@@ -4,8 +4,9 @@ import re
 from datetime import date, timedelta
 
 from newsroom.language.dates import WEEKDAY, weekday_of
+from newsroom.language.lexicon import SPEECH_VERBS
 from newsroom.language.sentences import outside_quotations
-from newsroom.language.wordlists import word_groups
+from newsroom.language.wordlists import word_groups, word_list
 from newsroom.language.words import words
 
 DAY_CHARACTERS = 700
@@ -34,6 +35,7 @@ _PROVISIONAL = re.compile(
     r"|(?:at|by) (?:midday|noon|last check|half.?time)|(?:stock|index) futures|with \d+ ?(?:%|percent) of)",
     re.IGNORECASE,
 )
+_ANNOUNCING = SPEECH_VERBS | word_list("more_reporting_verbs")
 _SOON = re.compile(r"\b(?:\w+day|tonight|tomorrow|this week|hours|soon|shortly)\b", re.IGNORECASE)
 
 
@@ -65,6 +67,17 @@ def is_unsettled(text: str) -> bool:
     """It tells how things stand for an hour or a day, such as a choice not yet made."""
     own = outside_quotations(text)
     return bool(_UNSETTLED.search(own) or is_provisional(own) or (looks_ahead(own) and _SOON.search(own)))
+
+
+def day_foretold(sentence: str, written: date) -> date | None:
+    """Returns the first day on which it says that something will happen, if it names a weekday."""
+    own = outside_quotations(sentence)
+    ahead = _LOOKS_AHEAD.search(own)
+    named = WEEKDAY.finditer(own, ahead.end()) if ahead else ()
+    # In "will close, the firm said on Monday", the day is that of the announcement.
+    foretold = (day for day in named if _ANNOUNCING.isdisjoint(words(own[: day.start()])[-3:]))
+    waits = [(weekday_of(day) - written.weekday()) % 7 for day in foretold]
+    return written + timedelta(days=min(waits)) if waits else None
 
 
 def event_day(text: str, written: date) -> date | None:

@@ -38,8 +38,8 @@ MOST_CHARACTERS = 3_000
 QUOTE_MARKS = "\"“'‘„«「"
 
 _STOPS = tuple(".!?。！？｡؟।۔։።")
-# Two blocks of a page with no space between them, as in "a record.The firm said".
-_GLUED = re.compile(r"[^\W\d]{2}\.(?:[A-Z][a-z]+|A) [a-zA-Z]")
+# Two blocks of a page with no space between them, as in "a record.The firm said", or a menu's many.
+_GLUED = re.compile(r"[^\W\d]{2}\.(?:[A-Z][a-z]+|A) [a-zA-Z]|[a-z](?:[A-Z][a-z]{3,}){3}")
 _CLOSERS = "\"'”’»«“)）」』 "
 # Names are introduced near the top; looking no further keeps the work linear.
 _INTRODUCTIONS = 10_000

@@ -8,7 +8,7 @@ from newsroom.language.boilerplate import is_attributed
 from newsroom.language.dates import WEEKDAY, WHEN
 from newsroom.language.genre import genre_of, is_report
 from newsroom.language.headlines import LONGEST_HEADLINE, clean_headline, headline_of
-from newsroom.language.references import starts_midway
+from newsroom.language.references import opening_terms, starts_midway, vague_terms
 from newsroom.language.weights import Signals, chance
 from newsroom.language.words import terms, word_count
 from newsroom.passages.candidates import QUOTE_MARKS, Candidate, candidates_of
@@ -89,6 +89,7 @@ def lead_signals(sentences: Sequence[Candidate], subject: Set[str] = frozenset()
             "looks_back": _LOOKS_BACK.search(one.text) is not None,
             "is_a_standfirst": place == 0 and _is_a_standfirst(*list(told)[:2]),
             "leans": one.leans,
+            "takes_as_known": place > 0 and bool(opening_terms(one.text) or vague_terms(one.text)),
             "bare_surname": not set(terms(" ".join(one.surnames))) <= subject,
             "is_a_quotation": one.text[0] in QUOTE_MARKS,
             "starts_midway": midway,

@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from newsroom.language.entities import Entities
-from newsroom.language.genre import genre_of
 from newsroom.language.headlines import headline_of
-from newsroom.language.turns import is_unsettled
+from newsroom.language.turns import day_foretold
 from newsroom.passages.candidates import Candidate
 from newsroom.passages.openings import lead_of
 from newsroom.passages.repeats import same_news
@@ -19,8 +18,6 @@ MOST_MENTIONS = 10
 MOST_NEW_ITEMS = 50
 MOST_COMMENT = 3
 MOST_BRIEFS = 3
-# From this chance of being a preview, a story does not run once related news has followed it.
-STALE_PREVIEW = 0.3
 
 
 def line_up(
@@ -44,25 +41,20 @@ def _choose(
 ) -> list[Dossier]:
     chosen: list[Dossier] = []
     leads: list[Candidate] = []
-    # A page that has lost its opening runs only if nothing else does.
-    for dossier in sorted(ranked, key=_is_headless):
+    for dossier in ranked:
         if len(chosen) == most:
             break
         focus = focus_of(dossier.section)
         invited = is_invited(dossier.articles[0])
         lead = lead_of(dossier, focus) if invited or may_run(dossier, focus) else None
-        if lead is None or any(_says_the_same(lead, other) for other in leads):
+        if lead is None or any(_says_the_same(lead, one) for one in leads):
             continue
         doubtful = (chosen or sparing) and dossier.doubt > MOST_DOUBT
-        if invited or dossier.vouched or dossier.kind != "news" or not doubtful:
+        unfit = doubtful or _looks_ahead_to_the_past(lead, ranked)
+        if invited or dossier.vouched or dossier.kind != "news" or not unfit:
             chosen.append(dossier)
             leads.append(lead)
     return chosen
-
-
-def _is_headless(dossier: Dossier) -> bool:
-    first = dossier.articles[0]
-    return genre_of(first).starts_midway and not (first.named or dossier.vouched)
 
 
 def _says_the_same(lead: Candidate, other: Candidate) -> bool:
@@ -71,10 +63,16 @@ def _says_the_same(lead: Candidate, other: Candidate) -> bool:
     return alike and not Entities.of(lead.article).differs_from(Entities.of(other.article))
 
 
+def _looks_ahead_to_the_past(lead: Candidate, ranked: Sequence[Dossier]) -> bool:
+    """Tells whether it foretells a day that later reports have passed."""
+    written = lead.article.source.published
+    day = day_foretold(lead.text, written.day) if written else None
+    dates = (dossier.articles[0].source.published for dossier in ranked)
+    return day is not None and any(later and later.day > day for later in dates)
+
+
 def may_run(dossier: Dossier, focus: Focus) -> bool:
-    first = dossier.articles[0]
-    stale = dossier.overtaken and (genre_of(first).early >= STALE_PREVIEW or is_unsettled(dossier.headline))
-    return first.named or (dossier.kind in Subject(focus.subject).kinds and not stale)
+    return dossier.articles[0].named or dossier.kind in Subject(focus.subject).kinds
 
 
 def in_brief(

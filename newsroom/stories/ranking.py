@@ -31,6 +31,9 @@ ONE_STORY = 0.5
 SAME_TIME = timedelta(hours=2)
 OVERTAKEN = 0.3
 NOT_IN_HEADLINE = 0.5
+# The fit of a text that has the subject in its headline, or in its opening.
+ABOUT = 0.25
+ONLY_MENTIONED = 0.3
 SAME_OUTLET_DISCOUNT = 0.85
 # An event that this many pieces discuss is news, though none of them reports it.
 WIDELY_DISCUSSED = 3
@@ -46,7 +49,8 @@ class Ranking:
         self._genres = list(map(genre_of, self.articles))
         self._pieces = list(map(Piece.of, self.articles))
         self._comparison = Comparison(self._pieces)
-        self.standing = Standing(self._comparison, self._genres, list(map(self._fit, self.articles)))
+        self._fits = list(map(self._fit, self.articles))
+        self.standing = Standing(self._comparison, self._genres, self._fits)
         self._led: Counter[str] = Counter()
         self._told: set[int] = set()
 
@@ -120,7 +124,7 @@ class Ranking:
             independent_outlets(articles),
             score,
             kind="news" if news >= LEAST_NEWS else self._genres[lead].kind,
-            doubt=1 - news * (1 - overtaken) * (1 - self._repeat(lead)),
+            doubt=1 - news * (1 - overtaken) * (1 - self._repeat(lead)) * self._on_subject(event),
             overtaken=overtaken >= OVERTAKEN,
             background=tuple(self.articles[place] for step in steps for place in step),
         )
@@ -146,7 +150,7 @@ class Ranking:
             news = max(news, LEAST_NEWS)
         led = self._led[self._pieces[lead].outlet] if len(event) == 1 else 0
         discount = (1 - self._repeat(lead)) * SAME_OUTLET_DISCOUNT ** min(led, 4)
-        return self._size(event) * self._current(lead) * news * discount
+        return self._size(event) * self._current(lead) * self._on_subject(event) * news * discount
 
     def _current(self, place: int) -> float:
         return self.standing.current(place, self._window, front_page=self._subject.takes_everything)
@@ -167,6 +171,12 @@ class Ranking:
             (self._comparison.same_event(place, one) for one in told if self.standing.one_matter(place, one)),
             default=0.0,
         )
+
+    def _on_subject(self, event: Event) -> float:
+        """Returns the chance that it is about the subject, and does not merely mention it."""
+        # Reports word a description, such as "oil prices", in many ways.
+        is_about = self._subject.is_descriptive or max(self._fits[place] for place in event) >= ABOUT
+        return 1.0 if is_about else ONLY_MENTIONED
 
     def _fit(self, article: Article) -> float:
         if self._subject.takes_everything:
