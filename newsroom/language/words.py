@@ -24,7 +24,8 @@ _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _LETTER = rf"(?:[^\W{_UNSPACED}²³¹\u2070-\u207f\u1d43-\u1d5b]|[{_MARKS}])"
 _TOKEN = re.compile(
     rf"(?:[A-Z]\.)+[A-Z]\b\.?|[{_UNSPACED}]+"
-    rf"|(?:[a-zA-Z0-9]++|{_LETTER})++(?:['’.,](?:(?<=['’])|(?<=\d.)(?=\d)){_LETTER}++)*+"
+    # Atomic groups, since Python before 3.11.5 mismatches a possessive repeat of a group.
+    rf"|(?>(?:[a-zA-Z0-9]++|{_LETTER})+)(?>(?:['’.,](?:(?<=['’])|(?<=\d.)(?=\d))(?>{_LETTER}+))*)"
 )
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell)'(?=\w\w)|'(?:s|d|ll|m|re|ve)$")
 _ACCENT = re.compile("[\u0300-\u036f]")
